@@ -1,12 +1,11 @@
 #pragma once
 
-#include <CLI/CLI.hpp>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "cli/context.h"
-#include "ridgelab/names.h"
+#include "cli/options.h"
 
 namespace ridgelab::cli {
 
@@ -15,6 +14,7 @@ class Command {
   struct Help {
     std::string name;
     std::string summary;
+    /// They run in the folder of examples, in the order of the commands.
     std::vector<std::string> examples;
   };
 
@@ -36,22 +36,5 @@ std::unique_ptr<Command> simulate_command();
 std::unique_ptr<Command> derive_command();
 std::unique_ptr<Command> reproduce_command();
 std::unique_ptr<Command> methods_command();
-
-/// An option that takes one of the names of `Enum`. The target may be an optional.
-template <class Enum, class Target>
-CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
-                        const std::string& help) {
-  const auto assign = [&target](const std::string& text) { target = from_name<Enum>(text); };
-  return app.add_option_function<std::string>(name, assign, help)
-      ->type_name(CLI::detail::join(Spelling<Enum>::names, "|"));
-}
-
-/// An option that may be repeated. It takes one argument each time, so that a file may follow it.
-inline CLI::Option* add_list(CLI::App& app, const std::string& name,
-                             std::vector<std::string>& target, const std::string& help) {
-  // CLI11 would split an argument in square brackets, which here is the user's text.
-  const auto append = [&target](const std::string& text) { target.push_back(text); };
-  return app.add_option_function<std::string>(name, append, help)->trigger_on_parse();
-}
 
 }  // namespace ridgelab::cli

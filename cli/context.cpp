@@ -1,5 +1,7 @@
 #include "cli/context.h"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "io/files.h"
@@ -17,13 +19,18 @@ void Context::check_outputs(const std::string& input) const {
 
 Input Context::open(const std::string& path, ReadOptions options) {
   check_outputs(path);
+  for (const std::string& code : options.missing) {
+    if (code.find(',') == std::string::npos) continue;
+    note({{"one_missing_code",
+           fmt::format("--missing '{}' is one code. For several, repeat the option.", code)}});
+  }
   options.run = run();
   return {Bytes::open(path), path, std::move(options)};
 }
 
 Frame Context::read(Input input) {
   Data data = input.read_whole();
-  notes.insert(notes.end(), data.notes.begin(), data.notes.end());
+  note(data.notes);
   return std::move(data.frame);
 }
 

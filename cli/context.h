@@ -18,11 +18,12 @@ struct Context {
   std::string save;
   std::optional<std::int64_t> seed;
   int threads = 0;
-  /// From reading the inputs. They go before those of the result.
+  /// On the command and its inputs. They go before those of the result.
   std::vector<Note> notes;
   ProgressBar bar;
 
   Run run();
+  void note(const std::vector<Note>& more) { notes.insert(notes.end(), more.begin(), more.end()); }
 
   /// Refuses outputs that cannot be written, or that would overwrite this input.
   void check_outputs(const std::string& input = "") const;

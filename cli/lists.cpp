@@ -1,11 +1,6 @@
 #include "cli/lists.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <string_view>
-
-#include "ridgelab/error.h"
+#include "base/text.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -25,28 +20,24 @@ std::size_t find_outside(std::string_view text, char mark) {
   return text.size();
 }
 
-std::string without_spaces_around(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
-}
-
 }  // namespace
+
+std::vector<std::string> split_outside(std::string_view text, char mark) {
+  for (std::vector<std::string> parts;;) {
+    const std::size_t length = find_outside(text, mark);
+    parts.emplace_back(trimmed(text.substr(0, length)));
+    if (length == text.size()) return parts;
+    text.remove_prefix(length + 1);
+  }
+}
 
 std::vector<std::string> split_lists(const std::vector<std::string>& arguments, const Frame& data) {
   std::vector<std::string> items;
   for (const std::string& argument : arguments) {
-    if (data.find(argument) != nullptr) {
-      items.push_back(argument);
-      continue;
-    }
-    for (std::size_t start = 0; start <= argument.size();) {
-      const std::string_view rest = std::string_view(argument).substr(start);
-      const std::size_t length = find_outside(rest, ',');
-      items.push_back(without_spaces_around(rest.substr(0, length)));
-      if (items.back().empty()) {
-        throw InputError(fmt::format("the list '{}' has an empty item", argument));
-      }
-      start += length + 1;
+    const bool whole = data.find(argument) != nullptr;
+    for (const std::string& item : whole ? std::vector{argument} : split_outside(argument, ',')) {
+      if (item.empty()) refuse("the list '{}' has an empty item", argument);
+      items.push_back(item);
     }
   }
   return items;
@@ -57,13 +48,11 @@ std::map<std::string, std::string> definitions(const std::vector<std::string>& a
   std::map<std::string, std::string> formulas;
   for (const std::string& argument : arguments) {
     const std::size_t equals = find_outside(argument, '=');
-    const std::string name = without_spaces_around(argument.substr(0, equals));
-    if (name.empty() || equals == argument.size()) {
-      throw InputError(fmt::format("{} takes NAME=FORMULA, not '{}'", option, argument));
-    }
-    if (!formulas.emplace(name, without_spaces_around(argument.substr(equals + 1))).second) {
-      throw InputError(fmt::format("{} defines '{}' twice", option, name));
-    }
+    const std::string name(trimmed(argument.substr(0, equals)));
+    if (name.empty() || equals == argument.size())
+      refuse("{} takes NAME=FORMULA, not '{}'", option, argument);
+    if (!formulas.emplace(name, trimmed(argument.substr(equals + 1))).second)
+      refuse("{} defines '{}' twice", option, name);
   }
   return formulas;
 }

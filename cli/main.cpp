@@ -13,6 +13,10 @@ constexpr int exit_bad_input = 2;
 void run_command(Command& command, Context& context) {
   check_format(context.output);
   context.check_outputs();
+  if (io::Path(context.save).has_extension() && io::extension_of(context.save) != ".json") {
+    context.note(
+        {{"saved_as_json", "--save writes JSON, for ridgelab to read again. -o writes tables."}});
+  }
   Result result = command.run(context);
   const std::vector<Note> from_inputs = std::exchange(context.notes, {});
   result.notes.insert(result.notes.begin(), from_inputs.begin(), from_inputs.end());

@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <limits>
+
+#include "base/text.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -31,25 +32,21 @@ void declare_common(CLI::App& app, Context& context) {
   Output& output = context.output;
   app.option_defaults()->group("Output");
   add_choice<io::Format>(app, "--format", output.format, "How to write the result (default: text)");
-  app.add_option("-o,--output", output.file,
-                 "Write to a .txt, .json, .csv, .md, .tex or .xlsx file")
-      ->type_name("FILE");
-  app.add_option("--report", output.report.page, "Also write a web page, with figures")
+  add_destination(app, "-o,--output", output.file,
+                  "Write to a .txt, .json, .csv, .md, .tex or .xlsx file")
+      ->transform([](const std::string& path) { return path == "-" ? "" : path; });
+  add_destination(app, "--report", output.report.page, "Also write a web page, with figures")
       ->type_name("FILE.html");
-  app.add_option("--figures", output.report.figures, "Also write each figure as an SVG file")
+  add_destination(app, "--figures", output.report.figures, "Also write each figure as an SVG file")
       ->type_name("FOLDER");
   app.add_option("--table", output.render.table, "Only this table; CSV otherwise has the main one")
       ->type_name("NAME");
-  app.add_option("--digits", output.render.digits, "Significant digits, if rounded (default: 4)")
-      ->type_name("N")
+  add_whole(app, "--digits", output.render.digits, "Significant digits, if rounded (default: 4)")
       ->check(CLI::Range(2, 15));
   app.option_defaults()->group("Running");
-  app.add_option("--threads", context.threads, "How many threads (default: one for each core)")
-      ->type_name("N")
+  add_whole(app, "--threads", context.threads, "How many threads (default: one for each core)")
       ->check(CLI::Range(0, 1024));
-  app.add_option("--seed", context.seed, "For folds, test rows and draws (default: 1)")
-      ->type_name("N")
-      ->check(CLI::Range(std::int64_t{0}, std::numeric_limits<std::int64_t>::max()));
+  add_whole(app, "--seed", context.seed, "For folds, test rows and draws (default: 1)");
 }
 
 std::string examples_of(const Command::Help& help) {
@@ -60,26 +57,43 @@ std::string examples_of(const Command::Help& help) {
   return text;
 }
 
-/// Names the first argument that nothing took, with the nearest option or command.
-void refuse_extras(const CLI::App& app) {
+/// Names the first argument that nothing took, with the nearest option or command; or is empty.
+std::string unexpected_in(const CLI::App& app) {
+  const std::vector<const CLI::App*> commands = app.get_subcommands({});
   for (const std::string& extra : app.remaining()) {
     if (extra == "--") continue;
     std::vector<std::string> names;
     if (extra.starts_with('-')) {
+      if (!app.get_subcommands().empty())
+        return fmt::format("a command must come before '{}'", extra);
       for (const CLI::Option* option : app.get_options()) {
         for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
       }
-      throw InputError(unknown_name("option", extra.substr(0, extra.find('=')), names));
+      return unknown_name("option", extra.substr(0, extra.find('=')), names);
     }
-    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
-    if (!names.empty()) throw InputError(unknown_name("command", extra, names));
-    throw InputError(fmt::format("unexpected argument '{}'; lists are written a,b,c", extra));
+    for (const CLI::App* command : commands) names.push_back(command->get_name());
+    if (!names.empty()) return unknown_name("command", extra, names);
+    return fmt::format(
+        "unexpected argument '{}'; each value follows its option, and lists are written a,b,c",
+        extra);
   }
+  return app.get_subcommands().empty() ? "" : unexpected_in(*app.get_subcommands().front());
 }
 
-void refuse_all_extras(const CLI::App& app) {
-  refuse_extras(app);
-  for (const CLI::App* command : app.get_subcommands()) refuse_extras(*command);
+[[noreturn]] void refuse_usage(const std::string& complaint, const Command* command) {
+  if (command == nullptr) refuse("{}\nSee 'ridgelab --help'.", complaint);
+  const Command::Help help = command->help();
+  refuse("{0}\nSee 'ridgelab {1} --help'. For example:\n  ridgelab {1} {2}", complaint, help.name,
+         help.examples.front());
+}
+
+/// Last first, as CLI11 takes them. "help fit" is "fit --help".
+std::vector<std::string> reversed_arguments(std::vector<std::string> arguments) {
+  if (!arguments.empty() && arguments.front() == "help") {
+    arguments.erase(arguments.begin());
+    arguments.emplace_back("--help");
+  }
+  return {arguments.rbegin(), arguments.rend()};
 }
 
 }  // namespace
@@ -87,10 +101,13 @@ void refuse_all_extras(const CLI::App& app) {
 std::unique_ptr<Command> parse(int argc, const char* const* argv, Context& context) {
   CLI::App app("Regression when predictors are collinear.", "ridgelab");
   app.formatter(std::make_shared<PlainHelp>());
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.allow_extras()->require_subcommand(0, 1)->group("Commands");
   app.set_version_flag("--version",
                        [] { return fmt::format("ridgelab {} ({})", version(), simd_target()); });
-  app.footer("'ridgelab COMMAND --help' gives a command's options, with examples.");
+  app.footer(
+      "'ridgelab COMMAND --help' gives a command's options, with examples that run in the folder "
+      "'examples'.");
 
   auto commands = all_commands();
   std::unique_ptr<Command> chosen;
@@ -104,19 +121,22 @@ std::unique_ptr<Command> parse(int argc, const char* const* argv, Context& conte
     });
   }
 
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  std::string complaint;
   try {
-    app.parse(argc, argv);
+    app.parse(reversed_arguments(arguments));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return nullptr;
   } catch (const CLI::ParseError& error) {
-    refuse_all_extras(app);
-    const std::string name = chosen ? chosen->help().name + " " : "";
-    throw InputError(fmt::format("{}; see 'ridgelab {}--help'", error.what(), name));
+    complaint = error.what();
   }
-  refuse_all_extras(app);
-  if (!chosen) throw InputError("a command is needed\n\n" + app.help());
-  context.output.report.arguments.assign(argv + 1, argv + argc);
+  // A stray argument is the cause of most other complaints.
+  if (const std::string unexpected = unexpected_in(app); !unexpected.empty())
+    complaint = unexpected;
+  if (!complaint.empty()) refuse_usage(complaint, chosen.get());
+  if (!chosen) refuse("a command is needed\n\n{}", app.help());
+  context.output.report.arguments = arguments;
   return chosen;
 }
 

@@ -9,16 +9,12 @@
 #include <memory>
 #include <utility>
 
+#include "cli/read/late_library.h"
 #include "io/tables/page.h"
 #include "io/unicode.h"
 
 namespace ridgelab::cli {
 namespace {
-
-void check_xlsx(lxw_error error) {
-  if (error == LXW_NO_ERROR) return;
-  throw std::runtime_error(fmt::format("cannot write the workbook: {}", lxw_strerror(error)));
-}
 
 /// The number format that shows a value as its text does.
 std::string number_pattern(const std::string& text) {
@@ -76,9 +72,14 @@ class WorkbookWriter {
     }
   }
 
-  void close() { check_xlsx(workbook_close(book_.release())); }
+  void close() { check(workbook_close(book_.release())); }
 
  private:
+  void check(lxw_error error) const {
+    if (error == LXW_NO_ERROR) return;
+    throw std::runtime_error(fmt::format("cannot write the workbook: {}", lxw_strerror(error)));
+  }
+
   /// Standard errors and marks go beside the numbers, so that those stay numbers.
   static std::vector<io::SheetColumn> aside_columns(const io::SheetColumn& column) {
     std::vector<io::SheetColumn> columns{{"SE", true}, {"", false}};
@@ -108,10 +109,10 @@ class WorkbookWriter {
            bool right = false) {
     if (std::isfinite(cell.number)) {
       lxw_format* format = style(number_pattern(cell.text), bold, right);
-      check_xlsx(worksheet_write_number(sheet_, row, column, cell.number, format));
+      check(worksheet_write_number(sheet_, row, column, cell.number, format));
     } else if (!cell.text.empty()) {
-      check_xlsx(worksheet_write_string(sheet_, row, column, literal_text(cell.text).c_str(),
-                                        style("@", bold, right)));
+      check(worksheet_write_string(sheet_, row, column, literal_text(cell.text).c_str(),
+                                   style("@", bold, right)));
     }
   }
 
@@ -124,6 +125,21 @@ class WorkbookWriter {
     if (bold) format_set_bold(format);
     return format;
   }
+
+  RIDGELAB_LATE(LIBXLSXWRITER, format_set_align);
+  RIDGELAB_LATE(LIBXLSXWRITER, format_set_bold);
+  RIDGELAB_LATE(LIBXLSXWRITER, format_set_num_format);
+  RIDGELAB_LATE(LIBXLSXWRITER, lxw_strerror);
+  RIDGELAB_LATE(LIBXLSXWRITER, lxw_workbook_free);
+  RIDGELAB_LATE(LIBXLSXWRITER, workbook_add_format);
+  RIDGELAB_LATE(LIBXLSXWRITER, workbook_add_worksheet);
+  RIDGELAB_LATE(LIBXLSXWRITER, workbook_close);
+  RIDGELAB_LATE(LIBXLSXWRITER, workbook_new);
+  RIDGELAB_LATE(LIBXLSXWRITER, workbook_validate_sheet_name);
+  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_freeze_panes);
+  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_set_column);
+  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_write_number);
+  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_write_string);
 
   std::unique_ptr<lxw_workbook, void (*)(lxw_workbook*)> book_;
   lxw_worksheet* sheet_ = nullptr;

@@ -1,9 +1,28 @@
 #include "cli/commands/analysis.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/text.h"
 #include "cli/lists.h"
-#include "cli/read/flags.h"
 
 namespace ridgelab::cli {
+namespace {
+
+/// In R and its like, "a + b" is two predictors.
+std::vector<Note> notes_on_sums(const std::vector<std::string>& predictors, const Frame& data) {
+  const auto is_column = [&](const std::string& name) { return data.find(name) != nullptr; };
+  const std::vector<std::string> items = split_lists(predictors, data);
+  if (items.size() != 1 || is_column(items[0])) return {};
+  const std::vector<std::string> terms = split_outside(items[0], '+');
+  if (terms.size() == 1 || std::ranges::none_of(terms, is_column)) return {};
+  return {{"sum_of_columns",
+           fmt::format("'{}' is one predictor, the sum. For one of each, write -x '{}'.", items[0],
+                       fmt::join(terms, ","))}};
+}
+
+}  // namespace
 
 CLI::Option* AnalysisCommand::declare_data(CLI::App& app) {
   Roles& roles = analysis_.roles;
@@ -55,8 +74,8 @@ void AnalysisCommand::declare_methods(CLI::App& app) {
 
   Folds& folds = analysis_.folds;
   app.option_defaults()->group("Cross-validation");
-  app.add_option("--folds", folds.count, "How many folds (default: 10)")->type_name("N");
-  app.add_option("--repeats", folds.repeats, "How often to draw them (default: 1)")->type_name("N");
+  add_whole(app, "--folds", folds.count, "How many folds (default: 10)");
+  add_whole(app, "--repeats", folds.repeats, "How often to draw them (default: 1)");
   app.add_option("--group", folds.group, "A column whose equal values stay in one fold")
       ->type_name("NAME");
   app.add_option("--fold-column", folds.given, "A column that gives each row's fold")
@@ -76,17 +95,22 @@ Result AnalysisCommand::run(Context& context) {
   if (Chunks* chunks = input.chunks();
       chunks != nullptr && chunks->count() > most_chunks_read_whole) {
     if (std::optional<Result> result = analyse_chunks(*chunks, context)) {
-      for (const Note& note : chunks->notes()) context.notes.push_back(note);
+      context.note(chunks->notes());
+      context.note(notes_on_sums(analysis_.roles.predictors, chunks->chunk(0)));
       return std::move(*result);
     }
   }
   const Frame data = context.read(std::move(input));
+  context.note(notes_on_sums(analysis_.roles.predictors, data));
   return analyse(data, analysis_of(data), context);
 }
 
 Analysis AnalysisCommand::analysis_of(const Frame& data) const {
   Analysis analysis = analysis_;
   Roles& roles = analysis.roles;
+  if (split_outside(roles.response, '~').size() > 1 && data.find(roles.response) == nullptr) {
+    refuse("-y takes the response alone; R's 'y ~ a + b' is written -y y -x a,b");
+  }
   for (auto* list : {&roles.predictors, &roles.drop, &roles.factors, &roles.unpenalized}) {
     *list = split_lists(*list, data);
   }

@@ -12,7 +12,7 @@ class CompareCommand : public AnalysisCommand {
     return {"compare",
             "Several methods side by side, with held-out error",
             {"longley.csv -y employed", "hald.csv -y y -m ols -m 'ridge(k=hkb)' --test 0",
-             "train.csv -y price -m 'ridge(k=*)' --test test.csv"}};
+             "longley.csv -y employed -m 'ridge(k=*)' --test-last 3"}};
   }
 
   void declare(CLI::App& app, Context& /*context*/) override {
@@ -22,9 +22,7 @@ class CompareCommand : public AnalysisCommand {
     auto* test = app.add_option("--test", test_,
                                 "The test set: a share of the rows (default: 0.2) or a file")
                      ->type_name("SHARE|FILE");
-    app.add_option("--test-last", options_.test_last, "Or the last N rows")
-        ->type_name("N")
-        ->excludes(test);
+    add_whole(app, "--test-last", options_.test_last, "Or the last N rows")->excludes(test);
     declare_data(app)->required();
     declare_methods(app);
   }

@@ -10,7 +10,7 @@ class DiagnoseCommand : public AnalysisCommand {
   [[nodiscard]] Help help() const override {
     return {"diagnose",
             "What is collinear, and how badly",
-            {"longley.csv -y employed", "survey.xlsx --sheet 2 -x age,income,region --all"}};
+            {"longley.csv -y employed", "hald.csv -x x1,x2,x4 --all"}};
   }
 
   void declare(CLI::App& app, Context& /*context*/) override {

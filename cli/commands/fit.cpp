@@ -15,7 +15,7 @@ class FitCommand : public AnalysisCommand {
   [[nodiscard]] Help help() const override {
     return {"fit",
             "Fit one model",
-            {"longley.csv -y employed --report fit.html",
+            {"longley.csv -y employed", "longley.csv -y employed --drop year --report fit.html",
              "hald.csv -y y -m 'ridge(k=hkb)' --save model.json",
              "longley.csv -y 'log(employed)' -x 'log(gnp),year' -o fit.xlsx",
              "hald.csv -y y --rule 'mine=p*s2/sum(alpha^2)' -m 'ridge(k=mine)'"}};
@@ -30,7 +30,7 @@ class FitCommand : public AnalysisCommand {
     app.add_option("--level", options_.level, "Their level (default: 0.95)")->type_name("SHARE");
     app.add_flag("--residuals", options_.residuals, "Add a table of fitted values and residuals");
     app.add_flag("--covariance", options_.covariance, "Add the estimator's covariance matrix");
-    app.add_option("--save", context.save, "Save the model, for predict")->type_name("FILE");
+    add_destination(app, "--save", context.save, "Save the model as JSON, for predict");
     declare_data(app)->required();
     declare_methods(app);
   }
@@ -69,7 +69,7 @@ class FitCommand : public AnalysisCommand {
       return true;
     });
     if (!refusal.empty()) {
-      for (const Note& note : chunks.notes()) context.notes.push_back(note);
+      context.note(chunks.notes());
       throw InputError(refusal);
     }
     if (!streamed) return std::nullopt;

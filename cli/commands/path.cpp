@@ -21,8 +21,7 @@ class PathCommand : public AnalysisCommand {
                        ->type_name("A,B,...")
                        ->delimiter(',')
                        ->allow_extra_args(false);
-    app.add_option("--points", options_.points, "Or how many to choose (default: 40)")
-        ->type_name("N")
+    add_whole(app, "--points", options_.points, "Or how many to choose (default: 40)")
         ->excludes(values);
     declare_data(app)->required();
     declare_methods(app);

@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/read/flags.h"
 #include "io/model_file.h"
 
 namespace ridgelab::cli {
@@ -10,7 +9,7 @@ class PredictCommand : public Command {
   [[nodiscard]] Help help() const override {
     return {"predict",
             "Apply a saved model to new data",
-            {"model.json new.csv", "model.json new.csv --interval prediction -o predicted.csv"}};
+            {"model.json hald.csv", "model.json hald.csv --interval prediction -o predicted.csv"}};
   }
 
   void declare(CLI::App& app, Context& /*context*/) override {

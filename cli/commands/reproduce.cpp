@@ -1,7 +1,6 @@
 #include "cli/reproduce/reproduce.h"
 
 #include "cli/command.h"
-#include "cli/read/flags.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -11,16 +10,15 @@ class ReproduceCommand : public Command {
   [[nodiscard]] Help help() const override {
     return {"reproduce",
             "Rerun a source paper beside its printed figures",
-            {"obadina-2021", "mohamad-2025 --table table_7", "alabi-2025 --replications 10000"}};
+            {"obadina-2021", "mohamad-2025 --table table_7", "alabi-2025 --replications 200"}};
   }
 
   void declare(CLI::App& app, Context& /*context*/) override {
     app.add_option("PAPER", paper_, CLI::detail::join(Spelling<Paper>::names, ", "))
         ->type_name("")
         ->required();
-    app.add_option("--replications", options_.replications,
-                   "For each cell, in place of the papers' 1,000")
-        ->type_name("N");
+    add_whole(app, "--replications", options_.replications,
+              "For each cell, in place of the papers' 1,000");
     add_list(app, "--data", files_,
              "The breast cancer or Botswana data of mohamad-2025; repeatable")
         ->type_name("FILE");

@@ -15,16 +15,16 @@ class SimulateCommand : public StudyCommand {
     return {"simulate",
             "Run a Monte Carlo study, or show a saved one",
             {"study.toml", "study.toml --save result.json", "result.json -o tables.tex",
-             "study.toml --shard 2/8 --save part2.json", "--merge part*.json --save result.json",
-             "study.toml --draw 3,17 -o data.csv"}};
+             "study.toml --shard 1/2 --save part1.json", "study.toml --shard 2/2 --save part2.json",
+             "--merge part*.json --save merged.json", "study.toml --draw 3,17 -o data.csv"}};
   }
 
   void declare(CLI::App& app, Context& context) override {
     app.add_option("FILE", files_, "A study file, or a result file to show or resume")
         ->type_name("")
         ->required();
-    auto* save = app.add_option("--save", context.save, "Keep the result, and checkpoints, here")
-                     ->type_name("FILE");
+    auto* save =
+        add_destination(app, "--save", context.save, "Keep the result, and checkpoints, as JSON");
     auto* shard =
         app.add_option("--shard", shard_, "Run part I of N")->type_name("I/N")->needs(save);
     auto* merge =
@@ -34,6 +34,7 @@ class SimulateCommand : public StudyCommand {
            "Write out the data of one replication, as CSV")
         ->type_name("CELL,REPLICATION")
         ->delimiter(',')
+        ->transform(whole_number())
         ->excludes(save, merge);
     declare_study(app);
   }

@@ -1,14 +1,12 @@
 #include "cli/commands/study.h"
 
-#include "cli/read/flags.h"
 #include "io/study/record.h"
 #include "io/study/study_file.h"
 
 namespace ridgelab::cli {
 
 void StudyCommand::declare_study(CLI::App& app) {
-  app.add_option("--replications", replications_, "For each cell, in place of the study's number")
-      ->type_name("N");
+  add_whole(app, "--replications", replications_, "For each cell, in place of the study's number");
   add_read_options(app, read_options_);
 }
 

@@ -37,8 +37,4 @@ Data Input::read_whole() {
   return read_workbook(bytes_, options_);
 }
 
-Data read_data(const std::string& path, const ReadOptions& options) {
-  return Input(Bytes::open(path), path, options).read_whole();
-}
-
 }  // namespace ridgelab::cli

@@ -27,7 +27,4 @@ struct Data {
   std::vector<Note> notes;
 };
 
-/// Reads a whole table, in a format told by its content. The path "-" is standard input.
-Data read_data(const std::string& path, const ReadOptions& options);
-
 }  // namespace ridgelab::cli

@@ -14,6 +14,7 @@
 namespace ridgelab::report {
 namespace {
 
+using kainjow::mustache::html_escape;
 using Value = kainjow::mustache::data;
 using Values = kainjow::mustache::list;
 
@@ -32,9 +33,17 @@ Value record(std::initializer_list<std::pair<const char*, Value>> fields) {
 /// A section is skipped for false, but not for empty text.
 Value text_or_false(const std::string& text) { return text.empty() ? Value(false) : Value(text); }
 
-Value kind_of(const io::SheetColumn& column, const std::string& text) {
-  const bool is_long = io::display_width(text) > kLongText;
-  return text_or_false(is_long ? "long" : column.numeric ? "number" : "");
+std::string cell_html(std::string_view tag, const io::SheetColumn& column, const std::string& text,
+                      bool bold = false, const std::string& aside = "") {
+  const auto marked = [](std::string_view mark, const std::string& words) {
+    return fmt::format("<{0}>{1}</{0}>", mark, html_escape(words));
+  };
+  const char* kind = io::display_width(text) > kLongText ? R"( class="long")"
+                     : column.numeric                    ? R"( class="number")"
+                                                         : "";
+  return fmt::format("<{0}{1}>{2}{3}</{0}>", tag, kind,
+                     bold ? marked("b", text) : html_escape(text),
+                     aside.empty() ? "" : marked("small", aside));
 }
 
 /// In pixels, with its padding. Long text wraps, so it needs no more than a share of the page.
@@ -48,27 +57,19 @@ std::size_t room_for(const io::SheetColumn& column, std::size_t rows) {
   return static_cast<std::size_t>(std::min(widest, 180.0)) + 12;
 }
 
+/// Cells do not go through the template, whose values are copied whole at each level of nesting.
 Value block_of(const io::Sheet& sheet, const std::vector<std::size_t>& columns, std::size_t count) {
-  Values headings;
+  std::string headings;
+  std::vector<std::string> rows(count);
   for (const std::size_t j : columns) {
     const io::SheetColumn& column = sheet.columns[j];
-    headings.push_back(
-        record({{"text", column.heading}, {"kind", kind_of(column, column.heading)}}));
-  }
-  Values rows;
-  for (std::size_t row = 0; row < count; ++row) {
-    Values cells;
-    for (const std::size_t j : columns) {
-      const io::SheetColumn& column = sheet.columns[j];
-      const std::string& text = column.cells[row].text;
-      cells.push_back(record({{"text", text},
-                              {"kind", kind_of(column, text)},
-                              {"bold", column.is_bold(row)},
-                              {"aside", text_or_false(column.suffix(row))}}));
+    headings += cell_html("th", column, column.heading);
+    for (std::size_t i = 0; i < count; ++i) {
+      rows[i] += cell_html("td", column, column.cells[i].text, column.is_bold(i), column.suffix(i));
     }
-    rows.push_back(record({{"cells", cells}}));
   }
-  return record({{"headings", headings}, {"rows", rows}, {"short", count <= 25}});
+  return record(
+      {{"headings", headings}, {"rows", Values(rows.begin(), rows.end())}, {"short", count <= 25}});
 }
 
 Value sheet_of(const io::Sheet& sheet, bool first) {

@@ -5,35 +5,27 @@
 #include <algorithm>
 #include <cctype>
 
-#include "cli/lists.h"
+#include "formula/syntax.h"
 #include "io/tables/headings.h"
 #include "ridgelab/catalogue.h"
 
 namespace ridgelab::report {
 namespace {
 
-std::size_t name_length(std::string_view text) {
+/// The name that the text starts with.
+std::string_view name_in(std::string_view text) {
   const auto in_name = [](unsigned char c) { return std::isalnum(c) || c == '_' || c > 127; };
-  return std::ranges::find_if_not(text, in_name) - text.begin();
+  return {text.begin(), std::ranges::find_if_not(text, in_name)};
 }
 
-/// The core has accepted the text already. An argument with no name has only a value.
+/// An argument with no name has only a value.
 Call call_in(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  if (text.starts_with('(')) return call_in(text.substr(1, text.rfind(')') - 1));
-  Call call{std::string(text.substr(0, name_length(text)))};
-  const std::size_t open = text.find('(');
-  if (open == std::string_view::npos) return call;
-  const std::string inside(text.substr(open + 1, text.rfind(')') - open - 1));
-  if (inside.find_first_not_of(' ') == std::string::npos) return call;
-  for (const std::string& argument : cli::split_lists({inside})) {
-    const std::size_t length = name_length(argument);
-    const std::size_t next = argument.find_first_not_of(' ', length);
-    if (next != std::string::npos && argument[next] == '=' && argument[next + 1] != '=') {
-      call.arguments.emplace_back(*cli::definitions({argument}, "").begin());
-    } else {
-      call.arguments.emplace_back("", argument);
-    }
+  const formula::Expr parsed = formula::parse(text);
+  Call call{parsed.name};
+  for (const formula::Expr& argument : parsed.args) {
+    const bool named = argument.is_call("=");
+    call.arguments.emplace_back(named ? argument.args[0].name : "",
+                                (named ? argument.args[1] : argument).text());
   }
   return call;
 }
@@ -53,7 +45,7 @@ Source source_in(const Table& table, std::size_t row) {
   };
   Source source{text("id"), text("caveat"), text("formula"), text("citation")};
   if (table.name == "estimators") {
-    source.id = call_in(source.id).name;
+    source.id = name_in(table.texts("id")[row]);
     source.meaning = text("name");
     if (!text("target").empty()) source.formula += "; toward " + text("target");
   } else if (table.name == "rules") {
@@ -88,16 +80,15 @@ std::string criterion_words(const std::string& name) {
 Sources::Sources(const MethodOptions& definitions) {
   for (const auto* own : {&definitions.estimators, &definitions.rules}) {
     for (const auto& [id, formula] : *own) {
-      entries_.push_back({signature_in(id),
-                          own == &definitions.estimators,
-                          {id, "Defined for this analysis", formula}});
+      entries_.push_back(
+          {id, own == &definitions.estimators, {id, "Defined for this analysis", formula}});
     }
   }
-  const Result catalogue = methods();
+  static const Result catalogue = methods();
   for (const Table& table : catalogue.tables) {
     for (std::size_t row = 0; row < table.rows(); ++row) {
-      entries_.push_back({signature_in(table.texts("id")[row]), table.name == "estimators",
-                          source_in(table, row), table.name == "criteria"});
+      entries_.push_back({table.texts("id")[row], table.name == "estimators", source_in(table, row),
+                          table.name == "criteria"});
     }
   }
 }
@@ -105,7 +96,7 @@ Sources::Sources(const MethodOptions& definitions) {
 const Sources::Entry* Sources::find(std::string_view name, bool estimator) const {
   if (estimator && name == "ml") name = "ols";
   const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
-    return entry.estimator == estimator && entry.signature.name == name;
+    return entry.estimator == estimator && name_in(entry.signature) == name;
   });
   return found == entries_.end() ? nullptr : &*found;
 }
@@ -113,7 +104,7 @@ const Sources::Entry* Sources::find(std::string_view name, bool estimator) const
 Call Sources::completed(const std::string& method) const {
   const Call given = call_in(method);
   const Entry* entry = find(given.name, true);
-  Call call = entry == nullptr ? Call{given.name} : entry->signature;
+  Call call = entry == nullptr ? Call{given.name} : signature_in(entry->signature);
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
     for (std::size_t j = 0; j < given.arguments.size(); ++j) {
       const auto& [name, value] = given.arguments[j];
@@ -131,9 +122,9 @@ void Sources::collect(const Entry* entry, std::vector<Source>& used) const {
 
 void Sources::collect_from(std::string_view formula, std::vector<Source>& used) const {
   while (!formula.empty()) {
-    const std::size_t length = name_length(formula);
-    collect(find(formula.substr(0, length), false), used);
-    formula.remove_prefix(std::max<std::size_t>(length, 1));
+    const std::string_view name = name_in(formula);
+    if (!name.empty()) collect(find(name, false), used);
+    formula.remove_prefix(std::max<std::size_t>(name.size(), 1));
   }
 }
 

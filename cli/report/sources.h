@@ -47,7 +47,7 @@ class Sources {
 
  private:
   struct Entry {
-    Call signature;
+    std::string signature;
     bool estimator;
     Source source;
     /// It is minimised, where a rule gives the value outright.

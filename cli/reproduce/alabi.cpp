@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "cli/reproduce/examples.h"
-#include "cli/reproduce/lookup.h"
 #include "cli/reproduce/reproduction.h"
+#include "cli/reproduce/rows.h"
 #include "ridgelab/compare.h"
 
 namespace ridgelab::cli::papers {

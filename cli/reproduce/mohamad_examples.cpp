@@ -7,9 +7,9 @@
 
 #include "base/text.h"
 #include "cli/reproduce/examples.h"
-#include "cli/reproduce/lookup.h"
 #include "cli/reproduce/mohamad.h"
 #include "cli/reproduce/reproduction.h"
+#include "cli/reproduce/rows.h"
 #include "ridgelab/compare.h"
 #include "ridgelab/diagnose.h"
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cli/reproduce/lookup.h"
 #include "cli/reproduce/mohamad.h"
 #include "cli/reproduce/reproduction.h"
+#include "cli/reproduce/rows.h"
 
 namespace ridgelab::cli::papers {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "cli/reproduce/lookup.h"
 #include "cli/reproduce/reproduction.h"
+#include "cli/reproduce/rows.h"
 
 namespace ridgelab::cli::papers {
 namespace {

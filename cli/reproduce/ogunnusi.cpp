@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "cli/reproduce/examples.h"
-#include "cli/reproduce/lookup.h"
 #include "cli/reproduce/reproduction.h"
+#include "cli/reproduce/rows.h"
 #include "ridgelab/compare.h"
 #include "ridgelab/diagnose.h"
 #include "ridgelab/fit.h"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/reproduce/examples.h"
-#include "cli/reproduce/lookup.h"
+#include "cli/reproduce/rows.h"
 
 namespace ridgelab::cli::papers {
 

@@ -10,6 +10,12 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("RIDGELAB", ROOT / "build/release/ridgelab")).resolve()
 
 
+def shell(command):
+    done = subprocess.run(["bash", "-c", command], capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, f"{command}\n{done.stderr}"
+    return done.stdout
+
+
 class Program:
     """Runs ridgelab in the current folder."""
 
@@ -41,3 +47,9 @@ def ridgelab(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     return Program()
+
+
+@pytest.fixture
+def on_path(ridgelab, monkeypatch):
+    """Lets a shell find the program by its name."""
+    monkeypatch.setenv("PATH", str(PROGRAM.parent), prepend=os.pathsep)

@@ -7,23 +7,16 @@ this with RIDGELAB_RENEW_DOCS=1.
 
 import os
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT
+from conftest import PROGRAM, ROOT, shell
 
 PAGES = sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("README.md"), ROOT / "examples/README.md"])
 CODE = re.compile(r"^```(?P<kind>[^\n]*)\n(?P<body>.*?)^```|`(?P<inline>[^`\n]+)`", re.M | re.S)
 COMMAND = re.compile(r"^(?:\$ )?((?:\./)?(?:build/release/)?ridgelab (?:.*\\\n)*.*)\n?", re.M)
 PLACEHOLDER = re.compile(r" [A-Z]{3,}|\.\.\.")
 NUMBER = re.compile(r"(\d+\.\d+)")
-
-
-def shell(command):
-    done = subprocess.run(["bash", "-c", command], capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, f"{command}\n{done.stderr}"
-    return done.stdout
 
 
 def cut_like(shown, output):
@@ -68,12 +61,11 @@ def run_code(code):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
-def test_the_commands_of_a_page_run_and_print_what_it_shows(ridgelab, monkeypatch, page):
+def test_the_commands_of_a_page_run_and_print_what_it_shows(on_path, page):
     # Pages give paths from the examples or from the top of the checkout.
     Path("examples").symlink_to(".")
     Path("build/release").mkdir(parents=True)
     Path("build/release/ridgelab").symlink_to(PROGRAM)
-    monkeypatch.setenv("PATH", str(Path("build/release").resolve()), prepend=os.pathsep)
     text = page.read_text()
     renewed = CODE.sub(run_code, text)
     if os.environ.get("RIDGELAB_RENEW_DOCS") and renewed != text:

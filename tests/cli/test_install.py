@@ -23,7 +23,12 @@ def test_the_example_builds_against_the_installed_library(ridgelab):
 def test_the_debian_package_runs_outside_the_checkout(ridgelab):
     call("cpack", "--config", ridgelab.path.parent / "CPackConfig.cmake", "-B", Path.cwd())
     (package,) = Path().glob("*.deb")
-    assert "libxlsxwriter" in call("dpkg-deb", "--field", package, "Depends")
+    needed = call("dpkg-deb", "--field", package, "Depends").replace(",", " ").split()
+    # These two are loaded only when a workbook is met.
+    for library in ["libxlsxwriter", "libzip"]:
+        assert library not in call("ldd", ridgelab.path)
+        (name,) = [name for name in needed if name.startswith(library)]
+        assert library in call("dpkg-query", "--listfiles", name)
     call("dpkg-deb", "--extract", package, "root")
     data = "root/usr/share/doc/ridgelab/examples/hald.csv"
     assert call("root/usr/bin/ridgelab", "fit", data, "-y", "y") == ridgelab("fit", data, "-y", "y")

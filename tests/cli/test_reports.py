@@ -117,6 +117,7 @@ def write_data(names, rows, response=lambda x, draw: sum(x) + draw.gauss(0, 1)):
         ([*FIT, "-m", "ridge_pca(hkb, r = 2)"], FIT_FIGURES),
         ([*FIT, "-m", "swindel([1, 1, 0, 0])"], FIT_FIGURES),
         ([*FIT, "-m", "(ridge_onestep)"], FIT_FIGURES),
+        ([*FIT, "--rule", "not used=1", "--estimator", "2(k)=1"], FIT_FIGURES),
         ([*FIT, "-m", "ols"], FIT_FIGURES - {"trace", "tuning"}),
         (["compare", "hald.csv", "-y", "y", "-m", "all"], {"errors", "coefficients"}),
         (["path", "hald.csv", "-y", "y", "--values", "1,0"], {"trace", "tuning", "vif-trace"}),

@@ -1,11 +1,10 @@
 import re
 import resource
-import shlex
 from pathlib import Path
 
 import pytest
+from conftest import shell
 
-COMMANDS = ["diagnose", "fit", "compare", "path", "predict", "simulate", "derive", "methods"]
 FIT = ["fit", "hald.csv", "-y", "y"]
 
 
@@ -13,21 +12,48 @@ def test_version(ridgelab):
     assert re.fullmatch(r"ridgelab \d+\.\d+\.\d+ \(\w+\)\n", ridgelab("--version"))
 
 
-@pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_has_help_with_examples(ridgelab, command):
-    assert f"\n  {command} " in ridgelab("--help")
-    assert f"Examples:\n  ridgelab {command} " in ridgelab(command, "--help")
+def test_every_command_has_help_with_examples_that_run(ridgelab, on_path):
+    commands = re.findall(r"^  (\w+) ", ridgelab("--help"), re.M)
+    assert len(commands) == 9
+    for command in commands:
+        text = ridgelab(command, "--help")
+        assert ridgelab("help", command) == text
+        examples = text.partition("Examples:\n")[2].strip().splitlines()
+        assert examples
+        for example in examples:
+            assert example.split()[:2] == ["ridgelab", command]
+            shell(example)
 
 
-def test_the_manuals_examples_run(ridgelab):
-    manual = (ridgelab.root / "docs/command-line.md").read_text()
-    lines = "".join(re.findall(r"```sh\n(.*?)```", manual, re.S)).splitlines()
-    assert len(lines) > 10
-    for line in lines:
-        ridgelab(*shlex.split(line)[1:])
+def test_the_manuals_study_file_runs(ridgelab):
     formats = (ridgelab.root / "docs/file-formats.md").read_text()
     Path("manual.toml").write_text(re.search(r"```toml\n(.*?)```", formats, re.S)[1])
     assert "ridge(k=mine)" in ridgelab("simulate", "manual.toml")
+
+
+def test_whole_numbers_are_decimal(ridgelab):
+    study = ridgelab.json("simulate", "study.toml", "--seed", "010", "--replications", "1e2")
+    assert (study["seed"], study["replications"]) == (10, 100)
+    draw = ["simulate", "study.toml", "--seed", 2**63 - 1, "--draw"]
+    assert ridgelab(*draw, "08,017") == ridgelab(*draw, "8,17")
+
+
+def test_a_dash_is_standard_output(ridgelab):
+    assert ridgelab(*FIT, "-o", "-") == ridgelab(*FIT)
+
+
+@pytest.mark.parametrize(
+    ("args", "code", "meant"),
+    [
+        (["-x", "x1 + log(x2)"], "sum_of_columns", ["-x", "x1 + x2,x3"]),
+        (["-x", "x1+x2"], "sum_of_columns", ["-x", "log(x1+x2)"]),
+        (["--missing", "-999,-99"], "one_missing_code", ["--missing", "-999", "--missing", "-99"]),
+        (["--save", "fit.csv"], "saved_as_json", ["--save", "fit.json"]),
+    ],
+)
+def test_a_likely_slip_gets_a_note(ridgelab, args, code, meant):
+    assert [note["code"] for note in ridgelab.json(*FIT, *args)["notes"]] == [code]
+    assert ridgelab.json(*FIT, *meant)["notes"] == []
 
 
 @pytest.mark.parametrize(
@@ -36,6 +62,9 @@ def test_the_manuals_examples_run(ridgelab):
         ([], "a command is needed"),
         (["fti"], "did you mean 'fit'"),
         (["fit", "hald.csv"], "--response is required"),
+        (["fit", "hald.csv", "y"], "For example:\n  ridgelab fit longley.csv -y employed\n"),
+        (["--threads", "1", *FIT], "a command must come before '--threads'"),
+        (["fit", "hald.csv", "-y", "y ~ x1 + x2"], "-y y -x a,b"),
         (["fit", "absent.csv", "-y", "y"], "absent.csv"),
         (["fit", "longley.csv", "-y", "emplyed"], "did you mean 'employed'"),
         ([*FIT, "--scal", "sd"], "did you mean '--scale'"),
@@ -44,6 +73,9 @@ def test_the_manuals_examples_run(ridgelab):
         ([*FIT, "-x", "x1,,x2"], "empty item"),
         ([*FIT, "--rule", "mine"], "NAME=FORMULA"),
         ([*FIT, "--seed", "-1"], "--seed"),
+        ([*FIT, "--header", "-1"], "takes a whole number, 0 or more, not '-1'"),
+        ([*FIT, "--folds", "2.5"], "takes a whole number"),
+        ([*FIT, "--save", "--residuals"], "takes a path, not '--residuals'"),
         ([*FIT, "--table", "coeficients"], "did you mean 'coefficients'"),
         ([*FIT, "-o", "fit.pdf"], "cannot tell a format"),
         ([*FIT, "-o", "absent/fit.csv"], "No such file"),

@@ -12,18 +12,20 @@ namespace {
 
 const std::string farms = RIDGELAB_TEST_FILES "/farms";
 
+Data read_data(const std::string& path) { return Input(Bytes::open(path), path, {}).read_whole(); }
+
 std::string content_of(const std::string& path) {
   const Bytes bytes = Bytes::open(path);
   return bytes.read(0, bytes.size());
 }
 
 TEST(Formats, FilesFromRAndLibreOfficeGiveTheFrameOfTheCsv) {
-  const Data csv = read_data(farms + ".csv", {});
+  const Data csv = read_data(farms + ".csv");
   EXPECT_THAT(values_of(csv, "rain"), ElementsAre(1234.5, 0.1, IsNan(), -17.25, 2.675, 1e-7));
   EXPECT_THAT(csv.frame.at("region").levels, ElementsAre("North", "South", "Île"));
   for (const char* ending :
        {"-table.txt", "-semicolons.csv.gz", ".xlsx", ".sav", ".dta", ".sas7bdat", ".xpt"}) {
-    EXPECT_EQ(dump(read_data(farms + ending, {}).frame), dump(csv.frame)) << ending;
+    EXPECT_EQ(dump(read_data(farms + ending).frame), dump(csv.frame)) << ending;
   }
 }
 
@@ -38,11 +40,11 @@ TEST(Formats, StandardInput) {
   const int before = dup(STDIN_FILENO);
   const int file = open((farms + ".sav").c_str(), O_RDONLY);
   dup2(file, STDIN_FILENO);
-  const Data data = read_data("-", {});
+  const Data data = read_data("-");
   dup2(before, STDIN_FILENO);
   close(file);
   close(before);
-  EXPECT_EQ(dump(data.frame), dump(read_data(farms + ".csv", {}).frame));
+  EXPECT_EQ(dump(data.frame), dump(read_data(farms + ".csv").frame));
 }
 
 TEST(Formats, GzipMembersAreJoined) {
@@ -64,8 +66,8 @@ TEST(Formats, OthersAreRefusedByName) {
   EXPECT_THAT(complaint(""), HasSubstr("empty"));
   EXPECT_THAT(complaint("x,y\n"), HasSubstr("no rows"));
   EXPECT_THAT(complaint("x,y\n1,2\n", {.sheet = "1"}), HasSubstr("not an .xlsx"));
-  EXPECT_THROW(read_data(RIDGELAB_TEST_FILES, {}), InputError);
-  EXPECT_THROW(read_data(farms + ".absent", {}), InputError);
+  EXPECT_THROW(read_data(RIDGELAB_TEST_FILES), InputError);
+  EXPECT_THROW(read_data(farms + ".absent"), InputError);
 }
 
 TEST(Formats, SasLabelsComeFromTheCatalogueBesideTheFile) {
@@ -85,10 +87,9 @@ TEST(Formats, SasLabelsComeFromTheCatalogueBesideTheFile) {
   readstat_writer_free(writer);
   std::fclose(catalogue);
 
-  EXPECT_EQ(dump(read_data(stem + ".sas7bdat", {}).frame),
-            dump(read_data(farms + ".csv", {}).frame));
+  EXPECT_EQ(dump(read_data(stem + ".sas7bdat").frame), dump(read_data(farms + ".csv").frame));
   std::filesystem::remove(stem + ".sas7bcat");
-  EXPECT_THAT(values_of(read_data(stem + ".sas7bdat", {}), "region"),
+  EXPECT_THAT(values_of(read_data(stem + ".sas7bdat"), "region"),
               ElementsAre(1, 2, 3, 1, IsNan(), 2));
   std::filesystem::remove(stem + ".sas7bdat");
 }

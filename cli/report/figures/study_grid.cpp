@@ -40,9 +40,7 @@ StudyGrid::StudyGrid(const Result& result)
     if (row == 0 || cell[row] != cell[row - 1]) first_rows.push_back(row);
   }
   cells = first_rows.size();
-  const std::string varying = text_fact(result, "factors");
-  if (varying.empty()) return;
-  for (const std::string& name : cli::split_lists({varying})) {
+  for (const std::string& name : cli::split_outside(text_fact(result, "factors"), ',')) {
     if (const Series* series = results.find(name))
       factors.push_back(factor_of(*series, first_rows));
   }

@@ -1,4 +1,4 @@
-#include "cli/reproduce/lookup.h"
+#include "cli/reproduce/rows.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,62 @@
+#include "cli/options.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+
+namespace ridgelab::cli {
+
+CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::string>& target,
+                      const std::string& help) {
+  // CLI11 would split an argument in square brackets, which here is the user's text.
+  const auto append = [&target](const std::string& text) { target.push_back(text); };
+  return app.add_option_function<std::string>(name, append, help)->trigger_on_parse();
+}
+
+CLI::Validator whole_number() {
+  const auto in_decimal = [](std::string& text) -> std::string {
+    const auto is_all = [&](auto& number) {
+      const char* end = text.data() + text.size();
+      const auto [stop, error] = std::from_chars(text.data(), end, number);
+      return stop == end && error == std::errc() && number >= 0;
+    };
+    if (std::int64_t whole = 0; is_all(whole)) {
+      text = std::to_string(whole);
+    } else if (double real = 0; is_all(real) && real <= 1e15 && real == std::floor(real)) {
+      text = std::to_string(std::llround(real));
+    } else {
+      return fmt::format("takes a whole number, 0 or more, not '{}'", text);
+    }
+    return "";
+  };
+  return {in_decimal, ""};
+}
+
+CLI::Option* add_destination(CLI::App& app, const std::string& name, std::string& target,
+                             const std::string& help) {
+  const auto refusal = [](const std::string& path) {
+    return path.starts_with('-') ? fmt::format("takes a path, not '{}'", path) : "";
+  };
+  return app.add_option(name, target, help)->type_name("FILE")->check(refusal);
+}
+
+void add_read_options(CLI::App& app, ReadOptions& options) {
+  app.option_defaults()->group("Reading the file");
+  const auto add = [&](const char* name, std::string& target, const char* type, const char* help) {
+    app.add_option(name, target, help)->type_name(type);
+  };
+  add("--sheet", options.sheet, "NAME", "The workbook's sheet, by name or position");
+  add("--delimiter", options.delimiter, "CHAR", "What separates fields: a character, tab or space");
+  add("--decimal", options.decimal, "CHAR", "The decimal mark: . or ,");
+  add("--encoding", options.encoding, "NAME", "The text encoding, such as windows-1250");
+  add("--date-order", options.date_order, "ORDER", "How to read 01/02/2024: dmy or mdy");
+  add_whole(app, "--header", options.header, "The row that holds the column names; 0 for none")
+      ->type_name("ROW");
+  add_list(app, "--missing", options.missing, "A missing-value code, such as -999; repeatable")
+      ->type_name("TEXT");
+  add_list(app, "--text", options.text, "Read a column that mixes numbers and words as text")
+      ->type_name("COLUMN");
+}
+
+}  // namespace ridgelab::cli

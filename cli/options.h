@@ -1,0 +1,41 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <string>
+#include <vector>
+
+#include "cli/read/read.h"
+#include "ridgelab/names.h"
+
+/// The kinds of option that the commands share.
+namespace ridgelab::cli {
+
+/// An option that takes one of the names of `Enum`. The target may be an optional.
+template <class Enum, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
+                        const std::string& help) {
+  const auto assign = [&target](const std::string& text) { target = from_name<Enum>(text); };
+  return app.add_option_function<std::string>(name, assign, help)
+      ->type_name(CLI::detail::join(Spelling<Enum>::names, "|"));
+}
+
+/// An option that may be repeated. It takes one argument each time, so that a file may follow it.
+CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::string>& target,
+                      const std::string& help);
+
+/// Takes 0 or more, in decimal: "010" is ten, which CLI11 would read as octal, and "1e6" will do.
+CLI::Validator whole_number();
+
+template <class Target>
+CLI::Option* add_whole(CLI::App& app, const std::string& name, Target& target,
+                       const std::string& help) {
+  return app.add_option(name, target, help)->type_name("N")->transform(whole_number());
+}
+
+/// A file to write. If its name is forgotten, the next option is not taken for it.
+CLI::Option* add_destination(CLI::App& app, const std::string& name, std::string& target,
+                             const std::string& help);
+
+void add_read_options(CLI::App& app, ReadOptions& options);
+
+}  // namespace ridgelab::cli
