@@ -55,7 +55,7 @@ void add_read_options(CLI::App& app, ReadOptions& options) {
       ->type_name("ROW");
   add_list(app, "--missing", options.missing, "A missing-value code, such as -999; repeatable")
       ->type_name("TEXT");
-  add_list(app, "--text", options.text, "Read a column that mixes numbers and words as text")
+  add_list(app, "--text", options.text, "A column of categories, kept as spelt; repeatable")
       ->type_name("COLUMN");
 }
 

@@ -88,8 +88,7 @@ Result AnalysisCommand::run(Context& context) {
   context.output.report.background.definitions = analysis_.methods;
   analysis_.seed = context.seed.value_or(analysis_.seed);
   analysis_.run = context.run();
-  for (const std::string& name : split_lists(analysis_.roles.factors))
-    read_options_.text.push_back(name);
+  read_options_.mixed = split_lists(analysis_.roles.factors);
   Input input = context.open(file_, read_options_);
   constexpr std::ptrdiff_t most_chunks_read_whole = 32;
   if (Chunks* chunks = input.chunks();

@@ -1,8 +1,18 @@
+#include <algorithm>
+
 #include "cli/command.h"
+#include "cli/read/cells/cell.h"
 #include "io/model_file.h"
 
 namespace ridgelab::cli {
 namespace {
+
+/// Read as a number, the level "1.10" would become "1.1", which may be another.
+bool is_lost_as_a_number(const std::string& level) {
+  const Meaning meaning = interpret({.text = level});
+  return is_number(meaning.form) &&
+         level != Cell{.type = Cell::Type::number, .value = meaning.usual}.spelling();
+}
 
 class PredictCommand : public Command {
  public:
@@ -28,7 +38,9 @@ class PredictCommand : public Command {
     context.check_outputs(model_);
     const Model model = io::load_model(model_);
     for (const Term& term : model.terms) {
-      if (!term.levels.empty()) read_options_.text.push_back(term.name);
+      if (!term.levels.empty()) read_options_.mixed.push_back(term.name);
+      if (std::ranges::any_of(term.levels, is_lost_as_a_number))
+        read_options_.text.push_back(term.name);
     }
     options_.run = context.run();
     return predict(model, context.read(data_, read_options_), options_);

@@ -18,7 +18,8 @@ struct ReadOptions {
   std::string date_order;            ///< "dmy" or "mdy".
   int header = -1;                   ///< The row of the column names, from 1; 0 if there is none.
   std::vector<std::string> missing;  ///< Further spellings of a missing value.
-  std::vector<std::string> text;     ///< Columns in which words among numbers are meant.
+  std::vector<std::string> text;     ///< Columns to keep as they are spelt, numbers and all.
+  std::vector<std::string> mixed;    ///< Columns that are text if they hold any word.
   Run run;
 };
 

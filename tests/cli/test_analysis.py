@@ -90,6 +90,14 @@ def test_a_factor_may_mix_numbers_and_words(ridgelab):
     assert predictions == pytest.approx([3, 3, 6, 6, 8, 8, 9])
 
 
+@pytest.mark.parametrize(("last", "option"), [("A", "--factor"), ("7", "--text")])
+def test_codes_that_are_equal_as_numbers_stay_apart(ridgelab, last, option):
+    Path("a.csv").write_text(f"code,y\n1.1,2\n1.1,4\n1.10,7\n1.10,9\n{last},1\n")
+    Path("new.csv").write_text("code\n1.10\n1.1\n")
+    ridgelab("fit", "a.csv", "-y", "y", option, "code", "-m", "ols", "--save", "model.json")
+    assert ridgelab.json("predict", "model.json", "new.csv")["predictions"] == pytest.approx([8, 3])
+
+
 def test_borrowed_intervals_are_labelled_and_the_table_stays_whole(ridgelab):
     text = ridgelab("fit", "longley.csv", "-y", "employed")
     assert "those of OLS" in text

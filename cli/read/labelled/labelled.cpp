@@ -105,7 +105,7 @@ Data read_labelled(const Bytes& bytes, Package package, const std::string& path,
     clocks.push_back(clock_of(variable.format, package));
     const auto labels = dataset.label_sets.find(variable.label_set);
     if (labels != dataset.label_sets.end() && apply_labels(variable, labels->second))
-      options.text.push_back(variable.name);
+      options.mixed.push_back(variable.name);
   }
 
   return tabulate(names, rows, options, [&](BlockScan& scan) {

@@ -51,10 +51,10 @@ class Planner {
     const std::ptrdiff_t numbers = tally.count(is_number);
     const std::ptrdiff_t dates = tally.count(is_date);
     const std::ptrdiff_t words = tally.count(is_word);
-    const std::vector<std::string>& text = setting_.options.text;
-    const bool meant = words > 0 && std::any_of(text.begin(), text.end(), [&](const auto& column) {
-                         return folded(column) == folded(name);
-                       });
+    const auto among = [&](const std::vector<std::string>& columns) {
+      return std::ranges::count(columns, folded(name), folded) > 0;
+    };
+    const bool meant = among(setting_.options.text) || (words > 0 && among(setting_.options.mixed));
 
     Reading reading{.name = name};
     std::string fault;
