@@ -10,5 +10,3 @@ target_link_libraries(ridgelab_io PUBLIC ridgelab::core PRIVATE ${fmt_target} nl
 # Only the headers of toml++ are used, so that no front end has its shared library to load.
 target_include_directories(ridgelab_io SYSTEM PRIVATE
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
-# GCC 12 sees an overlap in "literal" + std::string where there is none (its bug 105329).
-target_compile_options(ridgelab_io PUBLIC $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)

@@ -82,6 +82,12 @@ void read_arguments(Keys& keys, StudyRun& options) {
 
 template <class Options>
 void read_arguments(Keys& keys, Request<Options>& request) {
+  // What other packages call the penalty.
+  for (const char* key : {"k", "lambda", "alpha"}) {
+    if (!keys.has(key)) continue;
+    throw InputError(std::string("there is no argument '") + key +
+                     "'; a penalty goes in the method, as in \"ridge(k=0.1)\"");
+  }
   read_arguments(keys, request.options);
   read_arguments(keys, request.analysis);
 }
@@ -125,8 +131,7 @@ StudyRun study_run(std::string_view arguments) { return from_arguments<StudyRun>
 
 Study study_request(std::string_view text, const Path& file, std::string_view arguments) {
   const std::string content = file.empty() ? std::string(text) : read_file(file);
-  const auto parse = is_json(content) ? Entry::from_json : Entry::from_toml;
-  Entry table = parse(content, file.string());
+  Entry table = parse_document(content, file);
   if (is_record(content)) table = Keys(table).at("study");
   Study study = read_study(table);
 

@@ -1,11 +1,17 @@
 #include "io/host.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <limits>
+#include <unordered_set>
 
 namespace ridgelab::io {
 
 void add_matrix(Frame& frame, const double* values, std::ptrdiff_t row_stride,
                 std::ptrdiff_t column_stride, std::vector<std::string> names) {
+  // With room for the response and the weights.
+  if (frame.columns.empty()) frame.columns.reserve(names.size() + 2);
   for (std::ptrdiff_t j = 0; j < std::ssize(names); ++j) {
     frame.columns.push_back(
         {.name = std::move(names[j]), .values = values + j * column_stride, .stride = row_stride});
@@ -20,9 +26,44 @@ void add_unreadable(Frame& frame, const std::string& name) {
                            .fault = "'" + name + "' does not hold numbers, labels or dates"});
 }
 
+bool has_column(const Frame& frame, std::string_view name) {
+  return std::ranges::find(frame.columns, name, &Column::name) != frame.columns.end();
+}
+
+std::string name_for_variable(const Frame& frame, const std::string& role, const std::string& own) {
+  const bool response = role == "response";
+  if (response && !own.empty() && has_column(frame, own)) {
+    throw InputError(fmt::format(
+        "'{0}' is both y and a column of the predictors; pass y='{0}', or drop it", own));
+  }
+  std::string name = !own.empty() ? own : response ? "y" : role;
+  while (has_column(frame, name)) name += '_';
+  return name;
+}
+
+void check_length(const Frame& frame, const std::string& name, std::size_t length) {
+  if (std::cmp_equal(length, frame.rows)) return;
+  throw InputError(
+      fmt::format("'{}' has {} values, but there are {} rows", name, length, frame.rows));
+}
+
 std::vector<std::string> default_names(std::size_t count) {
   std::vector<std::string> names(count, "x");
   for (std::size_t j = 0; j < count; ++j) names[j] += std::to_string(j + 1);
+  return names;
+}
+
+std::optional<std::vector<std::string>> columns_by_place(const Model& model) {
+  std::vector<std::string> names;
+  names.reserve(model.terms.size());
+  for (const Term& term : model.terms) {
+    if (term.computed) return std::nullopt;
+    names.push_back(term.name);
+  }
+  std::vector<std::string> numbered = default_names(names.size());
+  const std::unordered_set<std::string_view> known(numbered.begin(), numbered.end());
+  const auto is_numbered = [&](const std::string& name) { return known.contains(name); };
+  if (std::ranges::all_of(names, is_numbered)) return numbered;
   return names;
 }
 

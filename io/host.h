@@ -3,12 +3,15 @@
 #include <chrono>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "io/study/run_study.h"
 #include "ridgelab/frame.h"
+#include "ridgelab/model.h"
 #include "ridgelab/study.h"
 
 /// What the bindings to Python and R have in common.
@@ -20,6 +23,19 @@ void add_matrix(Frame& frame, const double* values, std::ptrdiff_t row_stride,
 
 /// Adds a column of a type that cannot be read, which is an error only if it is used.
 void add_unreadable(Frame& frame, const std::string& name);
+
+/// By its exact name.
+bool has_column(const Frame& frame, std::string_view name);
+
+/// A free name for a variable that is given beside the frame. `own` is the name it has, if any.
+std::string name_for_variable(const Frame& frame, const std::string& role, const std::string& own);
+
+/// Throws `InputError` unless a variable of this length has a value for each row.
+void check_length(const Frame& frame, const std::string& name, std::size_t length);
+
+/// What the columns of an array without names are to a model: its terms in order, or x1, x2, ...
+/// if those are its terms. Nothing if a term is a formula, whose input a column may be or not.
+std::optional<std::vector<std::string>> columns_by_place(const Model& model);
 
 /// x1, x2, ...
 std::vector<std::string> default_names(std::size_t count);

@@ -89,4 +89,8 @@ Result restore_result(const Entry& entry) {
   return result;
 }
 
+Result result_from_json(std::string_view text) {
+  return restore_result(Entry::from_json(text, ""));
+}
+
 }  // namespace ridgelab::io

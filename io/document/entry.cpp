@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "io/document/document.h"
@@ -22,6 +23,8 @@ std::optional<double> number_in(const nlohmann::json& value) {
 
 // Here, and not with the rest of the writer, so that one unit fewer compiles the JSON library.
 std::string json::of(std::string_view text) {
+  const auto as_it_is = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, as_it_is)) return '"' + std::string(text) + '"';
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

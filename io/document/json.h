@@ -51,15 +51,10 @@ std::string of(const std::vector<T>& values) {
 }
 
 template <class T>
-Members members_of(const std::map<std::string, T>& values) {
+std::string of(const std::map<std::string, T>& values) {
   Members members;
   for (const auto& [key, value] : values) members.emplace_back(key, of(value));
-  return members;
-}
-
-template <class T>
-std::string of(const std::map<std::string, T>& values) {
-  return object(members_of(values));
+  return object(members);
 }
 
 }  // namespace ridgelab::io::json

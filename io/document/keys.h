@@ -12,7 +12,12 @@ namespace ridgelab::io {
 /// Reads a table key by key. The keys asked for are the known ones, so no list of them is kept.
 class Keys {
  public:
-  explicit Keys(const Entry& table) : table_(table), members_(table.members()) {}
+  explicit Keys(const Entry& table) : table_(table), members_(table.members()) {
+    known_.reserve(32);
+  }
+
+  /// Unlike the others, this does not make the key a known one.
+  [[nodiscard]] bool has(const std::string& key) const { return members_.contains(key); }
 
   std::optional<Entry> find(const std::string& key);
   /// Fails if the key is missing.

@@ -33,9 +33,12 @@ bool is_json(std::string_view text) {
   return first != std::string_view::npos && text[first] == '{';
 }
 
+Entry parse_document(std::string_view text, const Path& source) {
+  return (is_json(text) ? Entry::from_json : Entry::from_toml)(text, source.string());
+}
+
 Study parse_study(std::string_view text, const DataReader& read_data, const Path& source) {
-  const auto parse = is_json(text) ? Entry::from_json : Entry::from_toml;
-  return read_study(parse(text, source.string()), read_data, source.parent_path());
+  return read_study(parse_document(text, source), read_data, source.parent_path());
 }
 
 }  // namespace ridgelab::io

@@ -21,11 +21,12 @@ Study read_study(const Entry& table, const DataReader& read_data = {}, const Pat
 
 /// Whether a study's text is JSON. No TOML document starts with a brace.
 bool is_json(std::string_view text);
+/// JSON if it starts as JSON does, and otherwise TOML.
+Entry parse_document(std::string_view text, const Path& source);
 
 /// Every setting is spelt out and the user's X is included, so that the text stands alone and
 /// keeps its meaning if a default changes.
 json::Members study_members(const Study& study);
 std::string study_to_json(const Study& study);
-std::string study_to_toml(const Study& study);
 
 }  // namespace ridgelab::io

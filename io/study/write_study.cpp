@@ -75,18 +75,6 @@ json::Members study_settings(const Study& study) {
   return members;
 }
 
-/// JSON's numbers, strings and lists are TOML's too.
-std::string toml_section(const std::string& heading, const json::Members& members) {
-  std::string text = members.empty() ? "" : heading;
-  for (const auto& [key, value] : members) {
-    const bool bare =
-        !key.empty() &&
-        key.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
-    text += fmt::format("{} = {}\n", bare ? key : json::of(key), value);
-  }
-  return text;
-}
-
 }  // namespace
 
 json::Members study_members(const Study& study) {
@@ -100,16 +88,6 @@ json::Members study_members(const Study& study) {
 
 std::string study_to_json(const Study& study) {
   return json::object(study_members(study), json::Layout::line_each);
-}
-
-std::string study_to_toml(const Study& study) {
-  std::string text = toml_section("", study_settings(study));
-  text += toml_section("\n[rules]\n", json::members_of(study.options.rules));
-  text += toml_section("\n[estimators]\n", json::members_of(study.options.estimators));
-  for (const StudyDesign& design : study.designs) {
-    text += toml_section("\n[[design]]\n", design_members(design));
-  }
-  return text;
 }
 
 }  // namespace ridgelab::io

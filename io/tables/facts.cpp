@@ -39,6 +39,11 @@ bool is_shown(const Result& result, const std::string& name) {
 
 }  // namespace
 
+bool fact_is(const Result& result, std::string_view name, std::string_view text) {
+  const Series* fact = result.facts.find(name);
+  return fact != nullptr && fact->texts.size() == 1 && fact->texts.front() == text;
+}
+
 std::vector<Fact> facts_of(const Result& result, int digits) {
   const bool fit = result.find("parameters") != nullptr;
   const bool split = result.facts.find("n_test") != nullptr;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/numbers.h"
+#include "io/tables/facts.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -114,9 +115,8 @@ std::string heading_of(const Result& result, const Table& table, const Series& c
   if (const std::size_t colon = name.find(':'); colon != std::string::npos) {
     return printable(name.substr(colon + 1));
   }
-  const Series* family = result.facts.find("family");
-  if (name == "unbiased" && family != nullptr) {
-    return family->texts == std::vector<std::string>{"gaussian"} ? "OLS" : "ML";
+  if (name == "unbiased" && result.facts.find("family") != nullptr) {
+    return fact_is(result, "family", "gaussian") ? "OLS" : "ML";
   }
   std::string heading = capitalized(label_of(name));
   const Series* level = result.facts.find("level");

@@ -11,11 +11,6 @@
 namespace ridgelab::io {
 namespace {
 
-bool fact_is(const Result& result, std::string_view name, const std::string& text) {
-  const Series* fact = result.facts.find(name);
-  return fact != nullptr && fact->texts == std::vector{text};
-}
-
 /// What the headings leave unsaid.
 std::string legend_of(const Result& result, const Table& table) {
   if (table.name == "criteria" && table.find("loocv") != nullptr) {

@@ -8,6 +8,7 @@
 
 #include "io/numbers.h"
 #include "io/tables/cells.h"
+#include "io/tables/facts.h"
 #include "io/tables/headings.h"
 #include "io/unicode.h"
 
@@ -29,9 +30,8 @@ class StudyLayout {
         method_(*table_.find("method")),
         ranked_(result.facts.texts("rank_by").front()),
         factors_("," + result.facts.texts("factors").front() + ","),
-        digits_(digits) {
-    const Series* family = result.facts.find("family");
-    linear_ = family == nullptr || family->texts == std::vector<std::string>{"gaussian"};
+        digits_(digits),
+        linear_(!fact_is(result, "family", "binomial") && !fact_is(result, "family", "poisson")) {
     const auto& cell = table_.numbers("cell");
     for (std::size_t row = 0; row < table_.rows(); ++row) {
       if (row == 0 || cell[row] != cell[row - 1]) first_rows_.push_back(row);
@@ -172,7 +172,7 @@ class StudyLayout {
   std::string ranked_;
   std::string factors_;
   int digits_;
-  bool linear_ = true;
+  bool linear_;
   std::vector<std::size_t> first_rows_;
   std::vector<std::size_t> cell_of_row_;
   std::vector<SheetColumn> designs_;

@@ -41,6 +41,7 @@ TEST(Arguments, MistakesAreNamed) {
   EXPECT_EQ(refusal(R"({"metod": "ols"})"), "unknown argument 'metod'; did you mean 'method'?");
   EXPECT_EQ(refusal(R"({"folds": 2.5})"), "'folds' must be a whole number, 0 or more, not 2.5");
   EXPECT_THAT(refusal(R"({"folds": 1e30})"), HasSubstr("at most 2147483647"));
+  EXPECT_THAT(refusal(R"({"lambda": 1})"), HasSubstr("ridge(k=0.1)"));
   EXPECT_EQ(refusal(R"({"intercept": 1})"), "'intercept' must be true or false, not 1");
 }
 

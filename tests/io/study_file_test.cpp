@@ -58,14 +58,13 @@ TEST(StudyFile, EachKeyTakesAValueOrAList) {
   EXPECT_THAT(second.beta[0].values, ElementsAre(1, 2));
 }
 
-TEST(StudyFile, BothSyntaxesReadBackWhatWasWritten) {
+TEST(StudyFile, ReadsBackWhatWasWritten) {
   const Study study = parse_study(full_study);
   const std::string text = study_to_json(study);
   for (const char* part : {"poisson", "0.01", "n-p", "s2 / 2", "half(k)", "2.5", "[3, 5]"}) {
     EXPECT_THAT(text, HasSubstr(part));
   }
   EXPECT_EQ(study_to_json(parse_study(text)), text);
-  EXPECT_EQ(study_to_json(parse_study(study_to_toml(study))), text);
 }
 
 TEST(StudyFile, DataIsReadBesideTheStudy) {
