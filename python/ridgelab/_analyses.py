@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ridgelab import _core
 from ridgelab._data import Data, Predictors
 from ridgelab._model import Fit
-from ridgelab._options import FitOptions, Names, Options, Progress, Variable, to_json
+from ridgelab._options import FitOptions, Names, Options, Progress, Variable
 from ridgelab._progress import Reporter
 from ridgelab._reports import Comparison, Diagnosis, Path
 from ridgelab._result import Result, announced
@@ -38,17 +38,18 @@ def fit(
 
     A Dask array or frame is fitted partition by partition, on `client` or Dask's default scheduler.
     """
+    arguments = {"response": y, "method": method, **options}
     if hasattr(X, "__dask_graph__"):
         from ridgelab._partitions import fit_partitions
 
-        return announced(fit_partitions(X, client, response=y, method=method, **options))
+        return announced(fit_partitions(X, client, arguments))
     if client is not None:
         raise _core.InputError("a client needs X to be a Dask array or frame")
-    return announced(fit_data(Data(X), progress, response=y, method=method, **options))
+    return announced(fit_data(Data(X), progress, arguments))
 
 
-def fit_data(data: Data, progress: Progress, /, **options: Any) -> Fit:
-    result, model = _run(_core.fit, data, progress, **options)
+def fit_data(data: Data, progress: Progress, options: dict[str, Any]) -> Fit:
+    result, model = _run(_core.fit, data, progress, options)
     return Fit(result, model, data.columns)
 
 
@@ -65,7 +66,7 @@ def diagnose(
     A `depth` of "vif" takes one pass over the data. "standard" adds descriptives and correlations,
     and "all" the rest of the literature's measures.
     """
-    result = _run(_core.diagnose, Data(X), progress, response=y, depth=depth, **options)
+    result = _run(_core.diagnose, Data(X), progress, {"response": y, "depth": depth, **options})
     return announced(Diagnosis(result))
 
 
@@ -81,7 +82,7 @@ def path(
 ) -> Path:
     """Varies the parameter that `method` leaves open, over `values` or `points` of its own."""
     own = {"response": y, "method": method, "values": values, "points": points}
-    return announced(Path(_run(_core.path, Data(X), progress, **own, **options)))
+    return announced(Path(_run(_core.path, Data(X), progress, {**own, **options})))
 
 
 def compare(
@@ -102,17 +103,22 @@ def compare(
     """
     data = Data(X)
     own = {"response": y, "methods": methods, "test_share": test_share, "test_last": test_last}
-    arguments = data.arguments(**own, **options)
+    named: dict[str, Any] = {**own, **options}
+    arguments = data.arguments(named)
     if (y_test is not None) != (X_test is not None and not isinstance(y, str)):
         raise _core.InputError("y_test goes with X_test, unless y names a column")
     test = None
     if X_test is not None:
         held_out = Data(X_test, data.columns)
         if y_test is not None:
-            held_out.add(arguments["response"], y_test)
+            if held_out.frame.has(named["response"]):
+                raise _core.InputError(
+                    f"'{named['response']}' is both y_test and a column of X_test"
+                )
+            held_out.add(named["response"], y_test)
         test = held_out.frame
     with Reporter(progress) as reporter:
-        result = _core.compare(data.frame, test, to_json(arguments), reporter)
+        result = _core.compare(data.frame, test, arguments, reporter)
     return announced(Comparison(result))
 
 
@@ -125,9 +131,8 @@ def _run(
     command: Callable[[_core.Frame, str, Reporter], T],
     data: Data,
     progress: Progress,
-    /,
-    **options: Any,
+    options: dict[str, Any],
 ) -> T:
-    arguments = to_json(data.arguments(**options))
+    arguments = data.arguments(options)
     with Reporter(progress) as reporter:
         return command(data.frame, arguments, reporter)

@@ -3,7 +3,8 @@
 from distributed import Client, as_completed
 
 from ridgelab import _core
-from ridgelab._options import File, to_json
+from ridgelab._core import to_json
+from ridgelab._options import File
 from ridgelab._progress import Reporter
 
 # Enough that a slow or lost worker holds up little, and few enough that merging costs nothing.

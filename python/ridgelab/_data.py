@@ -1,23 +1,23 @@
 """Arrays and data frames as the core's frames, which view doubles where they lie."""
 
-from collections.abc import Sequence
-from datetime import date
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-import narwhals.stable.v2 as nw
 import numpy as np
-from numpy.typing import NDArray
 
-from ridgelab._core import Frame, InputError, Kind
+from ridgelab._columns import Floats, column, floats, is_of, wrapped
+from ridgelab._core import Frame, InputError, to_json
 
-Floats: TypeAlias = NDArray[np.float64]
 #: A two-dimensional array, or a data frame of pandas, polars or pyarrow.
 Predictors: TypeAlias = Any
 #: Their names, or how many there are of x1, x2, ...
 Columns: TypeAlias = list[str] | int
-_Column: TypeAlias = tuple[Floats, Kind, list[str]]
 
 ROLES = ("response", "weights", "offset", "time", "group", "fold_column")
+
+# A visit to a column costs as much as copying this many values.
+_COPIED_BELOW = 10_000
 
 
 class Data:
@@ -25,149 +25,76 @@ class Data:
 
     def __init__(self, X: Predictors, columns: Columns | None = None) -> None:
         """`columns` are those that X must hold if it is an array."""
-        self.frame = Frame()
+        self.frame: Frame
         self.columns: Columns
-        table = X if isinstance(X, np.ndarray) else nw.from_native(X, pass_through=True)
-        if isinstance(table, nw.LazyFrame):
+        if isinstance(X, (np.ndarray, list, tuple)):
+            self._read_array(floats(X, "X"), columns)
+        elif is_of(X, "pandas", "DataFrame"):
+            small = len(X) < _COPIED_BELOW and all(map(_is_numpy_number, set(X.dtypes.values)))
+            self._read_table(X, small, (series for _, series in X.items()))
+        elif isinstance(X, (str, dict)):
+            raise TypeError(f"X must be an array or a data frame, not a {type(X).__name__}")
+        elif is_of(table := wrapped(X), "narwhals", "DataFrame"):
+            small = len(table) < _COPIED_BELOW and _is_polars_numbers(X)
+            self._read_table(table, small, table.iter_columns())
+        elif is_of(table, "narwhals", "LazyFrame"):
             raise TypeError("X is a lazy frame; collect it first")
-        if isinstance(table, nw.DataFrame):
-            self._add_table(table)
         else:
-            self._add_array(_floats(X, "X"), columns)
+            self._read_array(floats(X, "X"), columns)
 
     def add(self, name: str, values: Any) -> None:
-        self.frame.add_column(name, *_column(values, name))
+        self.frame.add_column(name, *column(values, name))
 
-    def arguments(self, **options: Any) -> dict[str, Any]:
-        """The options, with each variable that is given by value made a column and named."""
+    def arguments(self, options: dict[str, Any]) -> str:
+        """As JSON. A variable that is given by value becomes a column, which `options` names."""
         for role in ROLES:
             values = options.get(role)
             if values is not None and not isinstance(values, str):
-                options[role] = self._name_for(role, values)
-                self.add(options[role], values)
-        if not self.frame.drop_missing and options.get("time") is None:
+                named = role == "response" and not isinstance(values, np.ndarray)
+                options[role] = name = self.frame.name_for(role, _name_of(values) if named else "")
+                self.add(name, values)
+        if options.get("time") is None and not self.frame.drop_missing:
             options["time"] = "none"
-        return options
+        return to_json(options)
 
-    def _name_for(self, role: str, values: Any) -> str:
-        own = getattr(values, "name", None) if role == "response" else None
-        if isinstance(own, str) and own:
-            if self.frame.has(own):
-                raise InputError(f"'{own}' is both y and a column of X; pass y='{own}', or drop it")
-            return own
-        name = "y" if role == "response" else role
-        while self.frame.has(name):
-            name += "_"
-        return name
-
-    def _add_array(self, matrix: Floats, columns: Columns | None) -> None:
+    def _read_array(self, matrix: Floats, columns: Columns | None) -> None:
         if matrix.ndim != 2:
-            raise InputError(f"X must have rows and columns, but its shape is {matrix.shape}")
-        self.frame.rows, width = matrix.shape
+            hint = "; X[:, None] is one column, and X[None] one row" if matrix.ndim == 1 else ""
+            raise InputError(f"X must have rows and columns, but its shape is {matrix.shape}{hint}")
+        rows, width = matrix.shape
+        names = columns if isinstance(columns, list) else None
         self.columns = width if columns is None else columns
-        names = None if isinstance(self.columns, int) else self.columns
         expected = self.columns if names is None else len(names)
         if width != expected:
             raise InputError(f"X has {width} columns, but the model was fitted to {expected}")
-        self.frame.drop_missing = False
+        self.frame = Frame(rows, False)
         self.frame.add_matrix(matrix, names)
 
-    def _add_table(self, table: nw.DataFrame[Any]) -> None:
-        self.frame.rows = len(table)
+    def _read_table(self, table: Any, as_matrix: bool, each_column: Iterable[Any]) -> None:
+        self.frame = Frame(len(table), True)
         self.columns = names = list(map(str, table.columns))
-        # A visit to a column costs as much as copying 10,000 values.
-        if len(table) < 10_000 and _all_plain_numbers(table.to_native()):
-            self.frame.add_matrix(_floats(table.to_native().to_numpy(), "X"), names)
+        if len(set(names)) < len(names):
+            raise InputError(f"two columns are named '{Counter(names).most_common(1)[0][0]}'")
+        if as_matrix:
+            self.frame.add_matrix(floats(table.to_numpy(), "X"), names)
             return
-        for name, key in zip(names, table.columns, strict=True):
+        for name, series in zip(names, each_column, strict=True):
             try:
-                self.frame.add_column(name, *_predictor(table.get_column(key), name))
+                self.frame.add_column(name, *column(series, name, flags_as_levels=True))
             except TypeError:
                 self.frame.add_unreadable(name)
 
 
-def _all_plain_numbers(native: Any) -> bool:
-    """From the library's own dtypes, which unlike narwhals' take no call for each column."""
-    if nw.dependencies.is_pandas_dataframe(native):
-        return all(isinstance(t, np.dtype) and t.kind in "iuf" for t in set(native.dtypes))
-    return nw.dependencies.is_polars_dataframe(native) and all(
-        t.is_numeric() for t in set(native.dtypes)
-    )
+def _name_of(values: Any) -> str:
+    """That of a series, or of a frame's one column."""
+    names = list(values.columns) if hasattr(values, "columns") else [getattr(values, "name", "")]
+    return names[0] if len(names) == 1 and isinstance(names[0], str) else ""
 
 
-def _floats(values: Any, name: str) -> Floats:
-    if np.ma.isMaskedArray(values):
-        values = np.ma.filled(values * 1.0, np.nan)
-    array = np.asarray(values)
-    if array.dtype.kind not in "biufO":
-        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
-    try:
-        array = array.astype(np.float64, copy=False)
-    except (TypeError, ValueError) as error:
-        kind = type(values).__name__
-        raise TypeError(f"{name} must be a dense array of numbers; this {kind} is not") from error
-    return array if array.flags.aligned else array.copy()
+def _is_numpy_number(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "iuf"
 
 
-def _column(values: Any, name: str) -> _Column:
-    if not isinstance(values, np.ndarray):
-        series = nw.from_native(values, series_only=True, pass_through=True)
-        if isinstance(series, nw.Series):
-            return _series(series, name)
-        values = np.asarray(values)
-    if values.ndim == 2 and values.shape[1] == 1:
-        values = values[:, 0]
-    if values.ndim != 1:
-        raise InputError(f"'{name}' must have one value a row, but its shape is {values.shape}")
-    if values.dtype.kind == "M" or _holds(values, date):
-        return _days(values.astype("datetime64[us]")), Kind.date, []
-    if values.dtype.kind in "UT":
-        return _labels(values.tolist())
-    if _holds(values, str):
-        return _labels([None if v is None or v != v else str(v) for v in values])
-    return _floats(values, f"'{name}'"), Kind.number, []
-
-
-def _holds(values: NDArray[Any], kind: type) -> bool:
-    return values.dtype.kind == "O" and any(isinstance(value, kind) for value in values)
-
-
-def _predictor(series: nw.Series[Any], name: str) -> _Column:
-    """True and false are levels, as they are in a data file and in R."""
-    values, kind, levels = _series(series, name)
-    if series.dtype == nw.Boolean:
-        return values, Kind.factor, ["FALSE", "TRUE"]
-    return values, kind, levels
-
-
-def _series(series: nw.Series[Any], name: str) -> _Column:
-    dtype = series.dtype
-    if dtype.is_numeric() or dtype == nw.Boolean:
-        numbers = series if dtype == nw.Float64 else series.cast(nw.Float64)
-        return _floats(numbers.to_numpy(), f"'{name}'"), Kind.number, []
-    if dtype in (nw.Date, nw.Datetime):
-        return _days(series.to_numpy()), Kind.date, []
-    present = ~series.is_null().to_numpy().astype(bool)
-    if dtype not in (nw.String, nw.Categorical, nw.Enum):
-        return _column(np.where(present, series.to_numpy(), np.array(None)), name)
-
-    labels = series.drop_nulls().cast(nw.String)
-    # The categories of polars are one pool for all columns, in no order that a user chose.
-    declared = dtype == nw.Enum or (dtype != nw.String and not series.implementation.is_polars())
-    found = series.cat.get_categories().cast(nw.String) if declared else labels.unique().sort()
-    levels = found.to_list()
-    codes = np.full(len(series), np.nan)
-    if present.any():
-        places = list(range(len(levels)))
-        codes[present] = labels.replace_strict(levels, places, return_dtype=nw.Int64).to_numpy()
-    return codes, Kind.text if dtype == nw.String else Kind.factor, levels
-
-
-def _labels(labels: Sequence[str | None]) -> _Column:
-    levels = sorted({label for label in labels if label is not None})
-    places: dict[str | None, int] = {level: place for place, level in enumerate(levels)}
-    return np.array([places.get(label, np.nan) for label in labels], float), Kind.text, levels
-
-
-def _days(times: NDArray[np.datetime64]) -> Floats:
-    return (times - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+def _is_polars_numbers(X: Any) -> bool:
+    """From polars' own dtypes, which unlike narwhals' take no call for each column."""
+    return is_of(X, "polars", "DataFrame") and all(t.is_numeric() for t in set(X.dtypes))

@@ -13,14 +13,20 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from ridgelab._analyses import fit_data
+from ridgelab._columns import Floats, is_doubles
 from ridgelab._core import InputError
-from ridgelab._data import Data, Floats
+from ridgelab._data import Data
 from ridgelab._model import Fit
 from ridgelab._options import Scale
 from ridgelab._result import announced
 
 # The core meets any NaN or infinity in its own pass over X, which saves scikit-learn's.
 _UNCHECKED = {"dtype": np.float64, "ensure_all_finite": False}
+
+
+def _is_matrix(X: Any, least_rows: int) -> bool:
+    """Whether scikit-learn's check, which takes longer than a small fit, has nothing to do."""
+    return is_doubles(X) and X.ndim == 2 and X.shape[0] >= least_rows and X.shape[1] > 0
 
 
 def _weights(sample_weight: ArrayLike | None, X: Floats) -> Floats | None:
@@ -59,22 +65,20 @@ class _Estimator(BaseEstimator):
         if not isinstance(seed, (int, np.integer)):
             seed = check_random_state(seed).randint(2**31 - 1)
         names = list(self.feature_names_in_) if hasattr(self, "feature_names_in_") else None
+        options = {
+            "response": y,
+            "method": method,
+            "scale": self.scale,
+            "intercept": self.fit_intercept,
+            "weights": weights,
+            "frequency_weights": True,
+            "rules": self.rules,
+            "folds": self.folds,
+            "seed": seed,
+            "threads": self.threads,
+        }
         try:
-            self.fit_ = fit_data(
-                Data(X, names),
-                None,
-                response=y,
-                method=method,
-                scale=self.scale,
-                intercept=self.fit_intercept,
-                weights=weights,
-                frequency_weights=True,
-                rules=self.rules,
-                folds=self.folds,
-                seed=seed,
-                threads=self.threads,
-                **more,
-            )
+            self.fit_ = fit_data(Data(X, names), None, options | more)
         except InputError:
             assert_all_finite(X, input_name="X")
             raise
@@ -83,7 +87,7 @@ class _Estimator(BaseEstimator):
 
     def _predict(self, X: ArrayLike, link: bool = False) -> Floats:
         check_is_fitted(self)
-        X = validate_data(self, X, reset=False, **_UNCHECKED)
+        X = validate_data(self, X, reset=False, skip_check_array=_is_matrix(X, 1), **_UNCHECKED)
         try:
             return self.fit_.predict(X, link=link, threads=self.threads)
         except InputError:
@@ -126,7 +130,10 @@ class Regressor(RegressorMixin, _Estimator):
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Regressor:
         if self.family not in ("gaussian", "poisson"):
             raise InputError(f"family is gaussian or poisson, not {self.family}; see Classifier")
-        matrix, y = validate_data(self, X, y, y_numeric=True, ensure_min_samples=2, **_UNCHECKED)
+        ready = _is_matrix(X, 2) and is_doubles(y) and np.ndim(y) == 1
+        matrix, y = validate_data(
+            self, X, y, skip_check_array=ready, y_numeric=True, ensure_min_samples=2, **_UNCHECKED
+        )
         weights = _weights(sample_weight, matrix)
         fitted = self._fit(matrix, y, weights, family=self.family, fractional_counts=True)
         self.coef_, self.intercept_ = fitted.coef, fitted.intercept

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridgelab import _core, _plots
-from ridgelab._data import Columns, Data, Floats, Predictors
-from ridgelab._options import File, to_json
+from ridgelab._columns import Floats
+from ridgelab._data import Columns, Data, Predictors
+from ridgelab._options import File
 from ridgelab._progress import Reporter
 from ridgelab._result import Result, announced
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class Model:
     """All that prediction needs."""
 
-    def __init__(self, model: _core.Model, columns: Columns) -> None:
+    def __init__(self, model: _core.Model, columns: Columns | None) -> None:
         self._model = model
         self._columns = columns
 
@@ -65,20 +66,33 @@ class Model:
         The columns of a data frame are matched by name, and those of an array by place. With
         `interval`, there are three columns: the prediction, and the lower and upper ends.
         """
-        data = Data(X, self._columns)
+        data = Data(X, self._columns_of(X))
         if offset is not None:
             if not self._model.offset or data.frame.has(self._model.offset):
                 raise _core.InputError("this model takes no offset apart from X")
             data.add(self._model.offset, offset)
-        arguments = {"interval": interval, "level": level, "link": link, "threads": threads}
+        options = {"interval": interval, "level": level, "link": link, "threads": threads}
         with Reporter(None) as reporter:
-            result = Result(_core.predict(self._model, data.frame, to_json(arguments), reporter))
-        table = announced(result)["predictions"]
-        return np.column_stack(list(table.values())) if len(table) > 1 else table["predictions"]
+            result = _core.predict(self._model, data.frame, _core.to_json(options), reporter)
+        announced(Result(result))
+        columns = [
+            result.numbers("predictions", name) for name in result.table("predictions").names()
+        ]
+        return np.column_stack(columns) if len(columns) > 1 else columns[0]
 
     def save(self, file: File) -> None:
         """Writes a file that `load_model`, the command line and R can read."""
         self._model.save(file)
+
+    def _columns_of(self, X: Predictors) -> Columns | None:
+        """An array holds the columns that were fitted, or else the predictors alone."""
+        fitted = self._columns
+        width = X.shape[1] if isinstance(X, np.ndarray) and X.ndim == 2 else None
+        if not isinstance(fitted, list) or width in (None, len(fitted)):
+            return fitted
+        used = set(self._model.columns_by_place() or ())
+        predictors = [name for name in fitted if name in used]
+        return predictors if len(predictors) == width else fitted
 
     def _estimates(self) -> Floats:
         return self._model.coefficients()
@@ -91,8 +105,9 @@ class Fit(Result, Model):
     """A model, with the tables `coefficients` and `parameters`."""
 
     def __init__(self, result: _core.Result, model: _core.Model, columns: Columns) -> None:
-        Result.__init__(self, result)
-        Model.__init__(self, model, columns)
+        self._result = result
+        self._model = model
+        self._columns = columns
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Each slope beside the unbiased estimate and the interval, on the standardised scale."""
@@ -100,12 +115,10 @@ class Fit(Result, Model):
 
     def _estimates(self) -> Floats:
         # The table, unlike the model, has NaN for what the data do not identify.
-        return self["coefficients"]["estimate"]
+        return self._result.numbers("coefficients", "estimate")
 
 
 def load_model(file: File) -> Model:
     """Reads a model that Python, the command line or R saved."""
     model = _core.Model.load(file)
-    terms = model.terms()
-    numbered = set(terms) == {f"x{j + 1}" for j in range(len(terms))}
-    return Model(model, len(terms) if numbered else terms)
+    return Model(model, model.columns_by_place())

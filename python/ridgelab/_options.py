@@ -1,10 +1,8 @@
 """Keyword arguments, which the core reads and checks as JSON."""
 
-import json
-import math
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
@@ -54,23 +52,3 @@ class FitOptions(Options, total=False):
     level: float
     residuals: bool
     covariance: bool
-
-
-def to_json(arguments: Mapping[str, Any]) -> str:
-    return json.dumps(_plain(arguments))
-
-
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, (str, int)):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, Sequence):
-        return [_plain(item) for item in value]
-    if isinstance(value, os.PathLike):
-        return os.fspath(value)
-    if hasattr(value, "__array__"):
-        return _plain(value.__array__().tolist())
-    raise TypeError(f"an option cannot be a {type(value).__name__}")

@@ -11,12 +11,11 @@ import numpy as np
 from ridgelab import _core
 from ridgelab._data import ROLES, Data
 from ridgelab._model import Fit
-from ridgelab._options import to_json
 
 _MERGED_AT_ONCE = 8
 
 
-def fit_partitions(X: Any, client: Any, /, **options: Any) -> Fit:
+def fit_partitions(X: Any, client: Any, options: dict[str, Any]) -> Fit:
     if isinstance(X, da.Array):
         if X.ndim != 2:
             raise _core.InputError(f"X must have rows and columns, but its shape is {X.shape}")
@@ -49,7 +48,7 @@ def fit_partitions(X: Any, client: Any, /, **options: Any) -> Fit:
         counts = compute([dask.delayed(_empty_columns)(block) for block in blocks])
         block, beside = compute(parts[np.argmin(counts)])
     data = Data(block)
-    arguments = to_json(data.arguments(**beside, **options))
+    arguments = data.arguments({**beside, **options})
     return Fit(*_core.fit_parts(data.frame, arguments, ask), data.columns)
 
 
@@ -85,9 +84,8 @@ def _answer(
     options, request = shared
     try:
         data = Data(block)
-        arguments = data.arguments(**beside, **options)
-        arguments["threads"] = options.get("threads") or 1
-        return _core.summarize_part(data.frame, index, to_json(arguments), request)
+        arguments = data.arguments({**beside, **options, "threads": options.get("threads") or 1})
+        return _core.summarize_part(data.frame, index, arguments, request)
     except _core.InputError as error:
         raise _core.InputError(f"in the partition of index {index}: {error}") from None
 

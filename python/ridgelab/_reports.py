@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ridgelab import _plots
-from ridgelab._data import Floats
+from ridgelab._columns import Floats
 from ridgelab._result import Result
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ class Diagnosis(Result):
     @property
     def vif(self) -> Floats:
         """One for each of `terms`; for a factor, the generalised VIF."""
-        return self["terms"]["vif"]
+        return self._result.numbers("terms", "vif")
 
     @property
     def terms(self) -> list[str]:

@@ -52,6 +52,8 @@ class Result:
         return {name: Table(self._result, name) for name in self._result.names()}
 
     def __getitem__(self, table: str) -> Table:
+        if table not in self.tables:
+            raise KeyError(f"there is no table '{table}'; the tables are {', '.join(self.tables)}")
         return self.tables[table]
 
     def to_pandas(self, table: str | None = None) -> pd.DataFrame:
@@ -92,6 +94,6 @@ R = TypeVar("R", bound=Result)
 
 def announced(result: R, depth: int = 1) -> R:
     """Gives each note as a warning, at the user's call `depth` frames above."""
-    for note in result.notes:
-        warnings.warn(note, stacklevel=depth + 2)
+    for code, message in result._result.notes():
+        warnings.warn(Note(message, code), stacklevel=depth + 2)
     return result

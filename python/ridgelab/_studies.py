@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from ridgelab import _core
-from ridgelab._options import File, Progress, to_json
+from ridgelab._core import to_json
+from ridgelab._options import File, Progress
 from ridgelab._progress import Reporter
 from ridgelab._reports import Derivation, Simulation
 from ridgelab._result import Result, announced

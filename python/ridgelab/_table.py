@@ -30,12 +30,8 @@ class Table(Mapping[str, NDArray[Any]]):
         return {name: place for place, name in enumerate(self._table.names())}
 
     def __getitem__(self, column: str) -> NDArray[Any]:
-        kind, values = self._table.column(self._places[column])
-        if kind == "text":
-            return np.array(values, dtype=str)
-        # Only floats can say that a value is missing.
-        exact = kind != "real" and np.isfinite(values).all()
-        return np.asarray(values, {"integer": int, "flag": bool}[kind] if exact else float)
+        values = self._table.column(self._places[column])
+        return np.array(values, dtype=str) if isinstance(values, list) else values
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._places)
@@ -46,12 +42,17 @@ class Table(Mapping[str, NDArray[Any]]):
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(dict(self))
+        return pd.DataFrame(self._lists_and_arrays())
 
     def to_polars(self) -> pl.DataFrame:
         import polars as pl
 
-        return pl.DataFrame(dict(self), nan_to_null=True)
+        return pl.DataFrame(self._lists_and_arrays(), nan_to_null=True)
+
+    def _lists_and_arrays(self) -> dict[str, NDArray[Any] | list[str]]:
+        """Text stays in lists, which a data frame takes far sooner than NumPy's strings."""
+        table = self._table
+        return {name: table.column(place) for name, place in self._places.items()}
 
     def __repr__(self) -> str:
         return self._result.render("text", self.name, 4).rstrip()

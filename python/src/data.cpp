@@ -6,15 +6,9 @@ namespace {
 template <std::size_t Dimensions>
 using Array = nb::ndarray<const double, nb::ndim<Dimensions>, nb::device::cpu>;
 
-void check_length(const Frame& frame, const std::string& name, std::size_t rows) {
-  if (std::cmp_equal(rows, frame.rows)) return;
-  throw InputError("'" + name + "' has " + std::to_string(rows) + " values, but there are " +
-                   std::to_string(frame.rows) + " rows");
-}
-
 void add_column(Frame& frame, std::string name, const Array<1>& values, Column::Kind kind,
                 std::vector<std::string> levels) {
-  check_length(frame, name, values.shape(0));
+  io::check_length(frame, name, values.shape(0));
   frame.columns.push_back({.name = std::move(name),
                            .kind = kind,
                            .values = values.data(),
@@ -24,7 +18,7 @@ void add_column(Frame& frame, std::string name, const Array<1>& values, Column::
 
 void add_columns(Frame& frame, const Array<2>& values,
                  std::optional<std::vector<std::string>> names) {
-  check_length(frame, "X", values.shape(0));
+  io::check_length(frame, "X", values.shape(0));
   if (names && names->size() != values.shape(1)) throw InputError("each column needs one name");
   io::add_matrix(frame, values.data(), values.stride(0), values.stride(1),
                  names ? std::move(*names) : io::default_names(values.shape(1)));
@@ -42,20 +36,18 @@ void bind_data(nb::module_& module) {
 
   // A frame only views its arrays, so none may be a converted temporary, and each is kept alive.
   nb::class_<Frame>(module, "Frame")
-      .def(nb::init<>())
-      .def_rw("rows", &Frame::rows)
-      .def_rw("drop_missing", &Frame::drop_missing)
+      .def("__init__",
+           [](Frame* frame, std::ptrdiff_t rows, bool drop_missing) {
+             new (frame) Frame{.rows = rows, .drop_missing = drop_missing};
+           })
+      .def_ro("drop_missing", &Frame::drop_missing)
       .def("add_column", add_column, "name"_a, "values"_a.noconvert(), "kind"_a, "levels"_a,
            nb::keep_alive<1, 3>())
       .def("add_matrix", add_columns, "values"_a.noconvert(), "names"_a.none(),
            nb::keep_alive<1, 2>())
       .def("add_unreadable", io::add_unreadable)
-      .def("has", [](const Frame& frame, std::string_view name) {
-        for (const Column& column : frame.columns) {
-          if (column.name == name) return true;
-        }
-        return false;
-      });
+      .def("has", io::has_column)
+      .def("name_for", io::name_for_variable);
 }
 
 }  // namespace ridgelab::python

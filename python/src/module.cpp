@@ -6,6 +6,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
   error.doc() = "The data, a formula or an option is at fault, or the estimate does not exist.";
   module.def("version", ridgelab::version);
   bind_data(module);
+  bind_options(module);
   bind_results(module);
   bind_analyses(module);
   bind_partitions(module);

@@ -17,6 +17,7 @@ namespace ridgelab::python {
 namespace nb = nanobind;
 
 void bind_data(nb::module_& module);
+void bind_options(nb::module_& module);
 void bind_results(nb::module_& module);
 void bind_analyses(nb::module_& module);
 void bind_partitions(nb::module_& module);

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <cmath>
+
 #include "io/model_file.h"
 #include "io/stored_result.h"
 #include "io/tables/render.h"
@@ -6,10 +9,12 @@
 namespace ridgelab::python {
 namespace {
 
+/// `numpy.frombuffer`, which is several times as quick as NumPy's import of an `nb::ndarray`.
+nb::handle from_buffer;
+
 /// A copy, which its receiver may change.
 nb::object to_array(const std::vector<double>& values) {
-  return nb::ndarray<nb::numpy, double>(const_cast<double*>(values.data()), {values.size()})
-      .cast(nb::rv_policy::copy);
+  return from_buffer(nb::bytearray(values.data(), values.size() * sizeof(double)));
 }
 
 template <class Items>
@@ -20,17 +25,20 @@ std::vector<std::string> names_of(const Items& items) {
   return names;
 }
 
-/// The kind of a column, and its values.
-std::pair<std::string, nb::object> column_at(const Table& table, std::size_t place) {
-  constexpr std::array kinds{"real", "integer", "flag", "text"};
+/// A list of text, or an array. Only one of floats can say that a value is missing.
+nb::object column_at(const Table& table, std::size_t place) {
   const Series& series = table.columns.at(place);
-  return {kinds.at(static_cast<std::size_t>(series.kind)),
-          series.kind == Series::Kind::text ? nb::cast(series.texts) : to_array(series.numbers)};
+  if (series.kind == Series::Kind::text) return nb::cast(series.texts);
+  nb::object values = to_array(series.numbers);
+  const auto finite = [](double value) { return std::isfinite(value); };
+  if (series.kind == Series::Kind::real || !std::ranges::all_of(series.numbers, finite)) {
+    return values;
+  }
+  return values.attr("astype")(series.kind == Series::Kind::flag ? "bool" : "int");
 }
 
 void bind_result(nb::module_& module) {
   nb::class_<Table>(module, "Table")
-      .def_ro("name", &Table::name)
       .def("names", [](const Table& table) { return names_of(table.columns); })
       .def("column", column_at);
 
@@ -39,6 +47,10 @@ void bind_result(nb::module_& module) {
       .def_ro("facts", &Result::facts)
       .def("names", [](const Result& result) { return names_of(result.tables); })
       .def("table", &Result::table, nb::rv_policy::reference_internal)
+      .def("numbers",
+           [](const Result& result, std::string_view table, std::string_view column) {
+             return to_array(result.table(table).numbers(column));
+           })
       .def("notes",
            [](const Result& result) {
              nb::list notes;
@@ -52,7 +64,7 @@ void bind_result(nb::module_& module) {
            })
       .def("__getstate__", io::store_result)
       .def("__setstate__", [](Result& result, std::string_view text) {
-        new (&result) Result(io::restore_result(io::Entry::from_json(text, "")));
+        new (&result) Result(io::result_from_json(text));
       });
 }
 
@@ -65,7 +77,7 @@ void bind_model(nb::module_& module) {
       .def_ro("offset", &Model::offset)
       .def("coefficients", [](const Model& model) { return to_array(model.coefficients); })
       .def("coefficient_names", &Model::coefficient_names)
-      .def("terms", [](const Model& model) { return names_of(model.terms); })
+      .def("columns_by_place", io::columns_by_place)
       .def("save", [](const Model& model, const io::Path& path) { io::save_model(path, model); })
       .def_static("load", io::load_model)
       .def("__getstate__", io::model_to_json)
@@ -77,6 +89,7 @@ void bind_model(nb::module_& module) {
 }  // namespace
 
 void bind_results(nb::module_& module) {
+  from_buffer = nb::getattr(nb::module_::import_("numpy"), "frombuffer").release();
   bind_result(module);
   bind_model(module);
 }

@@ -2,6 +2,7 @@ import json
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 import ridgelab
 from numpy.testing import assert_allclose, assert_array_equal
@@ -97,3 +98,24 @@ def test_plots_draw_the_results_numbers(hald):
     assert_allclose(axes[3].lines[1].get_xdata(), comparison["methods"]["cv_rmse"])
     for ax in axes:
         ax.figure.canvas.draw()
+
+
+def test_an_array_of_the_predictors_alone_will_do(hald):
+    fit = ridgelab.fit(hald, "y", predictors=["x4", "x2"])
+    assert_allclose(fit.predict(hald[["x2", "x4"]].to_numpy()), fit.predict(hald))
+
+
+def test_a_loaded_model_never_takes_a_raw_column_for_a_computed_one(xy):
+    X, y = np.exp(xy[0][:, :2]), xy[1]
+    fit = ridgelab.fit(X, y, predictors=["log(x1)", "x2"])
+    fit.save("numbered.json")
+    assert_allclose(ridgelab.load_model("numbered.json").predict(X), fit.predict(X))
+    named = ridgelab.fit(pd.DataFrame(X, columns=["a", "b"]), y, predictors=["log(a)", "b"])
+    named.save("named.json")
+    with pytest.raises(ridgelab.InputError, match="unknown"):
+        ridgelab.load_model("named.json").predict(X)
+
+
+def test_an_unknown_table_lists_the_others(xy):
+    with pytest.raises(KeyError, match="coefficients, parameters"):
+        ridgelab.fit(*xy)["coef"]

@@ -1,4 +1,5 @@
 import tracemalloc
+from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
@@ -154,6 +155,7 @@ def spoilt(values, value):
         (lambda X, y: (X + 1j, y), TypeError, "real numbers"),
         (lambda X, y: (sparse.csr_array(X), y), TypeError, "dense"),
         (lambda X, y: (pl.LazyFrame(X), y), TypeError, "collect"),
+        (lambda X, y: ("y ~ x1", X), TypeError, "not a str"),
     ],
 )
 def test_bad_data_is_an_ordinary_error(xy, change, error, words):
@@ -168,3 +170,46 @@ def test_bad_options_are_named(xy):
         ridgelab.fit(*xy, folds=np.nan)
     with pytest.raises(TypeError, match="cannot be a set"):
         ridgelab.fit(*xy, drop={"x1"})
+    with pytest.raises(ridgelab.InputError, match=r"ridge\(k=0.1\)"):
+        ridgelab.fit(*xy, alpha=1)
+    endless = []
+    endless.append(endless)
+    with pytest.raises(ridgelab.InputError, match="nested"):
+        ridgelab.fit(*xy, drop=endless)
+
+
+def test_options_may_be_of_any_like_type(xy):
+    plain = ridgelab.fit(*xy, "ridge(k=own)", rules={"own": "s2"}, drop=["x1"], level=0.5, seed=3)
+    other = ridgelab.fit(
+        *xy,
+        np.str_("ridge(k=own)"),
+        rules=MappingProxyType({"own": "s2"}),
+        drop=pd.Index(["x1"]),
+        level=np.float32(0.5),
+        seed=np.int64(3),
+        intercept=np.True_,
+    )
+    assert other.summary("json") == plain.summary("json")
+
+
+@pytest.mark.filterwarnings("ignore:The model is for")
+def test_a_bare_categorical_keeps_its_order(xy):
+    X, y = xy
+    labels = pd.Categorical(np.where(y > 3, "ill", "well"), ["well", "ill"])
+    assert ridgelab.fit(X, labels, family="binomial").classes == ["well", "ill"]
+
+
+@pytest.mark.filterwarnings("ignore::ridgelab.Note")
+def test_flags_are_levels_even_when_some_are_missing():
+    X = pd.DataFrame({"wet": [False, True, None, False, True]})
+    fit = ridgelab.fit(X, [1, 5, 50, 3, 7], "ols")
+    assert_allclose(fit.predict(pd.DataFrame({"wet": [True, False]})), [6, 2])
+
+
+def test_a_name_is_never_given_twice(hald):
+    with pytest.raises(ridgelab.InputError, match="both y and a column"):
+        ridgelab.fit(hald, hald[["y"]])
+    with pytest.raises(ridgelab.InputError, match="two columns are named 'x1'"):
+        ridgelab.fit(hald[["x1", "x1", "y"]], "y")
+    with pytest.raises(ridgelab.InputError, match="both y_test and a column"):
+        ridgelab.compare(hald.drop(columns="y"), hald.y, X_test=hald, y_test=2 * hald.y)
