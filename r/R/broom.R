@@ -1,7 +1,7 @@
 # nolint start: object_name_linter. The names with dots are broom's.
 
 tidy.ridgelab <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
-  table <- x$result$tables$coefficients
+  table <- contents(x)$tables$coefficients
   link <- if (exponentiate) exp else identity
   rows <- data.frame(
     term = names(x$coefficients),
@@ -14,7 +14,7 @@ tidy.ridgelab <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate =
 }
 
 glance.ridgelab <- function(x, ...) {
-  facts <- c(x$parameters, x$result$facts)
+  facts <- c(x$parameters, contents(x)$facts)
   names <- chartr("_", ".", names(facts))
   list2DF(setNames(facts, replace(names, match(c("n", "aic"), names), c("nobs", "AIC"))))
 }

@@ -2,57 +2,41 @@ ridgelab <- function(formula, data = NULL, method = "ridge(k=auto)", family = "g
                      weights = NULL, offset = NULL, subset = NULL,
                      na.action = getOption("na.action"), # nolint: object_name_linter.
                      ..., x = formula, y = data) {
-  input <- read_input(environment(), with_seed(list(method = method, ...)))
-  both <- run_fit(input)
-  result <- announce(both[[1]], input)
-  table <- result$tables$coefficients
-  fit <- list(
-    coefficients = setNames(table$estimate, r_names(table$term, input$columns)),
-    parameters = result$tables$parameters,
-    method = result$facts$method,
-    call = match.call(),
-    terms = input$design$terms,
-    na.action = attr(input$design$frame, "na.action"),
-    handle = both[[2]],
-    result = result,
-    input = input
-  )
+  input <- read_input(environment(), list(method = method, ...))
+  fit <- .Call(c_fit, input)
+  omitted <- attr(input$design$frame, "na.action")
+  if (length(fit$result$notes) || length(omitted)) fit$result <- announce(fit$result, omitted)
+  own <- list(call = match.call(), terms = input$design$terms, na.action = omitted, input = input)
+  fit <- c(fit, own)
   class(fit) <- c("ridgelab", "ridgelab_model")
   fit
 }
 
-run_fit <- function(input) {
-  with_progress(function(progress) .Call(c_fit, input$columns, input$arguments, progress))
-}
-
 # What costs too much to keep for every fit is found by fitting again, from the same seed.
 refit_table <- function(object, table, ...) {
-  object$input$arguments <- modifyList(object$input$arguments, list(...))
-  run_fit(object$input)[[1]]$tables[[table]]
-}
-
-# The core writes "colour[red]" where lm writes "colourred".
-r_names <- function(terms, columns) {
-  levels <- lapply(columns$blocks, attr, "levels")
-  factors <- lengths(levels) > 0
-  if (!any(factors)) {
-    return(terms)
-  }
-  owners <- rep(unlist(columns$labels[factors]), lengths(levels)[factors])
-  places <- match(terms, paste0(owners, "[", unlist(levels), "]"))
-  ifelse(is.na(places), terms, paste0(owners, unlist(levels))[places])
+  input <- object$input
+  input$arguments[names(list(...))] <- list(...)
+  .Call(c_contents, .Call(c_fit, input)$result$handle)$tables[[table]]
 }
 
 summary.ridgelab <- function(object, ...) {
-  coefficients <- do.call(cbind, object$result$tables$coefficients[-1])
+  all <- contents(object)
+  coefficients <- do.call(cbind, all$tables$coefficients[-1])
   rownames(coefficients) <- names(object$coefficients)
   own <- list(call = object$call, coefficients = coefficients, result = object$result)
-  structure(c(own, object$result$facts), class = "summary.ridgelab")
+  structure(c(own, all$facts), class = "summary.ridgelab")
 }
 
 print.summary.ridgelab <- function(x, digits = 4, ...) print_result(x, digits)
 
-nobs.ridgelab <- function(object, ...) object$result$facts$n
+coef.ridgelab <- function(object, ...) .subset2(object, "coefficients")
+
+nobs.ridgelab <- function(object, ...) contents(object)$facts$n
+
+deviance.ridgelab <- function(object, ...) {
+  facts <- contents(object)$facts
+  facts[[if (facts$family == "gaussian") "rss" else "deviance"]]
+}
 
 vcov.ridgelab <- function(object, ...) {
   covariance <- do.call(cbind, unname(refit_table(object, "covariance", covariance = TRUE)[-1]))
@@ -60,9 +44,9 @@ vcov.ridgelab <- function(object, ...) {
   covariance
 }
 
-confint.ridgelab <- function(object, parm, level = object$result$facts$level, ...) {
-  table <- object$result$tables$coefficients
-  if (level != object$result$facts$level) {
+confint.ridgelab <- function(object, parm, level = details(object)$facts$level, ...) {
+  table <- contents(object)$tables$coefficients
+  if (level != contents(object)$facts$level) {
     table <- refit_table(object, "coefficients", level = level)
   }
   ends <- cbind(table$conf_low, table$conf_high)
@@ -75,15 +59,17 @@ fitted.ridgelab <- function(object, ...) predict(object)
 
 residuals.ridgelab <- function(object, type = c("response", "pearson", "deviance"), ...) {
   observed <- role_values(object, "response")
-  if (!is.null(attr(observed, "levels"))) {
-    event <- .Call(c_describe, object$handle)$classes[2]
-    observed <- attr(observed, "levels")[observed + 1] == event
+  classes <- .Call(c_describe, object$handle)$classes
+  if (length(classes)) {
+    if (is_categorical(observed)) observed <- as_block(observed)
+    labels <- attr(observed, "levels")
+    observed <- (if (is.null(labels)) observed else labels[observed + 1]) == classes[2]
   }
   weights <- role_values(object, "weights")
   if (is.null(weights)) weights <- 1
-  family <- getExportedValue("stats", object$result$facts$family)()
+  family <- getExportedValue("stats", contents(object)$facts$family)()
   observed <- as.double(observed)
-  mean <- predict_rows(object, object$input$columns, rownames(object$input$design$frame))
+  mean <- predict_rows(object, object$input, rownames(object$input$design$frame))
   naresid(object$na.action, switch(match.arg(type),
     response = observed - mean,
     pearson = (observed - mean) * sqrt(weights / family$variance(mean)),
@@ -92,12 +78,13 @@ residuals.ridgelab <- function(object, type = c("response", "pearson", "deviance
 }
 
 role_values <- function(object, role) {
-  name <- object$input$arguments[[role]]
-  if (is.null(name)) {
-    return(NULL)
+  given <- object$input$arguments[[role]]
+  if (!is_name(given)) {
+    return(if (is.list(given)) given[[1]] else given)
   }
   columns <- object$input$columns
-  place <- Position(function(labels) identical(labels, name), columns$labels)
-  if (is.na(place)) refuse("residuals need the ", role, " as a vector or in a formula")
-  columns$blocks[[place]]
+  place <- Position(function(labels) given %in% labels, columns$labels)
+  if (is.na(place)) refuse("residuals need the ", role, " as a column, a vector or in a formula")
+  block <- columns$blocks[[place]]
+  if (is.matrix(block)) block[, match(given, columns$labels[[place]])] else block
 }

@@ -1,3 +1,9 @@
+row_roles <- c("time", "group", "fold_column")
+
+is_name <- function(value) is.character(value) && length(value) == 1
+
+has_missing <- function(frame) anyNA(unclass(frame), recursive = TRUE)
+
 formula_input <- function(formula, caller, options) {
   roles <- options[names(options) %in% row_roles]
   roles <- roles[!vapply(roles, identical, TRUE, "none")]
@@ -5,21 +11,21 @@ formula_input <- function(formula, caller, options) {
     list(weights = substitute(weights, caller), offset = substitute(offset, caller)),
     lapply(roles, function(role) if (is_name(role)) as.name(role) else role)
   )
-  build <- function(action) {
-    arguments <- list(
-      formula, data = quote(y), subset = substitute(subset, caller), na.action = action,
-      drop.unused.levels = TRUE
-    )
-    eval(as.call(c(quote(stats::model.frame), arguments, extras)), caller)
-  }
   # na.omit copies every column even when it omits nothing.
-  frame <- build(na.pass)
-  if (anyNA(frame)) frame <- build(caller$na.action)
+  if_missing <- function(frame) {
+    action <- caller$na.action
+    if (is.null(action) || !has_missing(frame)) frame else match.fun(action)(frame)
+  }
+  arguments <- list(
+    formula, data = quote(y), subset = substitute(subset, caller), na.action = if_missing,
+    drop.unused.levels = TRUE
+  )
+  frame <- eval(as.call(c(quote(stats::model.frame), arguments, extras)), caller)
   input <- frame_input(frame, options, extras$offset)
   # The core leaves dates and identifiers out of "everything else", but not if they are named.
-  predictors <- input$columns$blocks[seq_along(input$design$predictors)]
-  if (!"." %in% all.vars(formula) && !all(vapply(predictors, is.matrix, TRUE))) {
-    input$arguments$predictors <- unlist(input$design$predictors, use.names = FALSE)
+  open <- "." %in% all.vars(formula) || !is.null(options[["predictors"]])
+  if (!open && !all(vapply(input$columns$blocks, is.matrix, TRUE))) {
+    input$arguments$predictors <- unlist(input$columns$labels)
   }
   input
 }
@@ -30,24 +36,22 @@ frame_input <- function(frame, options, offset = NULL) {
   if (!length(attr(terms, "term.labels"))) refuse("the formula has no predictors")
   columns <- frame_columns(frame)
   if (attr(terms, "intercept") == 0) options$intercept <- FALSE
-  design <- list(terms = terms, offset = offset, predictors = columns$labels, frame = frame)
+  design <- list(terms = terms, offset = offset, frame = frame)
   if (has_interactions(terms)) design$levels <- .getXlevels(terms, frame)
 
-  variables <- lapply(setNames(nm = c("weights", row_roles)), function(role) {
-    frame[[paste0("(", role, ")")]]
-  })
-  variables$offset <- model.offset(frame)
-  if (attr(terms, "response") == 1) variables$response <- frame[[1]]
-  if (identical(options$family, "binomial") && NCOL(variables$response) == 2) {
-    trials <- rowSums(variables$response)
-    variables$response <- variables$response[, 1] / ifelse(trials == 0, 1, trials)
-    variables$weights <- if (is.null(variables$weights)) trials else trials * variables$weights
+  for (role in c("weights", row_roles)) {
+    values <- .subset2(frame, paste0("(", role, ")"))
+    if (!is.null(values)) options[[role]] <- values
   }
-  add_roles(
-    list(columns = columns, arguments = options, design = design),
-    variables,
-    list(response = names(frame)[1], offset = offset_name(terms, offset))
-  )
+  options$offset <- named(model.offset(frame), offset_name(terms, offset))
+  response <- if (attr(terms, "response") == 1) .subset2(frame, 1)
+  if (identical(options$family, "binomial") && NCOL(response) == 2) {
+    trials <- rowSums(response)
+    response <- response[, 1] / ifelse(trials == 0, 1, trials)
+    options$weights <- if (is.null(options[["weights"]])) trials else trials * options[["weights"]]
+  }
+  options$response <- named(response, names(frame)[1])
+  list(columns = columns, arguments = options, design = design)
 }
 
 has_interactions <- function(terms) any(attr(terms, "order") > 1)
@@ -63,16 +67,20 @@ frame_columns <- function(frame) {
     contrasts <- lapply(Filter(is_categorical, used), function(values) "contr.treatment")
     expanded <- model.matrix(terms, frame, if (length(contrasts)) contrasts)
     products <- expanded[, attr(expanded, "assign") %in% which(!single), drop = FALSE]
-    variables <- c(variables, as.data.frame(products))
+    rownames(products) <- NULL
+    variables <- c(variables, lapply(setNames(nm = colnames(products)), function(j) products[, j]))
   }
-  list_columns(variables, nrow(frame), anyNA(frame))
+  list_columns(variables, nrow(frame), has_missing(frame))
 }
 
 # A single offset keeps its expression, from which a saved model computes it.
 offset_name <- function(terms, offset) {
-  written <- as.list(attr(terms, "variables"))[attr(terms, "offset") + 1]
-  all <- c(lapply(written, `[[`, 2), offset)
+  all <- offset_expressions(terms, offset)
   if (length(all) == 1 && is.language(all[[1]])) deparse1(all[[1]])
+}
+
+offset_expressions <- function(terms, offset) {
+  c(lapply(as.list(attr(terms, "variables"))[attr(terms, "offset") + 1], `[[`, 2), offset)
 }
 
 new_frame <- function(design, data, terms = delete.response(design$terms), weights = NULL) {
@@ -80,5 +88,12 @@ new_frame <- function(design, data, terms = delete.response(design$terms), weigh
     terms, quote(data), na.action = na.pass, xlev = design$levels, offset = design$offset,
     weights = weights
   )
-  eval(as.call(c(quote(stats::model.frame), arguments)))
+  frame <- eval(as.call(c(quote(stats::model.frame), arguments)))
+  # model.frame takes what `data` lacks from the formula's environment, where the fitted rows are.
+  stale <- is.data.frame(data) && NROW(frame[[1]]) != nrow(data)
+  if (stale || !any(all.vars(terms) %in% names(data))) {
+    lacking <- setdiff(all.vars(terms), names(data))
+    refuse("the new data lack variables of the formula: ", toString(lacking, 80))
+  }
+  frame
 }

@@ -1,24 +1,21 @@
 # An input holds `columns` and `arguments` for the core, and from a formula also its `design`.
-
-row_roles <- c("time", "group", "fold_column")
-
-is_name <- function(value) is.character(value) && length(value) == 1
+# An argument such as `response` is a column's name, or else its values.
 
 # `caller` is the frame of a function with the arguments of `ridgelab`.
-read_input <- function(caller, options) {
-  options$family <- family_name(caller$family)
+read_input <- function(caller, options, seeded = TRUE) {
+  # R's generator gives the seed that the user did not.
+  if (seeded && is.null(options[["seed"]])) options$seed <- .Call(c_random_seed)
+  family <- caller$family
+  options$family <- if (is.character(family)) family else family_name(family)
   x <- caller$x
-  if (inherits(x, "formula")) {
+  if (is.call(x) && inherits(x, "formula")) {
     return(formula_input(x, caller, options))
   }
   if (!is.null(caller$subset)) refuse("'subset' needs a formula")
+  if (is.matrix(x) && is.null(options[["time"]])) options$time <- "none"
   variables <- list(response = caller$y, weights = caller$weights, offset = caller$offset)
-  variables <- c(variables, options[names(options) %in% row_roles])
-  named <- vapply(variables, is_name, TRUE)
-  if (is.matrix(x)) options$time <- "none"
-  options[names(variables)[named]] <- variables[named]
-  input <- list(columns = table_columns(x), arguments = options)
-  add_roles(input, variables[!named], list(response = "y"))
+  if (is.call(variables$response)) refuse("the formula comes first, and the data second")
+  list(columns = table_columns(x), arguments = c(variables, options))
 }
 
 family_name <- function(family) {
@@ -31,12 +28,4 @@ family_name <- function(family) {
     refuse("the ", family$family, " family has only the ", link, " link here")
   }
   family$family
-}
-
-# R's generator gives the seed that the user did not.
-random_seed <- function() sample.int(.Machine$integer.max, 1)
-
-with_seed <- function(options) {
-  if (is.null(options[["seed"]])) options$seed <- random_seed()
-  options
 }

@@ -42,7 +42,7 @@ plot.ridgelab_comparison <- function(x, ...) {
 }
 
 plot.ridgelab_path <- function(x, table = "standardized", ...) {
-  tables <- result_of(x)$tables
+  tables <- contents(x)$tables
   columns <- tables[[match.arg(table, names(tables))]]
   parameter <- names(columns)[1]
   axis <- if (parameter == "k" && all(columns[[1]] > 0)) "x" else ""

@@ -1,20 +1,10 @@
-# Calls `work(progress)`, where `progress` draws a bar once the work has taken a second.
-with_progress <- function(work) {
-  turns <- 0
-  bar <- NULL
-  on.exit(if (!is.null(bar)) close(bar))
-  work(function(share) {
-    turns <<- turns + 1
-    if (turns == 10 && getOption("ridgelab.progress", interactive())) {
-      bar <<- txtProgressBar(style = 3, file = stderr())
-    }
-    if (!is.null(bar)) setTxtProgressBar(bar, share)
-  })
-}
+# A result holds its `notes`, and a `handle` from which its tables are made when they are wanted.
+
+# The binding asks once the work has taken a second.
+shows_progress <- function() isTRUE(getOption("ridgelab.progress", interactive()))
 
 # Gives each note as a warning, with that of the rows that `na.action` took out.
-announce <- function(result, input = NULL) {
-  omitted <- attr(input$design$frame, "na.action")
+announce <- function(result, omitted = NULL) {
   if (!is.null(omitted)) {
     result$notes <- c(list(rows_dropped = paste0(naprint(omitted), ".")), result$notes)
   }
@@ -27,12 +17,23 @@ announce <- function(result, input = NULL) {
 
 # The main table, which carries the rest of the result.
 as_table <- function(result, class = NULL, input = NULL) {
-  result <- announce(result, input)
+  result <- announce(result, attr(input$design$frame, "na.action"))
   table <- main_table(result)
-  structure(table, result = result, class = c(class, "ridgelab_table", "data.frame"))
+  attr(table, "result") <- result
+  class(table) <- c(class, "ridgelab_table", "data.frame")
+  table
 }
 
-main_table <- function(result) list2DF(if (length(result$tables)) result$tables[[1]] else list())
+main_table <- function(result) as_data_frame(.Call(c_main_table, result$handle))
+
+# list2DF, less its checks.
+as_data_frame <- function(columns) {
+  rows <- if (length(columns)) length(columns[[1]]) else 0L
+  `attributes<-`(
+    columns,
+    list(names = names(columns), class = "data.frame", row.names = .set_row_names(rows))
+  )
+}
 
 result_of <- function(x) {
   result <- if (inherits(x, c("ridgelab", "summary.ridgelab"))) x$result else attr(x, "result")
@@ -40,11 +41,13 @@ result_of <- function(x) {
   result
 }
 
+contents <- function(x) .Call(c_contents, result_of(x)$handle)
+
 details <- function(x) {
-  result <- result_of(x)
+  all <- contents(x)
   c(
-    lapply(result$tables, list2DF),
-    list(facts = result$facts, verdict = result$verdict, notes = unlist(result$notes))
+    lapply(all$tables, as_data_frame),
+    list(facts = all$facts, verdict = all$verdict, notes = unlist(result_of(x)$notes))
   )
 }
 

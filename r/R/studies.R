@@ -2,15 +2,14 @@ simulate_study <- function(study, replications = NULL, seed = NULL, save = NULL,
                            threads = NULL) {
   request <- study_request(study, replications, seed, drawn = is.null(shard))
   options <- list(save = if (!is.null(save)) path.expand(save), shard = shard, threads = threads)
-  result <- with_progress(function(progress) .Call(c_simulate, request, options, progress))
-  as_table(result, "ridgelab_study")
+  as_table(.Call(c_simulate, request, options), "ridgelab_study")
 }
 
 derive_rule <- function(study, construction = "weights", replications = NULL, seed = NULL,
                         threads = NULL) {
   request <- study_request(study, replications, seed)
   options <- list(construction = construction, threads = threads)
-  as_table(with_progress(function(progress) .Call(c_derive, request, options, progress)))
+  as_table(.Call(c_derive, request, options))
 }
 
 draw_replication <- function(study, cell = 1, number = 1, seed = NULL) {
@@ -22,7 +21,7 @@ load_results <- function(files) as_table(.Call(c_merge, path.expand(files)), "ri
 # Shards run in separate sessions and must share a seed, so theirs is never `drawn`.
 study_request <- function(study, replications, seed, drawn = TRUE) {
   changes <- list(replications = replications, seed = seed)
-  if (drawn && is.null(seed)) changes$default_seed <- random_seed()
+  if (drawn && is.null(seed)) changes$default_seed <- .Call(c_random_seed)
   if (is.list(study) && !is.null(names(study))) {
     return(list(frames_as_matrices(study), "", changes))
   }

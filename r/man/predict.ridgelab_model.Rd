@@ -24,9 +24,10 @@ load_model(file)
 \item{\dots}{\code{threads}.}
 }
 \details{
-A loaded model computes terms such as \code{log(x)}, \code{I(x^2)}, \code{factor(g)} and numeric
-\code{a:b} from raw columns. It cannot compute \code{poly}, splines or interactions with a factor;
-make those columns before fitting if the model is to leave R.
+A loaded model computes terms such as \code{log(x)}, \code{I(x^2)}, \code{poly(x, 3)},
+\code{scale(x)}, \code{factor(g)} and numeric \code{a:b} from raw columns. For one that it cannot
+compute, such as a spline or an interaction with a factor, \code{save_model} warns, and
+\code{newdata} must hold a column of that term's name.
 }
 \value{A vector, or with \code{interval} a matrix with columns \code{fit}, \code{lwr} and \code{upr}.}
 \examples{

@@ -1,5 +1,7 @@
 \name{summary.ridgelab}
 \alias{summary.ridgelab}
+\alias{coef.ridgelab}
+\alias{deviance.ridgelab}
 \alias{vcov.ridgelab}
 \alias{confint.ridgelab}
 \alias{fitted.ridgelab}
@@ -9,8 +11,10 @@
 \description{The usual methods for a fit from \code{\link{ridgelab}}.}
 \usage{
 \method{summary}{ridgelab}(object, ...)
+\method{coef}{ridgelab}(object, ...)
+\method{deviance}{ridgelab}(object, ...)
 \method{vcov}{ridgelab}(object, ...)
-\method{confint}{ridgelab}(object, parm, level = object$result$facts$level, ...)
+\method{confint}{ridgelab}(object, parm, level = details(object)$facts$level, ...)
 \method{fitted}{ridgelab}(object, ...)
 \method{residuals}{ridgelab}(object, type = c("response", "pearson", "deviance"), ...)
 \method{plot}{ridgelab}(x, ...)

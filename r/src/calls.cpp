@@ -1,78 +1,72 @@
+#include <R_ext/Random.h>
 #include <R_ext/Visibility.h>
 
-#include "inputs.h"
+#include "input.h"
 #include "io/arguments.h"
 #include "io/tables/render.h"
 #include "outputs.h"
+#include "progress.h"
 #include "ridgelab/catalogue.h"
 
 namespace ridgelab::r {
 namespace {
 
-template <class Work>
-auto interruptibly(Run& run, SEXP progress, const Work& work) {
-  const auto poll = [&](double share) {
-    cpp11::check_user_interrupt();
-    const cpp11::function report(progress);
-    report(share);
-  };
-  return io::polling(run, poll, work);
+template <class Options, class Command>
+SEXP analyse(const Command& command, const Input& input, io::Request<Options> request) {
+  return to_r(interruptibly(request.analysis.run, [&] {
+    return command(input.frame(), request.analysis, request.options);
+  }));
 }
 
-template <class Options, class Command>
-auto analyse(const Command& command, SEXP data, io::Request<Options> request, SEXP progress) {
-  const Frame frame = to_frame(data);
-  return interruptibly(request.analysis.run, progress,
-                       [&] { return command(frame, request.analysis, request.options); });
+template <auto command, auto read_request>
+SEXP call_analysis(SEXP data) {
+  const Input input(data);
+  return analyse(command, input, read_request(input.arguments()));
+}
+
+SEXP call_compare(SEXP data, SEXP test_data) {
+  const Input input(data);
+  auto request = io::compare_request(input.arguments());
+  std::optional<Input> test;
+  if (!Rf_isNull(test_data)) request.options.test_data = test.emplace(test_data).frame();
+  return analyse(compare, input, std::move(request));
+}
+
+SEXP call_predict(SEXP handle, SEXP data, SEXP arguments) {
+  const Model& model = ModelHandle::get(handle);
+  const Input input(data);
+  PredictOptions options = io::predict_options(to_json(arguments));
+  return predictions(
+      interruptibly(options.run, [&] { return predict(model, input.frame(), options); }));
 }
 
 /// From the study as text or a list, its file or "", and what is to be changed in it.
 Study to_study(SEXP request) {
-  const cpp11::list parts(request);
-  SEXP study = parts.at(R_xlen_t{0});
+  SEXP study = item_at(request, 0);
   return io::study_request(Rf_isString(study) ? text_at(study, 0) : to_json(study),
-                           text_at(parts.at(R_xlen_t{1}), 0), to_json(parts.at(R_xlen_t{2})));
+                           text_at(item_at(request, 1), 0), to_json(item_at(request, 2)));
 }
 
-SEXP call_fit(SEXP data, SEXP arguments, SEXP progress) {
-  Fit fitted = analyse(fit, data, io::fit_request(to_json(arguments)), progress);
-  const cpp11::sexp result = to_r(std::move(fitted.result));
-  const cpp11::sexp model = ModelHandle::wrap(std::move(fitted.model));
-  return cpp11::writable::list({result, model});
-}
-
-SEXP call_path(SEXP data, SEXP arguments, SEXP progress) {
-  return to_r(analyse(path, data, io::path_request(to_json(arguments)), progress));
-}
-
-SEXP call_diagnose(SEXP data, SEXP arguments, SEXP progress) {
-  return to_r(analyse(diagnose, data, io::diagnose_request(to_json(arguments)), progress));
-}
-
-SEXP call_compare(SEXP data, SEXP test, SEXP arguments, SEXP progress) {
-  auto request = io::compare_request(to_json(arguments));
-  if (!Rf_isNull(test)) request.options.test_data = to_frame(test);
-  return to_r(analyse(compare, data, std::move(request), progress));
-}
-
-SEXP call_predict(SEXP handle, SEXP data, SEXP arguments, SEXP progress) {
-  const Model& model = ModelHandle::get(handle);
-  const Frame frame = to_frame(data);
-  PredictOptions options = io::predict_options(to_json(arguments));
-  return to_r(interruptibly(options.run, progress, [&] { return predict(model, frame, options); }));
-}
-
-SEXP call_simulate(SEXP request, SEXP arguments, SEXP progress) {
+SEXP call_simulate(SEXP request, SEXP arguments) {
   const Study study = to_study(request);
   io::StudyRun options = io::study_run(to_json(arguments));
-  return to_r(interruptibly(options.run, progress,
-                            [&] { return io::run_study_with_notes(study, options); }));
+  return to_r(interruptibly(options.run, [&] { return io::run_study_with_notes(study, options); }));
 }
 
-SEXP call_derive(SEXP request, SEXP arguments, SEXP progress) {
+SEXP call_derive(SEXP request, SEXP arguments) {
   const Study study = to_study(request);
   DeriveOptions options = io::derive_options(to_json(arguments));
-  return to_r(interruptibly(options.run, progress, [&] { return derive(study, options); }));
+  return to_r(interruptibly(options.run, [&] { return derive(study, options); }));
+}
+
+/// What `sample.int(.Machine$integer.max, 1)` would draw.
+SEXP call_random_seed() {
+  return cpp11::unwind_protect([] {
+    GetRNGstate();
+    const double seed = R_unif_index(INT_MAX) + 1;
+    PutRNGstate();
+    return Rf_ScalarReal(seed);
+  });
 }
 
 SEXP call_replication(SEXP request, SEXP cell, SEXP number) {
@@ -96,18 +90,21 @@ SEXP call_render(SEXP handle, SEXP format, SEXP table, SEXP digits, SEXP width) 
 
 SEXP call_describe(SEXP handle) { return describe(ModelHandle::get(handle)); }
 
-SEXP call_load_model(SEXP file) { return ModelHandle::wrap(io::load_model(text_at(file, 0))); }
+SEXP call_main_table(SEXP handle) { return main_table(ResultHandle::get(handle)); }
 
-/// `formulas` has, for each term, how the core computes it from a data file; or "" for a column.
-SEXP call_save_model(SEXP handle, SEXP file, SEXP formulas) {
+SEXP call_contents(SEXP handle) { return contents(ResultHandle::get(handle)); }
+
+SEXP call_load_model(SEXP file) { return ModelHandle::of(io::load_model(text_at(file, 0))); }
+
+/// `sources` has the column or, if it is `computed`, the formula from which each term comes.
+SEXP call_save_model(SEXP handle, SEXP file, SEXP sources, SEXP computed, SEXP offset) {
   Model model = ModelHandle::get(handle);
+  const cpp11::logicals formulas(computed);
   for (R_xlen_t i = 0; i < std::ssize(model.terms); ++i) {
-    Term& term = model.terms[i];
-    if (const std::string formula = text_at(formulas, i); !formula.empty()) {
-      term.name = formula;
-      term.computed = term.levels.empty();
-    }
+    model.terms[i].name = text_at(sources, i);
+    if (formulas.at(i) == TRUE) model.terms[i].computed = true;
   }
+  model.offset = text_at(offset, 0);
   io::save_model(text_at(file, 0), model);
   return R_NilValue;
 }
@@ -129,18 +126,21 @@ R_CallMethodDef entry(const char* name) {
 }  // namespace
 
 extern "C" attribute_visible void R_init_ridgelab(DllInfo* library) {
-  static const std::array calls{entry<call_fit>("fit"),
-                                entry<call_path>("path"),
-                                entry<call_diagnose>("diagnose"),
+  static const std::array calls{entry<call_analysis<fit, io::fit_request>>("fit"),
+                                entry<call_analysis<path, io::path_request>>("path"),
+                                entry<call_analysis<diagnose, io::diagnose_request>>("diagnose"),
                                 entry<call_compare>("compare"),
                                 entry<call_predict>("predict"),
                                 entry<call_simulate>("simulate"),
                                 entry<call_derive>("derive"),
+                                entry<call_random_seed>("random_seed"),
                                 entry<call_replication>("replication"),
                                 entry<call_merge>("merge"),
                                 entry<call_methods>("methods"),
                                 entry<call_render>("render"),
                                 entry<call_describe>("describe"),
+                                entry<call_main_table>("main_table"),
+                                entry<call_contents>("contents"),
                                 entry<call_load_model>("load_model"),
                                 entry<call_save_model>("save_model"),
                                 R_CallMethodDef{}};

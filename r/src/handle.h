@@ -2,8 +2,8 @@
 
 #include <cpp11.hpp>
 #include <cpp11/declarations.hpp>
-#include <memory>
 #include <string>
+#include <string_view>
 
 // clang-format off
 #include <R_ext/Rdynload.h>
@@ -16,7 +16,8 @@ namespace ridgelab::r {
 
 /// Keeps a C++ value in an R object. A bare external pointer would come back from `saveRDS` or a
 /// parallel worker empty, so this is an ALTREP vector that serialises as the value's stored form.
-template <class T, std::string (*store)(const T&), T (*restore)(const std::string&)>
+template <class T, std::string (*store)(const T&), T (*restore)(std::string_view),
+          std::size_t (*bytes)(const T&)>
 class Handle {
  public:
   static void declare(const char* name, DllInfo* library) {
@@ -28,9 +29,21 @@ class Handle {
     R_set_altrep_Unserialize_method(type_, unserialize);
   }
 
-  static cpp11::sexp wrap(T value) {
-    const cpp11::external_pointer<T> pointer(new T(std::move(value)));
-    return cpp11::safe[R_new_altrep](type_, pointer, R_NilValue);
+  /// Call it under `cpp11::unwind_protect`. R collects garbage when its own heap grows, so a raw
+  /// vector that is never touched stands there for the memory that the value holds.
+  static SEXP wrap(T&& value) {
+    SEXP ballast = PROTECT(Rf_allocVector(RAWSXP, static_cast<R_xlen_t>(bytes(value))));
+    SEXP pointer = PROTECT(R_MakeExternalPtr(nullptr, R_NilValue, R_NilValue));
+    R_RegisterCFinalizer(pointer,
+                         [](SEXP dead) { delete static_cast<T*>(R_ExternalPtrAddr(dead)); });
+    R_SetExternalPtrAddr(pointer, new T(std::move(value)));
+    SEXP handle = R_new_altrep(type_, pointer, ballast);
+    UNPROTECT(2);
+    return handle;
+  }
+
+  static SEXP of(T value) {
+    return cpp11::unwind_protect([&] { return wrap(std::move(value)); });
   }
 
   static const T& get(SEXP handle) {
@@ -49,7 +62,7 @@ class Handle {
 
   static SEXP unserialize(SEXP /*type*/, SEXP state) {
     BEGIN_CPP11
-    return wrap(restore(text_at(state, 0)));
+    return of(restore(text_at(state, 0)));
     END_CPP11
   }
 

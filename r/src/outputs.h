@@ -3,18 +3,27 @@
 #include <climits>
 
 #include "handle.h"
+#include "io/host.h"
 #include "io/model_file.h"
 #include "io/stored_result.h"
+#include "ridgelab/fit.h"
 
 namespace ridgelab::r {
 
-inline Result result_from_text(const std::string& text) {
-  return io::restore_result(io::Entry::from_json(text, ""));
-}
-inline Model model_from_text(const std::string& text) { return io::model_from_json(text); }
+inline Model model_from_text(std::string_view text) { return io::model_from_json(text); }
 
-using ResultHandle = Handle<Result, io::store_result, result_from_text>;
-using ModelHandle = Handle<Model, io::model_to_json, model_from_text>;
+inline std::size_t result_bytes(const Result& result) {
+  std::size_t cells = 0;
+  for (const Table& table : result.tables) cells += table.rows() * table.columns.size();
+  return cells * sizeof(double);
+}
+inline std::size_t model_bytes(const Model& model) {
+  return (model.interval_factor.size() + model.null_space.size()) * sizeof(double) +
+         model.terms.size() * sizeof(Term);
+}
+
+using ResultHandle = Handle<Result, io::store_result, io::result_from_json, result_bytes>;
+using ModelHandle = Handle<Model, io::model_to_json, model_from_text, model_bytes>;
 
 namespace make {
 
@@ -32,46 +41,103 @@ inline SEXP series(const Series& column) {
 
 inline SEXP columns(const Table& table) { return named_list(table.columns, &Series::name, series); }
 
+/// Messages, named by their codes.
+inline SEXP notes(const Result& result) {
+  return named_list(result.notes, &Note::code,
+                    [](const Note& note) { return scalar(note.message); });
+}
+
+inline SEXP named_numbers(const std::vector<double>& values,
+                          const std::vector<std::string>& names) {
+  SEXP vector = PROTECT(numbers(values));
+  Rf_setAttrib(vector, R_NamesSymbol, PROTECT(texts(names)));
+  UNPROTECT(2);
+  return vector;
+}
+
+/// The rest stays behind the handle until it is asked for.
+inline SEXP result(Result&& value) {
+  List list(2);
+  list.add("notes", notes(value));
+  return list.add("handle", ResultHandle::wrap(std::move(value))).finish();
+}
+
 }  // namespace make
 
-/// Tables are lists of columns, and notes are messages named by their codes.
-inline cpp11::sexp to_r(Result value) {
-  const cpp11::sexp handle = ResultHandle::wrap(std::move(value));
-  const Result& result = ResultHandle::get(handle);
+inline SEXP to_r(Result result) {
+  return cpp11::unwind_protect([&] { return make::result(std::move(result)); });
+}
+
+/// The core writes "colour[red]" where lm writes "colourred".
+inline std::vector<std::string> names_as_in_lm(const Model& model) {
+  std::vector<std::string> names = model.coefficient_names();
+  auto name = names.begin() + (model.intercept ? 1 : 0);
+  for (const Term& term : model.terms) {
+    if (term.levels.empty()) ++name;
+    for (std::size_t level = term.has_baseline ? 1 : 0; level < term.levels.size(); ++level) {
+      *name++ = term.name + term.levels[level];
+    }
+  }
+  return names;
+}
+
+inline SEXP to_r(Fit fit) {
+  const std::vector<std::string> names = names_as_in_lm(fit.model);
+  const std::vector<double>& estimates = fit.result.table("coefficients").numbers("estimate");
+  const Table* parameters = fit.result.find("parameters");
+  const std::string& method = fit.result.facts.texts("method").front();
   return cpp11::unwind_protect([&] {
-    std::array names{"handle", "verdict", "facts", "tables", "notes", ""};
-    SEXP list = PROTECT(Rf_mkNamed(VECSXP, names.data()));
-    SET_VECTOR_ELT(list, 0, handle);
-    SET_VECTOR_ELT(list, 1, make::texts(result.verdict));
-    SET_VECTOR_ELT(list, 2, make::columns(result.facts));
-    SET_VECTOR_ELT(list, 3, make::named_list(result.tables, &Table::name, make::columns));
-    SET_VECTOR_ELT(list, 4, make::named_list(result.notes, &Note::code, [](const Note& note) {
-                     return Rf_ScalarString(make::text(note.message));
-                   }));
-    UNPROTECT(1);
-    return list;
+    make::List list(5);
+    list.add("coefficients", make::named_numbers(estimates, names));
+    list.add("parameters", parameters == nullptr ? R_NilValue : make::columns(*parameters));
+    list.add("method", make::scalar(method));
+    list.add("handle", ModelHandle::wrap(std::move(fit.model)));
+    return list.add("result", make::result(std::move(fit.result))).finish();
   });
 }
 
-inline cpp11::sexp describe(const Model& model) {
-  const std::vector<std::string> coefficient_names = model.coefficient_names();
+inline SEXP main_table(const Result& result) {
+  const Table none;
+  return cpp11::unwind_protect(
+      [&] { return make::columns(result.tables.empty() ? none : result.tables.front()); });
+}
+
+inline SEXP predictions(const Result& result) {
   return cpp11::unwind_protect([&] {
-    std::array names{"coefficients", "names",  "terms",  "parameters",
-                     "classes",      "method", "offset", ""};
-    SEXP list = PROTECT(Rf_mkNamed(VECSXP, names.data()));
-    SET_VECTOR_ELT(list, 0, make::numbers(model.coefficients));
-    SET_VECTOR_ELT(list, 1, make::texts(coefficient_names));
-    SET_VECTOR_ELT(list, 2, make::named_list(model.terms, &Term::name, [](const Term& term) {
-                     return make::texts(term.levels);
-                   }));
-    SET_VECTOR_ELT(list, 3,
-                   make::named_list(model.parameters, &std::pair<const std::string, double>::first,
-                                    [](const auto& entry) { return Rf_ScalarReal(entry.second); }));
-    SET_VECTOR_ELT(list, 4, make::texts(model.classes));
-    SET_VECTOR_ELT(list, 5, Rf_ScalarString(make::text(model.method)));
-    SET_VECTOR_ELT(list, 6, Rf_ScalarString(make::text(model.offset)));
-    UNPROTECT(1);
-    return list;
+    make::List list(2);
+    list.add("notes", make::notes(result));
+    return list.add("columns", make::columns(result.tables.front())).finish();
+  });
+}
+
+/// Each table is a list of columns.
+inline SEXP contents(const Result& result) {
+  return cpp11::unwind_protect([&] {
+    make::List list(3);
+    list.add("verdict", make::texts(result.verdict));
+    list.add("facts", make::columns(result.facts));
+    return list.add("tables", make::named_list(result.tables, &Table::name, make::columns))
+        .finish();
+  });
+}
+
+inline SEXP describe(const Model& model) {
+  const std::vector<std::string> names = model.coefficient_names();
+  const auto by_place = io::columns_by_place(model);
+  std::vector<std::string> terms;
+  terms.reserve(model.terms.size());
+  for (const Term& term : model.terms) terms.push_back(term.name);
+  return cpp11::unwind_protect([&] {
+    make::List list(7);
+    list.add("coefficients", make::named_numbers(model.coefficients, names));
+    list.add("parameters",
+             make::named_list(model.parameters, &std::pair<const std::string, double>::first,
+                              [](const auto& entry) { return Rf_ScalarReal(entry.second); }));
+    list.add("method", make::scalar(model.method));
+    list.add("terms", make::texts(terms));
+    list.add("by_place", by_place ? make::texts(*by_place) : R_NilValue);
+    list.add("classes", make::texts(model.classes));
+    return list.add("offset", make::scalar(model.offset)).finish();
   });
 }
 

@@ -5,6 +5,7 @@
 #include <cpp11/protect.hpp>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ridgelab/error.h"
@@ -13,8 +14,18 @@
 /// goes through `cpp11::safe` or `cpp11::unwind_protect`, which turn the jump into an exception.
 namespace ridgelab::r {
 
+inline SEXP item_at(SEXP list, R_xlen_t place) {
+  if (TYPEOF(list) != VECSXP || place >= Rf_xlength(list)) throw InputError("the data are lost");
+  return VECTOR_ELT(list, place);
+}
+
 inline std::string text_at(SEXP texts, R_xlen_t place) {
   if (TYPEOF(texts) != STRSXP || place >= Rf_xlength(texts)) throw InputError("text was expected");
+  if (!ALTREP(texts)) {
+    const std::string_view bytes = CHAR(STRING_ELT(texts, place));
+    const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+    if (std::ranges::all_of(bytes, is_ascii)) return std::string(bytes);
+  }
   return cpp11::unwind_protect([&] { return Rf_translateCharUTF8(STRING_ELT(texts, place)); });
 }
 
@@ -46,18 +57,38 @@ inline SEXP numbers(const std::vector<double>& values) {
   return vector;
 }
 
+inline SEXP scalar(const std::string& value) { return Rf_ScalarString(text(value)); }
+
+/// Fills a list of a known length, item by item. Each item is safe from R's collector once added.
+class List {
+ public:
+  explicit List(R_xlen_t length)
+      : list_(PROTECT(Rf_allocVector(VECSXP, length))),
+        names_(PROTECT(Rf_allocVector(STRSXP, length))) {}
+
+  List& add(const char* name, SEXP value) {
+    SET_VECTOR_ELT(list_, filled_, value);
+    SET_STRING_ELT(names_, filled_++, Rf_mkCharCE(name, CE_UTF8));
+    return *this;
+  }
+
+  SEXP finish() {
+    Rf_setAttrib(list_, R_NamesSymbol, names_);
+    UNPROTECT(2);
+    return list_;
+  }
+
+ private:
+  SEXP list_;
+  SEXP names_;
+  R_xlen_t filled_ = 0;
+};
+
 template <class Items, class Name, class Value>
 SEXP named_list(const Items& items, Name name, Value value) {
-  SEXP list = PROTECT(Rf_allocVector(VECSXP, std::ssize(items)));
-  SEXP names = PROTECT(Rf_allocVector(STRSXP, std::ssize(items)));
-  R_xlen_t place = 0;
-  for (const auto& item : items) {
-    SET_STRING_ELT(names, place, text(std::invoke(name, item)));
-    SET_VECTOR_ELT(list, place++, value(item));
-  }
-  Rf_setAttrib(list, R_NamesSymbol, names);
-  UNPROTECT(2);
-  return list;
+  List list(std::ssize(items));
+  for (const auto& item : items) list.add(std::invoke(name, item).c_str(), value(item));
+  return list.finish();
 }
 
 }  // namespace make

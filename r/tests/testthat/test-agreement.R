@@ -10,7 +10,7 @@ test_that("least squares equals lm", {
   for (formula in formulas) {
     ours <- ridgelab(formula, mtcars, "ols", weights = carb, offset = drat, subset = hp > 60)
     theirs <- lm(formula, mtcars, weights = carb, offset = drat, subset = hp > 60)
-    for (generic in list(coef, vcov, confint, fitted, residuals, nobs)) {
+    for (generic in list(coef, vcov, confint, fitted, residuals, nobs, deviance)) {
       expect_close(generic(ours), generic(theirs))
     }
     expect_close(confint(ours, 2, level = 0.8), confint(theirs, 2, level = 0.8))
@@ -37,7 +37,7 @@ test_that("maximum likelihood equals glm", {
     for (type in c("response", "pearson", "deviance")) {
       expect_close(residuals(ours, type), residuals(theirs, type))
     }
-    expect_close(glance(ours)$deviance, deviance(theirs))
+    expect_close(deviance(ours), deviance(theirs))
     expect_close(glance(ours)$AIC, AIC(theirs))
   }
   agree(case ~ spontaneous + education, data = infert, family = binomial)

@@ -79,3 +79,33 @@ test_that("bad input is an ordinary error", {
   expect_error(predict(ridgelab(len ~ supp, ToothGrowth), data.frame(supp = "tea")), "tea")
   expect_error(save_model(lm(y ~ cars_x), tempfile()), "no ridgelab object")
 })
+
+test_that("common slips are named", {
+  y <- mtcars$mpg
+  expect_error(ridgelab(mtcars, mpg ~ wt), "formula comes first")
+  expect_error(ridgelab("mpg ~ wt", mtcars), "as.formula")
+  expect_error(ridgelab(cars_x[, 1], y), "drop = FALSE")
+  expect_error(ridgelab(cars_x, y, lambda = 1), "ridge(k=0.1)", fixed = TRUE)
+  expect_error(ridgelab(cars_x, y, response = y), "twice")
+  expect_error(ridgelab(mtcars, mtcars["mpg"]), "both y and a column")
+  expect_error(ridgelab(cbind(mtcars, wt = 1), "mpg"), "two columns")
+})
+
+test_that("the fitted rows never stand in for new ones", {
+  y <- mtcars$mpg
+  expect_error(predict(ridgelab(y ~ cars_x), cars_x + 1), "lack variables of the formula: cars_x")
+  expect_error(predict(ridgelab(mtcars$mpg ~ mtcars$wt), data.frame(wt = 1)), "lack variables")
+})
+
+test_that("predictors picks among the terms of a formula", {
+  expect_named(coef(ridgelab(mpg ~ wt + hp, mtcars, predictors = "hp")), c("(Intercept)", "hp"))
+})
+
+test_that("whole numbers, flags and a frame of one column serve as doubles do", {
+  x <- round(cars_x[, 1:4])
+  expected <- ridgelab(x, mtcars$am)
+  storage.mode(x) <- "integer"
+  for (y in list(mtcars$am == 1, as.integer(mtcars$am), mtcars["am"])) {
+    expect_close(residuals(ridgelab(x, y)), residuals(expected))
+  }
+})

@@ -56,3 +56,12 @@ test_that("each plot spans its result's numbers", {
   study <- simulate_study(small_study)
   expect_spans(study, study$mse, 3:4)
 })
+
+test_that("R's collector is told of the memory that a fit holds", {
+  x <- matrix(rnorm(400 * 300), 400)
+  y <- rnorm(400)
+  before <- gc()["Vcells", "used"]
+  fit <- quietly(ridgelab(x, y, "ridge(k=1)"))
+  expect_gt(gc()["Vcells", "used"] - before, ncol(x)^2)
+  expect_length(coef(fit), 301)
+})

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <cpp11/list.hpp>
-
 #include "io/document/json.h"
-#include "io/host.h"
 #include "values.h"
 
 namespace ridgelab::r {
@@ -50,40 +47,6 @@ inline std::string json_at(SEXP values, R_xlen_t place) {
     return io::json::of(LOGICAL_ELT(values, place) != 0);
   }
   throw InputError("an option cannot be NA, complex or raw");
-}
-
-/// Views the doubles of a vector or a matrix, which R/columns.R has prepared.
-inline void add_block(Frame& frame, SEXP block, SEXP labels) {
-  const std::size_t width = Rf_isMatrix(block) ? Rf_ncols(block) : 1;
-  std::vector<std::string> names = Rf_isNull(labels) ? io::default_names(width) : texts_of(labels);
-  if (names.size() != width) throw InputError("each column needs one name");
-  if (width == 0) return;
-  if (TYPEOF(block) != REALSXP) return io::add_unreadable(frame, names[0]);
-  if (Rf_xlength(block) != frame.rows * std::ssize(names)) {
-    throw InputError("'" + names[0] + "' has " + std::to_string(Rf_xlength(block) / width) +
-                     " values, but there are " + std::to_string(frame.rows) + " rows");
-  }
-  io::add_matrix(frame, cpp11::safe[REAL_RO](block), 1, frame.rows, std::move(names));
-
-  SEXP kind = Rf_getAttrib(block, Rf_install("ridgelab_kind"));
-  if (Rf_isNull(kind)) return;
-  Column& column = frame.columns.back();
-  const std::string name = text_at(kind, 0);
-  column.kind = name == "date"   ? Column::Kind::date
-                : name == "text" ? Column::Kind::text
-                                 : Column::Kind::factor;
-  column.levels = texts_of(Rf_getAttrib(block, R_LevelsSymbol));
-}
-
-/// From a list of blocks, their labels, the count of rows, and whether to drop incomplete ones.
-inline Frame to_frame(SEXP columns) {
-  if (TYPEOF(columns) != VECSXP || Rf_xlength(columns) != 4) throw InputError("the data are lost");
-  const cpp11::list blocks(VECTOR_ELT(columns, 0));
-  const cpp11::list labels(VECTOR_ELT(columns, 1));
-  Frame frame{.rows = cpp11::as_cpp<int>(VECTOR_ELT(columns, 2)),
-              .drop_missing = cpp11::as_cpp<bool>(VECTOR_ELT(columns, 3))};
-  for (R_xlen_t i = 0; i < blocks.size(); ++i) add_block(frame, blocks[i], labels.at(i));
-  return frame;
 }
 
 }  // namespace ridgelab::r

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <array>
+#include <cpp11/function.hpp>
+#include <cpp11/list.hpp>
+#include <string_view>
+
+#include "io/host.h"
+#include "options.h"
+
+namespace ridgelab::r {
+
+/// An input of R/input.R, as a frame that views R's memory and the arguments that name its columns.
+class Input {
+ public:
+  explicit Input(SEXP input) {
+    SEXP columns = item_at(input, 0);
+    SEXP blocks = item_at(columns, 0);
+    frame_.rows = cpp11::as_cpp<int>(item_at(columns, 2));
+    frame_.drop_missing = cpp11::as_cpp<bool>(item_at(columns, 3));
+    for (R_xlen_t i = 0; i < Rf_xlength(blocks); ++i) {
+      SEXP block = item_at(blocks, i);
+      SEXP labels = item_at(item_at(columns, 1), i);
+      add_block(block, Rf_isNull(labels) ? io::default_names(width_of(block)) : texts_of(labels));
+    }
+    read_arguments(item_at(input, 1));
+  }
+
+  [[nodiscard]] const Frame& frame() const { return frame_; }
+  [[nodiscard]] std::string arguments() const { return io::json::object(arguments_); }
+
+ private:
+  static std::size_t width_of(SEXP block) { return Rf_isMatrix(block) ? Rf_ncols(block) : 1; }
+
+  static bool is_variable(std::string_view key, SEXP value) {
+    constexpr std::array roles{"response", "weights", "offset", "time", "group", "fold_column"};
+    const bool is_name = Rf_isString(value) && Rf_xlength(value) == 1;
+    return !is_name && std::ranges::find(roles, key) != roles.end();
+  }
+
+  void read_arguments(SEXP arguments) {
+    SEXP keys = Rf_getAttrib(arguments, R_NamesSymbol);
+    arguments_.reserve(Rf_xlength(arguments));
+    for (R_xlen_t i = 0; i < Rf_xlength(arguments); ++i) {
+      SEXP value = item_at(arguments, i);
+      if (Rf_isNull(value)) continue;
+      const std::string key = text_at(keys, i);
+      if (key.empty()) throw InputError("options must be given by name");
+      if (std::ranges::count(arguments_, key, &io::json::Members::value_type::first) > 0) {
+        throw InputError("'" + key + "' is given twice");
+      }
+      arguments_.emplace_back(
+          key, is_variable(key, value) ? io::json::of(add_variable(key, value)) : to_json(value));
+    }
+  }
+
+  /// The values may come under their own name, as the one column of a list or a data frame.
+  std::string add_variable(const std::string& role, SEXP values) {
+    std::string own;
+    SEXP names = TYPEOF(values) == VECSXP ? Rf_getAttrib(values, R_NamesSymbol) : R_NilValue;
+    if (Rf_xlength(names) == 1) {
+      own = text_at(names, 0);
+      values = item_at(values, 0);
+    }
+    std::string name = io::name_for_variable(frame_, role, own);
+    if (width_of(values) != 1 || Rf_isFrame(values)) {
+      throw InputError("'" + name + "' must have one value a row");
+    }
+    add_block(Rf_isLogical(values) ? as_doubles(values) : values, {name});
+    return name;
+  }
+
+  SEXP as_doubles(SEXP values) {
+    return converted_.emplace_back(cpp11::safe[Rf_coerceVector](values, REALSXP));
+  }
+
+  SEXP as_block(SEXP values) {
+    if (TYPEOF(values) == REALSXP && !Rf_isObject(values)) return values;
+    if (TYPEOF(values) == INTSXP && !Rf_isObject(values)) return as_doubles(values);
+    return converted_.emplace_back(cpp11::package("ridgelab")["as_block"](values));
+  }
+
+  void add_block(SEXP values, std::vector<std::string> names) {
+    if (names.size() != width_of(values)) throw InputError("each column needs one name");
+    if (names.empty()) return;
+    SEXP block = as_block(values);
+    if (TYPEOF(block) != REALSXP) return io::add_unreadable(frame_, names[0]);
+    io::check_length(frame_, names[0], Rf_xlength(block) / names.size());
+    const double* first = ALTREP(block) ? cpp11::safe[REAL_RO](block) : REAL_RO(block);
+    io::add_matrix(frame_, first, 1, frame_.rows, std::move(names));
+
+    static SEXP kind_symbol = Rf_install("ridgelab_kind");
+    SEXP kind = Rf_getAttrib(block, kind_symbol);
+    if (Rf_isNull(kind)) return;
+    Column& column = frame_.columns.back();
+    const std::string name = text_at(kind, 0);
+    column.kind = name == "date"   ? Column::Kind::date
+                  : name == "text" ? Column::Kind::text
+                                   : Column::Kind::factor;
+    column.levels = texts_of(Rf_getAttrib(block, R_LevelsSymbol));
+  }
+
+  Frame frame_;
+  io::json::Members arguments_;
+  std::vector<cpp11::sexp> converted_;
+};
+
+}  // namespace ridgelab::r
