@@ -65,3 +65,12 @@ test_that("R's collector is told of the memory that a fit holds", {
   expect_gt(gc()["Vcells", "used"] - before, ncol(x)^2)
   expect_length(coef(fit), 301)
 })
+
+test_that("a fit that release 0.1.0 saved opens whole", {
+  ours <- readRDS(test_path("fit-0.1.0.rds"))
+  theirs <- lm(mpg ~ wt + factor(cyl) + offset(qsec), mtcars, weights = carb)
+  for (generic in list(coef, vcov, confint, fitted, residuals, nobs)) {
+    expect_close(generic(ours), generic(theirs))
+  }
+  expect_close(predict(load_model(save_model(ours, tempfile())), mtcars), fitted(theirs))
+})
