@@ -231,10 +231,7 @@ class Comparison {
     if (!first || !second) return "";
     const Matrix a = gram(first->transpose());
     const Matrix b = gram(second->transpose());
-    const Vector sizes = (a + b).diagonal().cwiseSqrt();
-    const Vector inverse = (sizes.array() > 0).select(sizes.cwiseInverse(), 0);
-    const Vector gaps =
-        symmetric_eigen(inverse.asDiagonal() * (a - b) * inverse.asDiagonal()).values;
+    const Vector gaps = symmetric_eigen(equilibrated(a - b, a + b)).values;
     const double slack = 1e-13 * static_cast<double>(gaps.size());
     const bool first_worse = gaps.maxCoeff() > slack;
     if (first_worse == (gaps.minCoeff() < -slack)) {

@@ -2,6 +2,8 @@
 
 #include <charconv>
 #include <cmath>
+#include <map>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "model/rows.h"
@@ -9,47 +11,69 @@
 namespace ridgelab {
 namespace {
 
-bool same_number(std::string_view a, std::string_view b) {
-  const auto parsed = [](std::string_view text) {
-    double value = kNaN;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return end == text.data() + text.size() ? value : kNaN;
-  };
-  return parsed(a) == parsed(b);
+/// What a label stands for if it is a number or a truth value, and otherwise NaN.
+double value_of(std::string_view label) {
+  if (const std::string word = folded(label); word == "true" || word == "false")
+    return word == "true" ? 1 : 0;
+  double value = kNaN;
+  const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), value);
+  return end == label.data() + label.size() ? value : kNaN;
 }
 
-/// For each level of a column, its place among the known ones. "01" read as the number 1 matches.
-std::vector<Index> match_levels(const Column& factor, const std::vector<std::string>& known,
-                                const std::vector<Index>& rows) {
-  std::vector<Index> places(factor.levels.size());
+/// A row for each level of the column, with a 1 under the known level that it is. Where no label
+/// is the same, one of the same value will do, as "01" does for 1, but only if there is just one.
+/// A column of numbers is not `spelt`, and always goes by value.
+Matrix match_levels(const Column& factor, bool spelt, const std::vector<std::string>& known,
+                    const std::vector<Index>& rows) {
+  std::unordered_map<std::string_view, Index> by_label;
+  std::multimap<double, Index> by_value;
+  for (Index place = 0; place < std::ssize(known); ++place) {
+    by_label[known[place]] = place;
+    if (const double value = value_of(known[place]); !std::isnan(value))
+      by_value.emplace(value, place);
+  }
+  Matrix indicators = Matrix::Zero(std::ssize(factor.levels), std::ssize(known));
   for (const Index code : levels_present(factor, rows)) {
     const std::string& label = factor.levels[code];
-    auto found = std::find(known.begin(), known.end(), label);
-    if (found == known.end()) {
-      found = std::find_if(known.begin(), known.end(),
-                           [&](const std::string& level) { return same_number(level, label); });
+    const double value = value_of(label);
+    const std::size_t alike = std::isnan(value) ? 0 : by_value.count(value);
+    if (by_label.contains(label) && (spelt || alike < 2)) {
+      indicators(code, by_label[label]) = 1;
+      continue;
     }
-    if (found == known.end()) {
-      const Index row = *std::find_if(rows.begin(), rows.end(), [&](Index r) {
-        return factor[r] == static_cast<double>(code);
-      });
+    if (alike == 1) {
+      indicators(code, by_value.find(value)->second) = 1;
+      continue;
+    }
+    const Index row = 1 + *std::find_if(rows.begin(), rows.end(), [&](Index r) {
+                        return factor[r] == static_cast<double>(code);
+                      });
+    if (alike == 0) {
       refuse("column '{}' has the new level '{}' in row {}; the model knows {}", factor.name, label,
-             row + 1, listed(known));
+             row, listed(known));
     }
-    places[code] = found - known.begin();
+    const auto first = by_value.lower_bound(value);
+    refuse("column '{}' has {} in row {}, which could be the level '{}' or '{}'; read it as text",
+           factor.name, label, row, known[first->second], known[std::next(first)->second]);
   }
-  return places;
+  return indicators;
 }
 
-/// A source that is 1 where the factor has the level in this place.
-simd::Source indicator(const Column& factor, const std::vector<Index>& places, Index place,
-                       Layout& layout) {
-  const auto lookup = std::make_shared<std::vector<double>>();
-  for (const Index own : places) lookup->push_back(own == place ? 1 : 0);
-  layout.owned.push_back(lookup);
-  simd::Source source = layout.view(factor);
-  source.lookup = lookup->data();
-  return source;
+/// A column of truth values as ones and zeros.
+Column as_numbers(const Column& column, Index rows) {
+  std::vector<double> by_code;
+  for (const std::string& label : column.levels) {
+    if (const std::string word = folded(label); word != "true" && word != "false") {
+      refuse("column '{}' holds text such as '{}', but the model was fitted to numbers",
+             column.name, label);
+    }
+    by_code.push_back(value_of(label));
+  }
+  std::vector<double> values(rows, kNaN);
+  for (Index row = 0; row < rows; ++row) {
+    if (!std::isnan(column[row])) values[row] = by_code.at(static_cast<Index>(column[row]));
+  }
+  return Column::of(column.name, std::move(values));
 }
 
 }  // namespace
@@ -61,6 +85,7 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
       time == nullptr ? std::vector<Index>() : order_by(*time, data.rows);
   const auto read = [&](const std::string& text) { return column_or_formula(data, text, order); };
   Variables variables;
+  std::vector<bool> spelt;
   variables.predictors.reserve(model.terms.size());
   for (const Term& term : model.terms) {
     // Columns mostly come in the model's order, and a search for each of 20,000 takes a second.
@@ -70,11 +95,9 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
                     : term.computed ? read(term.name)
                                     : data.at(term.name);
     if (!column.fault.empty()) throw InputError(column.fault);
+    spelt.push_back(column.has_levels());
     if (!term.levels.empty()) column = as_factor(column, data.rows);
-    if (term.levels.empty() && !column.levels.empty()) {
-      refuse("column '{}' holds text such as '{}', but the model was fitted to numbers",
-             column.name, column.levels[0]);
-    }
+    if (term.levels.empty() && !column.levels.empty()) column = as_numbers(column, data.rows);
     variables.predictors.push_back({std::move(column), term.computed});
   }
   if (!model.offset.empty()) variables.offset = read(model.offset);
@@ -87,6 +110,7 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
 
   const auto layout = std::make_shared<Layout>();
   layout->family = observed == nullptr ? Family::gaussian : model.family;
+  layout->intercept = model.intercept;
   if (model.intercept) layout->sources.push_back(Layout::ones());
   for (std::size_t t = 0; t < model.terms.size(); ++t) {
     const Term& term = model.terms[t];
@@ -95,19 +119,18 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
       layout->sources.push_back(layout->view(column));
       continue;
     }
-    const std::vector<Index> places = match_levels(column, term.levels, rows);
-    for (Index place = term.has_baseline ? 1 : 0; place < std::ssize(term.levels); ++place) {
-      layout->sources.push_back(indicator(column, places, place, *layout));
-    }
+    const Index width = std::ssize(term.levels) - (term.has_baseline ? 1 : 0);
+    layout->add_factor(column, match_levels(column, spelt[t], term.levels, rows).rightCols(width));
   }
-  layout->sources.push_back(Layout::zeros());
   if (observed != nullptr && !model.classes.empty()) {
     const Column labels = as_factor(*variables.response, data.rows);
-    layout->sources.back() =
-        indicator(labels, match_levels(labels, model.classes, rows), 1, *layout);
+    layout->add_factor(
+        labels, match_levels(labels, variables.response->has_levels(), model.classes, rows).col(1));
   } else if (observed != nullptr && !rows.empty()) {
     prepare_response(variables, *observed, rows, data);
-    layout->sources.back() = layout->view(*variables.response);
+    layout->sources.push_back(layout->view(*variables.response));
+  } else {
+    layout->sources.push_back(Layout::zeros());
   }
   if (variables.offset) layout->offset = layout->view(*variables.offset);
   if (variables.weights) layout->weights = layout->view(*variables.weights);
@@ -115,6 +138,7 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
   layout->names.push_back(model.response);
   layout->shift.assign(centers.begin(), centers.end());
   layout->shift.resize(padded(std::ssize(layout->sources)));
+  layout->plan_blocks(std::ssize(rows));
   return {layout, std::move(rows)};
 }
 

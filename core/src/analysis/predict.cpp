@@ -1,10 +1,10 @@
+#include <array>
 #include <cmath>
 
 #include "analysis/encode.h"
 #include "analysis/shared.h"
 #include "base/distributions.h"
 #include "base/text.h"
-#include "simd/products.h"
 
 namespace ridgelab {
 namespace {
@@ -16,12 +16,9 @@ Matrix as_columns(const std::vector<double>& values, Index size) {
 
 /// The length of each row of the design times a matrix.
 Buffer row_lengths(const Design& design, const Matrix& right, const Run& run) {
-  const Panels panels = to_panels(right);
-  const BlockSource source = design.blocks();
+  const BlockSource source = times(design.blocks(), right);
   Buffer squares(padded(design.count()));
-  for_each_block(source, run, [&](Index block, const Panels& rows, int /*worker*/) {
-    Panels image(rows.rows(), right.cols());
-    simd::multiply(rows, panels, image);
+  for_each_block(source, run, [&](Index block, const Panels& image) {
     simd::row_squares(image, &squares[block * source.block_rows]);
   });
   for (double& square : squares) square = std::sqrt(square);
@@ -66,26 +63,35 @@ std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictO
 
 Result predict(const Model& model, const Frame& data, const PredictOptions& options) {
   const Design design = encode(model, data, {}, nullptr, options.run);
-  const auto column = [&](std::string name, Buffer eta) {
-    for (Index i = 0; i < design.count(); ++i) eta[i] += design.offset(i);
-    if (!options.link) simd::invert_link(model.family, eta.data(), design.count());
-    Series series{.name = std::move(name), .numbers = std::vector<double>(data.rows, kNaN)};
-    for (Index i = 0; i < design.count(); ++i) series.numbers[design.rows()[i]] = eta[i];
-    return series;
+  const auto missing = [&](std::string name) {
+    return Series{.name = std::move(name), .numbers = std::vector<double>(data.rows, kNaN)};
   };
-  Buffer eta =
-      design.times(as_columns(model.coefficients, std::ssize(model.coefficients)), options.run);
-  if (!Eigen::Map<const Vector>(eta.data(), design.count()).allFinite()) design.refuse_bad_value();
+  // Turns some linear predictors, from position `first` on, into predictions.
+  const auto fill = [&](Series& series, Index first, double* eta, Index count) {
+    for (Index i = 0; i < count && !model.offset.empty(); ++i) eta[i] += design.offset(first + i);
+    if (!options.link && model.family != Family::gaussian)
+      simd::invert_link(model.family, eta, count);
+    const Index* rows = design.rows().data() + first;
+    for (Index i = 0; i < count; ++i) series.numbers[rows[i]] = eta[i];
+  };
 
   Result result;
   result.facts.extend({{"n", data.rows}, {"response", model.response}, {"method", model.method}});
   Table& table =
       result.tables.emplace_back(Table{"predictions", "Predictions", Table::Shape::columns});
-  table.columns.push_back(column("predictions", std::move(eta)));
+  Series& predictions = table.columns.emplace_back(missing("predictions"));
+  const BlockSource source = design.blocks();
+  const BlockVector x(source, as_columns(model.coefficients, std::ssize(model.coefficients)));
+  for_each_block(source, options.run, [&](Index block, const Panels& rows) {
+    std::array<double, Design::kMostBlockRows> eta;
+    x.multiply(source, block, rows, eta.data());
+    if (!std::isfinite(Vector::Map(eta.data(), rows.rows()).sum())) design.refuse_bad_value();
+    fill(predictions, block * source.block_rows, eta.data(), rows.rows());
+  });
   if (options.interval != Band::none) {
     auto [lower, upper] = band(model, data, options);
-    table.columns.push_back(column("lower", std::move(lower)));
-    table.columns.push_back(column("upper", std::move(upper)));
+    fill(table.columns.emplace_back(missing("lower")), 0, lower.data(), design.count());
+    fill(table.columns.emplace_back(missing("upper")), 0, upper.data(), design.count());
     result.facts.extend({{"intervals", name_of(model.intervals)}, {"level", options.level}});
   }
   if (design.count() < data.rows) {

@@ -31,20 +31,23 @@ Vector standardizers(const Dataset& dataset, const Sample& sample) {
 Vector response_correlations(const Dataset& dataset, const Decomposer& decomposer) {
   const Layout& layout = decomposer.layout();
   const Design& design = decomposer.design();
-  const Index size = layout.size();
   // Each column's sum and sum of squares under the weights, and its sum under weights times y.
   const BlockSource source = design.blocks();
-  const Index width = padded(size + 1);
+  const Index y = source.cols - 1;
+  const Index width = padded(source.cols);
   Matrix parts = Matrix::Zero(4 * width, source.blocks);
-  for_each_block(source, decomposer.run(), [&](Index block, const Panels& rows, int /*worker*/) {
+  for_each_block(source, decomposer.run(), [&](Index block, const Panels& rows) {
     Vector weights = Vector::NullaryExpr(
         rows.rows(), [&](Index i) { return design.weight(block * source.block_rows + i); });
     double* part = parts.col(block).data();
     simd::add_column_sums(rows, weights.data(), part, part + width);
-    for (Index i = 0; i < rows.rows(); ++i) weights[i] *= rows(i, size);
+    for (Index i = 0; i < rows.rows(); ++i) weights[i] *= rows(i, y);
     simd::add_column_sums(rows, weights.data(), part + 2 * width, part + 3 * width);
   });
-  const Matrix sums = parts.rowwise().sum().reshaped(width, 4).topRows(size + 1);
+  Matrix sums = parts.rowwise().sum().reshaped(width, 4).topRows(source.cols);
+  if (source.levels != nullptr)
+    sums = product(source.levels->map.topRows(source.cols).transpose(), sums);
+  const Index size = layout.size();
   const Vector means = sums.col(0) / design.total_weight();
   const Vector lengths = (sums.col(1) - means.cwiseProduct(sums.col(0))).cwiseSqrt();
   Vector correlations = dataset.spread(

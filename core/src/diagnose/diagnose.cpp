@@ -63,8 +63,7 @@ class Diagnosis {
         dependence_(exact_dependence(dataset_, decomposer_)) {
     if (dataset_.variables().response) correlations_ = response_correlations(dataset_, decomposer_);
     if (!fitted_ || sample_.residual_df() <= 0) return;
-    slopes_ = reported(
-        dataset_, decomposer_.coefficients(*fitted_, decomposer_.slopes(*fitted_, fitted_->alpha)));
+    slopes_ = reported(dataset_, decomposer_.least_squares(*fitted_));
     if (dataset_.time_ordered()) serial_ = serial_correlation(decomposer_, *fitted_);
   }
 

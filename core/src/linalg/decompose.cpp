@@ -1,6 +1,7 @@
 #include "linalg/decompose.h"
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "simd/rotations.h"
@@ -74,13 +75,20 @@ bool factor_in_place(Matrix& lower, const Run& run) {
 /// Of R'R, by a few steps of the power method on it and on its inverse.
 double condition_estimate(const Matrix& r) {
   const Index n = r.rows();
-  Vector large = Vector::LinSpaced(n, 1, static_cast<double>(n)).array().square().sin();
-  Vector small = large;
-  large.array() += 1;
+  Vector small = Vector::NullaryExpr(n, [](Index i) {
+    // An irregular start, so that no pattern in the data is at right angles to it.
+    const double turns = static_cast<double>((i + 1) * (i + 1)) * std::numbers::phi;
+    return turns - std::floor(turns) - 0.5;
+  });
+  Vector large = small.array() + 0.5;
+  Vector image(n);
   for (int step = 0; step < 4; ++step) {
-    const Vector image = r * large.normalized();
+    large.normalize();
+    image.noalias() = r * large;
     large.noalias() = r.transpose() * image;
-    small = solve_upper(r, solve_upper_transposed(r, small.normalized()));
+    small.normalize();
+    r.transpose().triangularView<Eigen::Lower>().solveInPlace(small);
+    r.triangularView<Eigen::Upper>().solveInPlace(small);
   }
   return large.norm() * small.norm();
 }
@@ -105,25 +113,27 @@ Projected right_singular(const MatrixView& a, const Vector& y, const Run& run) {
   return {std::move(pairs), std::move(projected)};
 }
 
-std::optional<Matrix> accurate_cholesky(const MatrixView& cross, const Run& run) {
-  const Vector lengths = cross.diagonal().cwiseSqrt();
-  const Vector inverse = (lengths.array() > 0).select(lengths.cwiseInverse(), 0);
-  Matrix r = inverse.asDiagonal() * cross * inverse.asDiagonal();
+Matrix equilibrated(const MatrixView& cross, const MatrixView& like) {
+  const auto squares = like.diagonal().array();
+  const Vector inverse = (squares > 0).select(squares.sqrt().inverse(), 0);
+  return inverse.asDiagonal() * cross * inverse.asDiagonal();
+}
+
+std::optional<Matrix> accurate_cholesky(const MatrixView& cross, const Run& run, double limit) {
+  Matrix r = equilibrated(cross);
   r.diagonal().setOnes();
   if (!factor_in_place(r, run)) return std::nullopt;
   r.transposeInPlace();
-  if (!(condition_estimate(r) < kSafeCondition)) return std::nullopt;
-  r.array().rowwise() *= lengths.array().transpose();
+  if (!(condition_estimate(r) < limit)) return std::nullopt;
+  for (Index j = 0; j < r.cols(); ++j) r.col(j) *= std::sqrt(cross(j, j));
   return r;
 }
 
 Matrix square_root(const MatrixView& cross) {
   if (std::optional<Matrix> r = accurate_cholesky(cross)) return std::move(*r);
-  const Vector lengths = cross.diagonal().cwiseSqrt();
-  const Vector inverse = (lengths.array() > 0).select(lengths.cwiseInverse(), 0);
-  const Eigenpairs pairs = symmetric_eigen(inverse.asDiagonal() * cross * inverse.asDiagonal());
+  const Eigenpairs pairs = symmetric_eigen(equilibrated(cross));
   return pairs.values.cwiseMax(0).cwiseSqrt().asDiagonal() * pairs.vectors.transpose() *
-         lengths.asDiagonal();
+         cross.diagonal().cwiseSqrt().asDiagonal();
 }
 
 }  // namespace ridgelab

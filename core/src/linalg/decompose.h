@@ -26,9 +26,15 @@ Eigenpairs right_singular(const MatrixView& a, const Run& run = {.threads = 1});
 /// The same, and (A V)'y, which A'y would give with only half the digits.
 std::pair<Eigenpairs, Vector> right_singular(const MatrixView& a, const Vector& y, const Run& run);
 
-/// The upper triangular R with R'R = `cross`, if that keeps nine digits. A column of zeros stays
-/// one.
-std::optional<Matrix> accurate_cholesky(const MatrixView& cross, const Run& run = {.threads = 1});
+/// Cross-products scaled to a unit diagonal, by the diagonal of `like` if that is given. A column
+/// of zeros stays one.
+Matrix equilibrated(const MatrixView& cross, const MatrixView& like);
+inline Matrix equilibrated(const MatrixView& cross) { return equilibrated(cross, cross); }
+
+/// The upper triangular R with R'R = `cross`, if its condition number, once equilibrated, is below
+/// the limit. A column of zeros stays one.
+std::optional<Matrix> accurate_cholesky(const MatrixView& cross, const Run& run = {.threads = 1},
+                                        double limit = kSafeCondition);
 
 /// Some A with A'A = `cross`, which may be singular.
 Matrix square_root(const MatrixView& cross);

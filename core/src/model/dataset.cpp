@@ -68,6 +68,9 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
     layout->terms.push_back(-1);
   }
   bool has_constant = model_.intercept;
+  layout->sources.reserve(variables_.predictors.size() + 2);
+  layout->names.reserve(variables_.predictors.size() + 2);
+  layout->terms.reserve(variables_.predictors.size() + 2);
   model_.terms.reserve(variables_.predictors.size());
   for (const auto& [column, computed, penalized] : variables_.predictors) {
     model_.terms.push_back({.name = column.name, .computed = computed, .penalized = penalized});
@@ -102,6 +105,7 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
   layout->choose_shift(rows);
   std::copy_n(options.shift.begin(), std::min(options.shift.size(), layout->shift.size()),
               layout->shift.begin());
+  layout->plan_blocks(std::ssize(rows));
   design_.emplace(layout, std::move(rows));
 }
 
@@ -110,15 +114,13 @@ void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index
   const Column& column = variables_.predictors[term].column;
   Block& block = blocks_[term];
   block.first = std::ssize(layout.sources);
-  simd::Source source = layout.view(column);
-  const auto add_column = [&] {
-    layout.sources.push_back(source);
-    layout.names.push_back(column.name);
-    layout.terms.push_back(static_cast<int>(term));
+  const auto name_columns = [&] {
+    layout.names.resize(layout.sources.size(), column.name);
+    layout.terms.resize(layout.sources.size(), static_cast<int>(term));
   };
   if (!column.has_levels()) {
-    block.contrasts = Matrix::Identity(1, 1);
-    return add_column();
+    layout.sources.push_back(layout.view(column));
+    return name_columns();
   }
 
   const std::vector<Index> codes = levels_present(column, rows, variables_.part);
@@ -133,13 +135,10 @@ void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index
   block.contrasts = coding == Coding::symmetric && width < levels
                         ? symmetric_contrasts(levels)
                         : Matrix(Matrix::Identity(levels, levels).rightCols(width));
-  const auto lookup = std::make_shared<Matrix>(Matrix::Zero(std::ssize(column.levels), width));
-  (*lookup)(codes, Eigen::all) = block.contrasts;
-  layout.owned.push_back(lookup);
-  for (Index j = 0; j < width; ++j) {
-    source.lookup = lookup->col(j).data();
-    add_column();
-  }
+  Matrix by_code = Matrix::Zero(std::ssize(column.levels), width);
+  by_code(codes, Eigen::all) = block.contrasts;
+  layout.add_factor(column, std::move(by_code));
+  name_columns();
 }
 
 Matrix Dataset::decode_from(const Matrix& coefficients, const Vector& shifts,
@@ -149,17 +148,16 @@ Matrix Dataset::decode_from(const Matrix& coefficients, const Vector& shifts,
   Vector to_constant = Vector::Zero(coefficients.rows());
   Index constant_first = 0;
   Index constant_count = model_.intercept ? 1 : 0;
-  std::vector<Index> numeric_from;
-  std::vector<Index> numeric_to;
+  std::vector<std::pair<Index, Index>> numeric;
+  numeric.reserve(blocks_.size());
   if (model_.intercept) result.row(0) = coefficients.row(0);
   Index at = constant_count;
   for (std::size_t t = 0; t < blocks_.size(); ++t) {
     const auto& [first, contrasts] = blocks_[t];
-    const Index width = contrasts.cols();
+    const Index width = blocks_[t].width();
     const auto shift = shifts.segment(first, width);
     if (model_.terms[t].levels.empty()) {
-      numeric_from.push_back(first);
-      numeric_to.push_back(at);
+      numeric.emplace_back(first, at);
       to_constant[first] = origin[first] - shift[0];
     } else if (model_.terms[t].has_baseline) {
       result.middleRows(at, width) =
@@ -173,9 +171,11 @@ Matrix Dataset::decode_from(const Matrix& coefficients, const Vector& shifts,
     }
     at += width;
   }
-  result(numeric_to, Eigen::all) = coefficients(numeric_from, Eigen::all);
-  const Eigen::RowVectorXd constant = to_constant.transpose() * coefficients;
-  result.middleRows(constant_first, constant_count).rowwise() += constant;
+  for (Index j = 0; j < result.cols(); ++j) {
+    for (const auto& [from, to] : numeric) result(to, j) = coefficients(from, j);
+    result.col(j).segment(constant_first, constant_count).array() +=
+        to_constant.dot(coefficients.col(j));
+  }
   return result;
 }
 

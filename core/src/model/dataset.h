@@ -42,7 +42,7 @@ class Dataset {
   [[nodiscard]] bool time_ordered() const { return variables_.time.has_value(); }
   /// A term's first column in the design, and how many it has.
   [[nodiscard]] std::pair<Index, Index> columns_of(std::size_t term) const {
-    return {blocks_[term].first, blocks_[term].contrasts.cols()};
+    return {blocks_[term].first, blocks_[term].width()};
   }
 
   /// Turns each column of coefficients over the design into the user's, as if the numeric columns
@@ -61,8 +61,10 @@ class Dataset {
  private:
   struct Block {
     Index first = 0;
-    /// A row for each level, or the 1 x 1 identity for a number.
+    /// A row for each level; none for a number.
     Matrix contrasts;
+
+    [[nodiscard]] Index width() const { return contrasts.rows() == 0 ? 1 : contrasts.cols(); }
   };
 
   [[nodiscard]] Matrix decode_from(const Matrix& coefficients, const Vector& shifts,

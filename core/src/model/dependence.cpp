@@ -93,8 +93,7 @@ std::string exact_response(const Dataset& dataset, const Decomposer& decomposer)
   if (spectrum.rank() + layout.free >= decomposer.design().count() ||
       std::sqrt(spectrum.rss) >= 1e-10 * spread)
     return "";
-  Vector weights = dataset.decode(
-      decomposer.coefficients(spectrum, decomposer.slopes(spectrum, spectrum.alpha)));
+  Vector weights = dataset.decode(decomposer.least_squares(spectrum));
   if (layout.intercept) weights[0] += layout.shift[size];
   tidy(weights, leverage_of(dataset, decomposer), dataset.spread(scaling.means, 1),
        layout.intercept);

@@ -6,7 +6,6 @@
 
 #include "base/distributions.h"
 #include "base/text.h"
-#include "simd/products.h"
 
 namespace ridgelab {
 namespace {
@@ -21,81 +20,6 @@ Buffer gathered(const simd::Source& source, const std::vector<Index>& rows) {
 }
 
 }  // namespace
-
-simd::Source Layout::view(const Column& column) {
-  if (column.owner && (owned.empty() || owned.back() != column.owner))
-    owned.push_back(column.owner);
-  return {column.values, column.stride};
-}
-
-simd::Source Layout::ones() {
-  static constexpr double one = 1;
-  return {&one};
-}
-
-simd::Source Layout::zeros() {
-  static constexpr double zero = 0;
-  return {&zero};
-}
-
-void Layout::foresee(std::span<const Index> rows, std::vector<const double*>& lines) const {
-  if (rows.empty()) return;
-  const auto more = [&](Index count) {
-    lines.resize(lines.size() + count);
-    return &*(lines.end() - count);
-  };
-  for (std::size_t first = 0, end = 0; first < sources.size(); first = end) {
-    const simd::Source& source = sources[first];
-    // Columns that lie side by side, or a factor's, which all read the same codes.
-    Index width = 1;
-    for (end = first + 1; end < sources.size() && sources[end].stride == source.stride; ++end) {
-      if (sources[end].values == source.values + width && source.stride > width)
-        ++width;
-      else if (sources[end].values != source.values)
-        break;
-    }
-    const Index span = rows.back() - rows.front();
-    if (source.stride == 1 && span >= 0 && span < 2 * std::ssize(rows)) {
-      const double** line = more(span / kWide + 1);
-      const double* from = source.values + rows.front();
-      for (Index at = 0; at <= span; at += kWide) *line++ = from + at;
-    } else if (width >= kWide / 2) {
-      const double** line = more(std::ssize(rows) * ceil_div(width, kWide));
-      for (const Index row : rows) {
-        const double* from = source.values + row * source.stride;
-        for (Index j = 0; j < width; j += kWide) *line++ = from + j;
-      }
-    }
-  }
-}
-
-void Layout::choose_shift(std::span<const Index> rows) {
-  constexpr Index most = 32;
-  constexpr double smallest = 1e-130;
-  shift.assign(padded(std::ssize(sources)), 0);
-  std::vector<double> sizes(sources.size());
-  const Index count = std::min(most, std::ssize(rows));
-  double total = 0;
-  for (Index i = 0; i < count; ++i) {
-    const Index row = rows[i * std::ssize(rows) / count];
-    const double weight = weights.values == nullptr ? 1 : weights[row];
-    total += weight;
-    const double share = weight / total;
-    for (Index j = intercept ? 1 : 0; j <= size(); ++j) {
-      const double value = sources[j][row];
-      if (intercept) shift[j] += share * (value - shift[j]);
-      sizes[j] = std::max(sizes[j], std::abs(value));
-    }
-  }
-  if (!linear()) shift[size()] = 0;
-  for (Index j = 0; j <= size(); ++j) {
-    if (sizes[j] == 0 || sizes[j] >= smallest) continue;
-    const auto tiny = [&](Index row) { return std::abs(sources[j][row]) < smallest; };
-    if (std::all_of(rows.begin(), rows.end(), tiny))
-      refuse("column '{}' is too small to square, at about {:.0e}; change its units", names[j],
-             sizes[j]);
-  }
-}
 
 Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows)
     : layout_(std::move(layout)),
@@ -160,18 +84,20 @@ Design Design::expanded() const {
 
 BlockSource Design::blocks() const {
   // Cross-products of many columns want long blocks. Wide data never forms those.
-  const Index cols = layout_->size() + 1;
+  const Index cols = std::ssize(layout_->held);
   const Index size =
       cols > count() && cols > 512 ? kWide : std::clamp(padded(count()), kWide, kMostBlockRows);
-  BlockSource source{cols, ceil_div(count(), size), size, [this, size](Index block, Panels& out) {
-                       simd::pack(layout_->sources, layout_->shift.data(), rows_of(block, size),
-                                  out);
-                     }};
+  BlockSource source{cols, ceil_div(count(), size), size};
+  source.read = [this, size](Index block, Panels& out) {
+    simd::pack(layout_->held, layout_->held_shift.data(), rows_of(block, size), out);
+  };
   if (count() * cols > kCellsInCache) {
     source.foresee = [this, size](Index block, std::vector<const double*>& lines) {
       layout_->foresee(rows_of(block, size), lines);
     };
   }
+  source.levels = layout_->levels.get();
+  source.rows_of = [this, size](Index block) { return rows_of(block, size); };
   return source;
 }
 
@@ -184,7 +110,7 @@ BlockSource Design::weighted_blocks() const {
 }
 
 void Design::read_weighted(std::span<const Index> rows, Panels& block) const {
-  simd::pack(layout_->sources, layout_->shift.data(), rows, block);
+  simd::pack(layout_->held, layout_->held_shift.data(), rows, block);
   if (weights_.empty()) return;
   std::vector<double> roots;
   roots.reserve(rows.size());
@@ -198,28 +124,23 @@ simd::Observations Design::observations(Index first, Index count) const {
 }
 
 Buffer Design::times(const Vector& coefficients, const Run& run) const {
-  Buffer x = to_buffer(coefficients);
-  x.resize(padded(layout_->size() + 1));
   Buffer result(padded(count()));
   const BlockSource source = blocks();
-  for_each_block(source, run, [&](Index block, const Panels& rows, int /*worker*/) {
-    simd::times_vector(rows, x.data(), &result[block * source.block_rows]);
+  const BlockVector x(source, coefficients);
+  for_each_block(source, run, [&](Index block, const Panels& rows) {
+    x.multiply(source, block, rows, &result[block * source.block_rows]);
   });
   return result;
 }
 
 Vector Design::deviances(const Matrix& coefficients, const Run& run) const {
   const Index fits = coefficients.cols();
-  const bool linear = layout_->linear();
   Matrix with_y(coefficients.rows() + 1, fits);
-  with_y << coefficients, Eigen::RowVectorXd::Constant(fits, linear ? -1 : 0);
-  const Panels right = to_panels(with_y);
-  const BlockSource source = blocks();
+  with_y << coefficients, Eigen::RowVectorXd::Constant(fits, layout_->linear() ? -1 : 0);
+  const BlockSource source = ridgelab::times(blocks(), with_y);
   Matrix totals = Matrix::Zero(padded(fits), source.blocks);
-  for_each_block(source, run, [&](Index block, const Panels& rows, int /*worker*/) {
-    Panels eta = Panels::unfilled(rows.rows(), fits);
-    simd::multiply(rows, right, eta);
-    simd::add_deviances(observations(block * source.block_rows, rows.rows()), eta,
+  for_each_block(source, run, [&](Index block, const Panels& eta) {
+    simd::add_deviances(observations(block * source.block_rows, eta.rows()), eta,
                         totals.col(block).data());
   });
   return totals.topRows(fits).rowwise().sum();

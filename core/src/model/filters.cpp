@@ -30,7 +30,7 @@ void feed(formula::Evaluator& evaluator, Sample& sample, const Spectrum& spectru
   evaluator.broadcast(input::n, sample.design().n());
   evaluator.broadcast(input::df, sample.design().n() - static_cast<double>(sample.layout().free));
   evaluator.broadcast(input::p, static_cast<double>(sample.scaling().size()));
-  if (uses(input::lambda0)) give(input::lambda0, sample.null()->lambda);
+  if (uses(input::lambda0)) give(input::lambda0, sample.null()->spectrum()->lambda);
   if (uses(input::phi) || uses(input::s2) || uses(input::response_s2)) {
     evaluator.broadcast(input::phi, sample.dispersion().phi);
     evaluator.broadcast(input::s2, sample.dispersion().s2);

@@ -13,8 +13,10 @@ struct Optimum {
   Status status = Status::converged;
   /// Over the design. Under separation, a direction in which the likelihood rises for ever.
   Vector coefficients;
-  /// Taken so near the optimum that it serves as the spectrum there.
-  std::shared_ptr<const Spectrum> spectrum;
+  /// Taken so near the optimum that it serves as the quadratic there.
+  std::shared_ptr<Quadratic> end;
+
+  [[nodiscard]] bool converged() const { return status == Status::converged; }
 };
 
 struct NewtonOptions {
@@ -23,16 +25,19 @@ struct NewtonOptions {
   /// Stop once a full step moved no linear predictor by more than this. Convergence is quadratic,
   /// so the weights are then right to its square, and the coefficients to its fourth power.
   double tolerance = 2e-5;
+  /// Take the last step from the spectrum, which has all the digits, and which most callers go on
+  /// to use.
+  bool decomposes = true;
   /// Moves the minimum of each quadratic model onto the restrictions, given its filter.
   std::function<Vector(const Spectrum&, const Vector& filter, const Vector& coefficients)> restrict;
 };
 
-/// The spectrum at the model with an intercept alone, or with nothing.
-std::shared_ptr<const Spectrum> null_spectrum(const Decomposer& decomposer);
+/// Around the model with an intercept alone, or with nothing.
+std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer);
 
 /// Minimises the penalised deviance. The first step is taken from `start`, which may come from a
 /// fit with another penalty.
-Optimum newton(const Decomposer& decomposer, std::shared_ptr<const Spectrum> start,
+Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
                const NewtonOptions& options);
 
 }  // namespace ridgelab

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "simd/exact_score.h"
+
 namespace ridgelab {
 namespace {
 
@@ -28,12 +30,13 @@ Score exact_score(const Design& design, const Vector& coefficients, const Run& r
   x[size] = 1;
 
   const Buffer no_shift(width);
-  BlockSource raw = design.blocks();
+  const Index at_once = std::min(padded(design.count()), Design::kMostBlockRows);
+  BlockSource raw{size + 1, ceil_div(design.count(), at_once), at_once};
   raw.read = [&](Index block, Panels& rows) {
     simd::pack(layout.sources, no_shift.data(), design.rows_of(block, raw.block_rows), rows);
   };
   Matrix parts = Matrix::Zero(2 * width + 1, raw.blocks);
-  for_each_block(raw, run, [&](Index block, const Panels& rows, int /*worker*/) {
+  for_each_block(raw, run, [&](Index block, const Panels& rows) {
     Buffer weights(padded(rows.rows()));
     for (Index i = 0; i < rows.rows(); ++i) weights[i] = design.weight(block * raw.block_rows + i);
     double* part = parts.col(block).data();
@@ -65,9 +68,7 @@ Refined refine_least_squares(const Decomposer& decomposer) {
       coefficients[0] -= Eigen::Map<const Vector>(layout.shift.data(), size).dot(coefficients);
     return coefficients;
   };
-  Refined refined{
-      unshifted(decomposer.coefficients(spectrum, decomposer.slopes(spectrum, spectrum.alpha))),
-      spectrum.rss};
+  Refined refined{unshifted(decomposer.least_squares(spectrum)), spectrum.rss};
   if (layout.intercept) refined.coefficients[0] += layout.shift[size];
 
   const Matrix loadings = decomposer.loadings(spectrum);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/text.h"
 #include "ridgelab/parallel.h"
@@ -131,10 +132,10 @@ std::vector<Index> usable_rows(const Frame& frame, Variables& variables, const R
       columns.push_back(&predictor.column);
   }
   const std::vector<char> incomplete = incomplete_rows(columns, frame.rows, run);
-  if (const auto first = std::find(incomplete.begin(), incomplete.end(), 1);
-      first != incomplete.end()) {
+  if (const auto row =
+          static_cast<Index>(std::string_view(incomplete.data(), incomplete.size()).find(1));
+      row >= 0) {
     for (const Column* column : frame.drop_missing ? std::vector<const Column*>() : columns) {
-      const Index row = first - incomplete.begin();
       if (frame.find(column->name) != nullptr && std::isnan((*column)[row]))
         refuse("column '{}' is NaN in row {}", column->name, frame.first_row + row + 1);
     }
@@ -144,11 +145,11 @@ std::vector<Index> usable_rows(const Frame& frame, Variables& variables, const R
   for (Index row = 0; variables.time && row < frame.rows; ++row) {
     if (incomplete[row] == 0 && std::isnan((*variables.time)[row])) variables.time.reset();
   }
-  std::vector<Index> rows;
-  rows.reserve(frame.rows);
-  for (Index i = 0; i < frame.rows; ++i) {
-    const Index row = variables.time ? variables.order[i] : i;
-    if (incomplete[row] != 0) continue;
+  std::vector<Index> rows = variables.time ? variables.order : std::vector<Index>(frame.rows);
+  if (!variables.time) std::iota(rows.begin(), rows.end(), 0);
+  if (missing.dropped == 0 && !variables.weights && !variables.offset) return rows;
+  std::erase_if(rows, [&](Index row) {
+    if (incomplete[row] != 0) return true;
     const double weight = variables.weights ? (*variables.weights)[row] : 1;
     if (weight < 0 || std::isinf(weight)) {
       refuse("the weight in row {} is {}; weights are finite, and zero or more",
@@ -156,8 +157,8 @@ std::vector<Index> usable_rows(const Frame& frame, Variables& variables, const R
     }
     if (variables.offset && std::isinf((*variables.offset)[row]))
       refuse("the offset is infinite in row {}", frame.first_row + row + 1);
-    if (weight > 0) rows.push_back(row);
-  }
+    return weight == 0;
+  });
   return rows;
 }
 

@@ -69,48 +69,22 @@ Sample::Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis)
   }
 }
 
-const std::shared_ptr<const Spectrum>& Sample::null() {
-  if (!null_) null_ = null_spectrum(*decomposer_);
+const std::shared_ptr<Quadratic>& Sample::null() {
+  if (!null_) null_ = null_model(*decomposer_);
   return null_;
 }
 
 void Sample::start_from(const Vector& coefficients) {
   null();
-  start_ = std::make_shared<Spectrum>(
-      decomposer_->linearize(coefficients, Vector::Zero(coefficients.size())));
-}
-
-/// On many rows, a rough fit to a few of them saves Newton's first passes over them all.
-std::shared_ptr<const Spectrum> Sample::first_guess() {
-  constexpr Index every = 16;
-  constexpr Index rows_per_coefficient = 40;
-  constexpr Index worth_it = 1 << 20;
-  const Index count = design().count() / every;
-  if (!design().has_rows() || count < rows_per_coefficient * layout().size() ||
-      design().count() * layout().size() < worth_it)
-    return null();
-  // In runs, since neighbouring rows share cache lines.
-  std::vector<Index> positions(count);
-  for (Index i = 0; i < count; ++i) positions[i] = i / kWide * kWide * every + i % kWide;
-  try {
-    const auto few = decompose(design().subset(positions), true, decomposer_->run());
-    const Optimum rough = newton(*few, null_spectrum(*few), {.tolerance = 1});
-    if (rough.status != Optimum::Status::converged) return null();
-    auto guess =
-        std::make_shared<const Spectrum>(decomposer_->linearize(rough.coefficients, Vector()));
-    return guess->evidence.deviance < null()->evidence.deviance ? guess : null();
-  } catch (const InputError&) {
-    // Those rows lack an event, or an unpenalised column is constant in them.
-    return null();
-  }
+  start_ = decomposer_->linearize(coefficients, {});
 }
 
 const Optimum& Sample::maximum_likelihood() {
   if (!ml_) {
     const bool saturated = rank() + layout().free == design().count() && scaling().size() > rank();
     ml_ = saturated ? Optimum{Optimum::Status::stalled}
-                    : newton(*decomposer_, start_ ? start_ : first_guess(), {});
-    if (ml_->status == Optimum::Status::converged) unbiased_ = ml_->spectrum;
+                    : newton(*decomposer_, start_ ? start_ : null(), {});
+    if (ml_->converged()) unbiased_ = ml_->end->spectrum();
   }
   return *ml_;
 }
@@ -121,14 +95,14 @@ const std::shared_ptr<const Spectrum>& Sample::unbiased() {
   return unbiased_;
 }
 
-const std::shared_ptr<const Spectrum>& Sample::pilot() {
+const std::shared_ptr<Quadratic>& Sample::pilot() {
   if (start_) return start_;
-  if (unbiased()) return unbiased_;
+  if (unbiased()) return ml_->end;
   if (!pilot_) {
     const double spread = decomposer_->plain()->lambda.sum() / design().total_weight();
     const Optimum mild = newton(*decomposer_, null(),
                                 {.penalty = kPilotPenalty * spread + kEpsilon, .tolerance = 0.05});
-    pilot_ = mild.status == Optimum::Status::converged ? mild.spectrum : null();
+    pilot_ = mild.converged() ? mild.end : null();
   }
   return pilot_;
 }
@@ -158,10 +132,10 @@ std::string Sample::separating_columns() const {
 std::string Sample::obstacle() {
   if (separated()) {
     return fmt::format("the response is {} separated by {}",
-                       ml_->spectrum->evidence.margin > 0 ? "completely" : "quasi-completely",
+                       ml_->end->evidence.margin > 0 ? "completely" : "quasi-completely",
                        separating_columns());
   }
-  if (residual_df() <= 0 || (!unbiased() && !ml_->spectrum)) {
+  if (residual_df() <= 0 || (!unbiased() && !ml_->end)) {
     return fmt::format("{} leave no residual degrees of freedom for {}",
                        counted(design().count(), "row"),
                        counted(scaling().size() + layout().free, "coefficient"));
@@ -182,7 +156,7 @@ const Dispersion& Sample::dispersion() {
     found.s2 = found.response_s2 = mean_square(unbiased()->rss, df, divisor);
     found.degrees_of_freedom = df;
   } else {
-    found = glm_dispersion(layout().family, (unbiased() ? unbiased() : pilot())->evidence,
+    found = glm_dispersion(layout().family, unbiased() ? unbiased()->evidence : pilot()->evidence,
                            design().n(), df, divisor, analysis_.methods.s2);
   }
   if (analysis_.sigma2) {

@@ -65,21 +65,21 @@ class Sample {
   bool separated();
   const Dispersion& dispersion();
 
-  /// Of a GLM: the spectrum at the null model.
-  const std::shared_ptr<const Spectrum>& null();
-  /// Of a GLM: a spectrum to start from, which always exists.
-  const std::shared_ptr<const Spectrum>& pilot();
+  /// Of a GLM: the null model.
+  const std::shared_ptr<Quadratic>& null();
+  /// Of a GLM: a point to start from, which always exists.
+  const std::shared_ptr<Quadratic>& pilot();
   /// Suggests coefficients near which the fits lie.
   void start_from(const Vector& coefficients);
 
  private:
-  std::shared_ptr<const Spectrum> first_guess();
   const Optimum& maximum_likelihood();
   [[nodiscard]] std::string separating_columns() const;
 
   const Analysis& analysis_;
   std::unique_ptr<Decomposer> decomposer_;
-  std::shared_ptr<const Spectrum> null_, start_, unbiased_, pilot_;
+  std::shared_ptr<Quadratic> null_, start_, pilot_;
+  std::shared_ptr<const Spectrum> unbiased_;
   std::optional<Optimum> ml_;
   std::optional<Dispersion> dispersion_;
 };

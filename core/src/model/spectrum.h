@@ -55,6 +55,27 @@ struct Spectrum {
   }
 };
 
+/// A GLM's deviance as a quadratic around one point.
+class Quadratic {
+ public:
+  explicit Quadratic(std::shared_ptr<const Spectrum> spectrum)
+      : at(spectrum->at), evidence(spectrum->evidence), spectrum_(std::move(spectrum)) {}
+  virtual ~Quadratic() = default;
+
+  /// Made when it is first asked for, if the decomposer has put that off.
+  virtual const std::shared_ptr<const Spectrum>& spectrum() { return spectrum_; }
+  /// The minimum of this plus `penalty` |slopes of Z|^2, if that is quicker without a spectrum.
+  [[nodiscard]] virtual std::optional<Vector> shortcut(double /*penalty*/) const { return {}; }
+
+  Vector at;
+  simd::Evidence evidence;
+
+ protected:
+  Quadratic(Vector point, const simd::Evidence& fit) : at(std::move(point)), evidence(fit) {}
+
+  std::shared_ptr<const Spectrum> spectrum_;
+};
+
 /// A GLM's rows as the weighted least-squares problem of a Newton step.
 struct WorkingRows {
   Buffer eta;  ///< Without the offset.
@@ -78,8 +99,9 @@ class Decomposer {
   /// That of the linear model, whatever the family.
   [[nodiscard]] const std::shared_ptr<const Spectrum>& plain() const { return plain_; }
 
-  /// That of a GLM's Newton step from `at`, which `step` led to. It has the rank of `plain`.
-  [[nodiscard]] virtual Spectrum linearize(const Vector& at, const Vector& step) const = 0;
+  /// A GLM around `at`, which `step` led to. Its spectrum has the rank of `plain`.
+  [[nodiscard]] virtual std::shared_ptr<Quadratic> linearize(const Vector& at,
+                                                             const Vector& step) const = 0;
   /// Q times each column.
   [[nodiscard]] virtual Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const = 0;
   /// Rows of an orthonormal basis for the weighted unpenalised columns and then the components,
@@ -97,6 +119,10 @@ class Decomposer {
   [[nodiscard]] Matrix effects(const Spectrum& spectrum, const Matrix& slopes) const;
   /// The coefficients over the design for each column of slopes of Z.
   [[nodiscard]] Matrix coefficients(const Spectrum& spectrum, const Matrix& slopes) const;
+  /// Those of the spectrum's least-squares fit.
+  [[nodiscard]] Vector least_squares(const Spectrum& spectrum) const {
+    return coefficients(spectrum, slopes(spectrum, spectrum.alpha));
+  }
   /// The L that turns the scores' products with the response into least-squares coefficients.
   [[nodiscard]] Matrix loadings(const Spectrum& spectrum) const;
   [[nodiscard]] Vector scaled_slopes(const Vector& coefficients) const;

@@ -4,40 +4,29 @@
 #include <numeric>
 
 #include "linalg/decompose.h"
-#include "simd/products.h"
 
 namespace ridgelab {
 namespace {
-
-using RowValues = std::array<double, Design::kMostBlockRows>;
-
-Buffer over_columns(const Vector& coefficients, Index cols) {
-  Buffer x = to_buffer(coefficients);
-  x.resize(padded(cols));
-  return x;
-}
 
 /// Blocks of a GLM's weighted [1 X r], r being the working residual. Each block that is read leaves
 /// its evidence in `found`, if that is given.
 BlockSource working_blocks(const Design& design, const Vector& at, const Vector& step,
                            simd::Evidence* found) {
   BlockSource source = design.blocks();
-  source.read = [&design, found, plain = source, x = over_columns(at, source.cols),
-                 dx = over_columns(step, source.cols)](Index block, Panels& rows) {
-    alignas(64) RowValues eta;
-    alignas(64) RowValues change;
-    alignas(64) RowValues root_weights;
-    alignas(64) RowValues residuals;
+  source.read = [&design, found, plain = source, x = BlockVector(source, at),
+                 dx = BlockVector(source, step)](Index block, Panels& rows) {
     plain.read(block, rows);
-    simd::times_vector(rows, x.data(), eta.data());
-    simd::times_vector(rows, dx.data(), change.data());
+    std::array<Buffer, 2> rests;
+    const auto predictor = [&](const BlockVector& by, Buffer& rest) -> simd::Predictor {
+      if (plain.levels == nullptr) return {by.held(), nullptr};
+      rest.resize(plain.block_rows);
+      by.add_levels(plain, block, rows, rest.data());
+      return {by.held(), rest.data()};
+    };
     const simd::Evidence evidence =
-        simd::linearize(design.observations(block * plain.block_rows, rows.rows()), eta.data(),
-                        change.data(), root_weights.data(), residuals.data());
+        simd::weigh_rows(design.observations(block * plain.block_rows, rows.rows()),
+                         predictor(x, rests[0]), predictor(dx, rests[1]), rows);
     if (found != nullptr) found[block] = evidence;
-    double* response = &rows(0, plain.cols - 1);
-    for (Index i = 0; i < rows.rows(); ++i) response[i * kWide] = residuals[i];
-    simd::scale_rows(rows, root_weights.data());
   };
   return source;
 }
@@ -103,17 +92,44 @@ Spectrum Tall::spectrum_of(const Matrix& root) const {
   return spectrum;
 }
 
-Spectrum Tall::linearize(const Vector& at, const Vector& step) const {
-  const Summary summary = pass(at, step);
-  // The summary regresses the working residual, so that rounding touches only the step.
-  Spectrum spectrum = spectrum_of(summary.root);
-  spectrum.rss = summary.evidence.deviance - spectrum.lambda.dot(spectrum.alpha.cwiseAbs2());
-  const Vector current = scaled_slopes(at);
-  spectrum.alpha += spectrum.vectors.transpose() * current;
-  spectrum.base += at.head(layout().free) + spectrum.partial * current;
-  spectrum.at = at;
-  spectrum.evidence = summary.evidence;
-  return spectrum;
+/// The summary regresses the working residual, so that rounding touches only the step.
+class Tall::Step : public Quadratic {
+ public:
+  Step(const Tall& tall, const Vector& point, Summary summary)
+      : Quadratic(point, summary.evidence), tall_(tall), root_(std::move(summary.root)) {}
+
+  const std::shared_ptr<const Spectrum>& spectrum() override {
+    if (spectrum_) return spectrum_;
+    Spectrum found = tall_.spectrum_of(std::exchange(root_, {}));
+    found.rss = evidence.deviance - found.lambda.dot(found.alpha.cwiseAbs2());
+    const Vector current = tall_.scaled_slopes(at);
+    found.alpha += found.vectors.transpose() * current;
+    found.base += at.head(tall_.layout().free) + found.partial * current;
+    found.at = at;
+    found.evidence = evidence;
+    return spectrum_ = std::make_shared<Spectrum>(std::move(found));
+  }
+
+  [[nodiscard]] std::optional<Vector> shortcut(double penalty) const override {
+    const Index size = at.size();
+    const Index rank = tall_.plain_->rank();
+    if (spectrum_ || tall_.layout().free + rank < size) return {};
+    Matrix cross = gram(root_.topRows(size), tall_.run_);
+    const Vector weights = penalty * tall_.scaling_->scales.cwiseAbs2();
+    cross.diagonal().segment(size - rank, rank) += weights;
+    cross.col(size).segment(size - rank, rank) -= weights.cwiseProduct(at.tail(rank));
+    const std::optional<Matrix> r = accurate_cholesky(cross.topLeftCorner(size, size), tall_.run_);
+    if (!r || !(r->diagonal().array() > 0).all()) return {};
+    return at + solve_upper(*r, solve_upper_transposed(*r, cross.col(size).head(size)));
+  }
+
+ private:
+  const Tall& tall_;
+  Matrix root_;
+};
+
+std::shared_ptr<Quadratic> Tall::linearize(const Vector& at, const Vector& step) const {
+  return std::make_shared<Step>(*this, at, pass(at, step));
 }
 
 Matrix Tall::slopes(const Spectrum& spectrum, const Matrix& rotated) const {
@@ -123,20 +139,15 @@ Matrix Tall::slopes(const Spectrum& spectrum, const Matrix& rotated) const {
 BlockSource Tall::scores(const Spectrum& spectrum) const {
   const Index size = layout().size();
   const Index count = layout().free + spectrum.rank();
-  Vector fit = coefficients(spectrum, slopes(spectrum, spectrum.alpha));
+  Vector fit = least_squares(spectrum);
   const bool working = spectrum.at.size() > 0;
   if (working) fit -= spectrum.at;
   Matrix map = Matrix::Zero(size + 1, count + 1);
   map.topLeftCorner(size, count) = loadings(spectrum);
   map.col(count) << -fit, 1;
-  const BlockSource rows =
-      working ? working_blocks(design_, spectrum.at, Vector(), nullptr) : design_.weighted_blocks();
-  return {count + 1, rows.blocks, rows.block_rows,
-          [rows, right = std::make_shared<Panels>(to_panels(map))](Index block, Panels& out) {
-            Panels data = Panels::unfilled(rows.block_rows, rows.cols);
-            rows.read(block, data);
-            simd::multiply(data, *right, out);
-          }};
+  return times(
+      working ? working_blocks(design_, spectrum.at, Vector(), nullptr) : design_.weighted_blocks(),
+      map);
 }
 
 std::unique_ptr<Decomposer> decompose_tall(Design design, bool unit, const Run& run,

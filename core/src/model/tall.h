@@ -20,7 +20,8 @@ class Tall : public Decomposer {
  public:
   Tall(Design design, const Matrix& root, bool unit, const Run& run);
 
-  [[nodiscard]] Spectrum linearize(const Vector& at, const Vector& step) const override;
+  [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
+                                                     const Vector& step) const override;
   [[nodiscard]] Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const override;
   [[nodiscard]] BlockSource scores(const Spectrum& spectrum) const override;
 
@@ -30,6 +31,8 @@ class Tall : public Decomposer {
   }
 
  private:
+  class Step;
+
   [[nodiscard]] Spectrum spectrum_of(const Matrix& root) const;
 };
 

@@ -8,7 +8,6 @@
 #include "linalg/decompose.h"
 #include "model/spectrum.h"
 #include "ridgelab/parallel.h"
-#include "simd/products.h"
 
 namespace ridgelab {
 namespace {
@@ -32,7 +31,8 @@ class Wide : public Decomposer {
         std::make_shared<Spectrum>(spectrum_of(root_weights, to_matrix(read(layout().size(), 1))));
   }
 
-  [[nodiscard]] Spectrum linearize(const Vector& at, const Vector& step) const override {
+  [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
+                                                     const Vector& step) const override {
     const WorkingRows rows = working_rows(design_, at, step, run_);
     const auto over_rows = [&](const Buffer& values) {
       return Eigen::Map<const Vector>(values.data(), design_.count());
@@ -46,7 +46,7 @@ class Wide : public Decomposer {
     spectrum.base += solve_upper(spectrum.free_root, along.head(layout().free));
     spectrum.at = at;
     spectrum.evidence = rows.evidence;
-    return spectrum;
+    return std::make_shared<Quadratic>(std::make_shared<Spectrum>(std::move(spectrum)));
   }
 
   [[nodiscard]] Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const override {
@@ -116,13 +116,9 @@ class Wide : public Decomposer {
   /// Z'A.
   [[nodiscard]] Matrix transposed_times(const Matrix& a) const {
     Matrix all(layout().size(), a.cols());
-    const Panels right = to_panels(a);
-    for_each_block(transposed_blocks(false), run_,
-                   [&](Index block, const Panels& rows, int /*worker*/) {
-                     Panels part = Panels::unfilled(rows.rows(), a.cols());
-                     simd::multiply(rows, right, part);
-                     all.middleRows(block * kColumnsAtOnce, rows.rows()) = to_matrix(part);
-                   });
+    for_each_block(times(transposed_blocks(false), a), run_, [&](Index block, const Panels& part) {
+      all.middleRows(block * kColumnsAtOnce, part.rows()) = to_matrix(part);
+    });
     return all(scaling_->active, Eigen::all);
   }
 

@@ -2,27 +2,10 @@
 
 #define HWY_TARGET_INCLUDE "simd/blocks.cpp"
 #include "simd/each_target.h"
-#include "simd/vector-inl.h"
+#include "simd/panels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
-
-/// Transposes a square of vectors by unshuffling it log2(lanes) times.
-HWY_INLINE void flip([[maybe_unused]] std::array<Vec, kLanes>& square) {
-#if HWY_TARGET != HWY_SCALAR
-  HWY_UNROLL(3)
-  for (Index round = 1; round < kLanes; round *= 2) {
-    std::array<Vec, kLanes> next;
-    HWY_UNROLL(4)
-    for (Index i = 0; i < kLanes / 2; ++i) {
-      next[i] = hn::ConcatEven(kTag, square[2 * i + 1], square[2 * i]);
-      next[i + kLanes / 2] = hn::ConcatOdd(kTag, square[2 * i + 1], square[2 * i]);
-    }
-    HWY_UNROLL(8)
-    for (Index i = 0; i < kLanes; ++i) square[i] = next[i];
-  }
-#endif
-}
 
 /// Whether a vector's worth of sources lie side by side, as in a matrix stored by rows.
 HWY_INLINE bool side_by_side(const Source* sources) {
@@ -66,13 +49,48 @@ void pack_by_columns(std::span<const Source> sources, Vec shift, std::span<const
       std::fill(copy + count, copy + padded(count), 0.0);
     }
     for (Index i = 0; i < count; i += kLanes) {
-      std::array<Vec, kLanes> square;
+      Square square;
       HWY_UNROLL(8)
       for (Index j = 0; j < kLanes; ++j) square[j] = load(columns[j] + i);
       flip(square);
       HWY_UNROLL(8)
       for (Index j = 0; j < kLanes; ++j) store(square[j] - shift, out + (first + i + j) * kWide);
     }
+  }
+}
+
+/// Columns at the edge of a matrix stored by rows: those inside it are moved into place from the
+/// whole vector that starts `moved` columns on, and the others are put in one by one.
+void pack_edge(std::span<const Source> sources, Index moved, Vec shift, std::span<const Index> rows,
+               double* out) {
+  const Source inner = *(sources.data() + moved);
+  std::array<std::int64_t, kLanes> from{};
+  std::array<double, kLanes> constants{};
+  std::array<Index, kLanes> others{};
+  Index count = 0;
+  for (Index j = 0; j < std::ssize(sources); ++j) {
+    if (j >= moved && j < moved + kLanes) {
+      from[j] = j - moved;
+    } else if (sources[j].stride == 0) {
+      constants[j] = sources[j][0];
+    } else {
+      others[count++] = j;
+    }
+  }
+  const Vec lane = hn::Iota(kTag, 0);
+  const Vec place = lane - all(static_cast<double>(moved));
+  const Mask inside = hn::And(place >= zero(), place < all(kLanes));
+  const auto order = hn::SetTableIndices(kTag, from.data());
+  const Vec fixed = load(constants.data());
+  for (const Index row : rows) {
+    Vec cells = hn::IfThenElse(
+        inside, hn::TableLookupLanes(load(inner.values + row * inner.stride), order), fixed);
+    for (Index i = 0; i < count; ++i) {
+      cells = hn::IfThenElse(lane == all(static_cast<double>(others[i])),
+                             all(sources[others[i]][row]), cells);
+    }
+    store(cells - shift, out);
+    out += kWide;
   }
 }
 
@@ -84,7 +102,7 @@ void pack(std::span<const Source> sources, const double* shift, std::span<const 
   for (Index i = 1; i < count; ++i) gaps |= rows[i] - rows[i - 1] - 1;
   const Index columns = std::ssize(sources);
   const auto whole = [&](Index col) {
-    return col + kLanes <= columns && side_by_side(&sources[col]);
+    return col >= 0 && col + kLanes <= columns && side_by_side(&sources[col]);
   };
 
   // Runs that lie side by side go first and row after row, so that memory is read in order.
@@ -95,17 +113,29 @@ void pack(std::span<const Source> sources, const double* shift, std::span<const 
       end += kLanes;
     }
     if (end == col) continue;
+    const Source run = sources[col];
+    double* cells = block.strip(0);
+    const Index stride = block.stride();
     for (Index i = 0; i < count; ++i) {
-      const double* row = sources[col].values + rows[i] * sources[col].stride - col;
+      const double* row = run.values + rows[i] * run.stride - col;
+      double* out = cells + i * kWide;
       for (Index j = col; j < end; j += kLanes)
-        store(load(row + j) - load(shift + j), &block(i, j));
+        store(load(row + j) - load(shift + j), out + (j >> 3) * stride + (j & (kWide - 1)));
     }
     col = end - kLanes;
   }
   for (Index col = 0; col < columns; col += kLanes) {
     if (whole(col)) continue;
-    pack_by_columns(sources.subspan(col, std::min(kLanes, columns - col)), load(shift + col), rows,
-                    gaps == 0, &block(0, col));
+    const auto own = sources.subspan(col, std::min(kLanes, columns - col));
+    Index moved = 0;
+    for (Index by = 1; by < kLanes && moved == 0 && own.front().stride + own.back().stride > 2;
+         ++by)
+      moved = whole(col + by) ? by : whole(col - by) ? -by : 0;
+    if (moved == 0) {
+      pack_by_columns(own, load(shift + col), rows, gaps == 0, &block(0, col));
+    } else {
+      pack_edge(own, moved, load(shift + col), rows, &block(0, col));
+    }
   }
 }
 
@@ -114,8 +144,8 @@ void transpose(const Panels& a, Panels& transposed) {
   for (Index row = 0; row < a.rows(); row += kLanes) {
     const Mask inside = hn::FirstN(kTag, a.rows() - row);
     for (Index col = 0; col < a.cols(); col += kLanes) {
-      const double* from = a.strip(col / kWide) + row * kWide + col % kWide;
-      std::array<Vec, kLanes> square;
+      const double* from = a.strip(0) + offset_of(a, col) + row * kWide;
+      Square square;
       HWY_UNROLL(8)
       for (Index i = 0; i < kLanes; ++i) square[i] = load(from + i * kWide);
       flip(square);
@@ -127,50 +157,35 @@ void transpose(const Panels& a, Panels& transposed) {
   }
 }
 
-void scale_rows(Panels& a, const double* factors) {
-  for (Index s = 0; s < a.strips(); ++s) {
-    double* row = a.strip(s);
-    for (Index i = 0; i < a.rows(); ++i, row += kWide) {
-      const Vec factor = all(factors[i]);
-      for (Index v = 0; v < kWide; v += kLanes) store(factor * load(row + v), row + v);
-    }
-  }
-}
-
-/// out[i] = the sum over row i of `term(cells, col)`, a vector of rows at a time.
-template <class Term>
-HWY_INLINE void sum_rows(const Panels& a, double* out, Term term) {
-  for (Index row = 0; row < a.rows(); row += kLanes) {
-    std::array<Vec, kLanes> sums;
-    HWY_UNROLL(8)
-    for (Vec& sum : sums) sum = zero();
-    for (Index col = 0; col < a.cols(); col += kLanes) {
-      const double* cells = a.strip(col / kWide) + row * kWide + col % kWide;
-      HWY_UNROLL(8)
-      for (Index i = 0; i < kLanes; ++i) sums[i] = term(cells + i * kWide, col, sums[i]);
-    }
-    flip(sums);
-    HWY_UNROLL(8)
-    for (Index i = 1; i < kLanes; ++i) sums[0] += sums[i];
-    store(sums[0], out + row);
-  }
-}
+void scale_rows(Panels& a, const double* factors) { scale_some_rows(a, 0, a.rows(), factors); }
 
 void row_squares(const Panels& a, double* sums) {
-  sum_rows(a, sums, [](const double* cells, Index /*col*/, Vec sum) HWY_ATTR {
-    return hn::MulAdd(load(cells), load(cells), sum);
-  });
+  const auto add_square = [](Vec cells, Index /*col*/, Vec sum)
+                              HWY_ATTR { return hn::MulAdd(cells, cells, sum); };
+  for (Index row = 0; row < a.rows(); row += kLanes)
+    store(sum_along_rows(a, row, add_square), sums + row);
 }
 
 void times_vector(const Panels& a, const double* x, double* ax) {
-  sum_rows(a, ax, [x](const double* cells, Index col, Vec sum) HWY_ATTR {
-    return hn::MulAdd(load(cells), load(x + col), sum);
-  });
+  for (Index row = 0; row < a.rows(); row += kLanes) store(rows_times(a, row, x), ax + row);
+}
+
+void add_rows(const Panels& block, const Picked& picked, Panels& sums, const Index* places) {
+  const Index* sources = picked.places;
+  for (Index col = 0; col < picked.from.cols(); col += kLanes) {
+    const double* from = picked.from.strip(0) + offset_of(picked.from, col);
+    double* to = sums.strip(0) + offset_of(sums, col);
+    for (Index i = 0; i < block.rows(); ++i) {
+      const Vec row = load(from + (sources == nullptr ? i : sources[i]) * kWide);
+      double* sum = to + (places == nullptr ? i : places[i]) * kWide;
+      store(hn::MulAdd(all(block.strip(0)[i * kWide]), row, load(sum)), sum);
+    }
+  }
 }
 
 void add_column_sums(const Panels& a, const double* weights, double* sums, double* squares) {
   for (Index col = 0; col < a.cols(); col += kLanes) {
-    const double* cells = a.strip(col / kWide) + col % kWide;
+    const double* cells = a.strip(0) + offset_of(a, col);
     Vec sum = zero();
     Vec sum_of_squares = zero();
     for (Index i = 0; i < a.rows(); ++i) {
@@ -184,85 +199,6 @@ void add_column_sums(const Panels& a, const double* weights, double* sums, doubl
   }
 }
 
-/// An unevaluated sum of two doubles (Ogita, Rump and Oishi 2005, "Accurate sum and dot product").
-struct Exact {
-  Vec high;
-  Vec low;
-};
-
-HWY_INLINE Exact exact_sum(Vec a, Vec b) {
-  const Vec sum = a + b;
-  const Vec part = sum - a;
-  return {sum, (a - (sum - part)) + (b - part)};
-}
-
-HWY_INLINE Exact exact_product(Vec a, Vec b) {
-  const Vec product = a * b;
-#if HWY_NATIVE_FMA
-  return {product, hn::MulSub(a, b, product)};
-#else
-  const auto halves = [](Vec x) HWY_ATTR {
-    const Vec spread = x * all(134217729);
-    const Vec upper = spread - (spread - x);
-    return Exact{upper, x - upper};
-  };
-  const Exact x = halves(a);
-  const Exact y = halves(b);
-  return {product, x.high * y.high - product + x.high * y.low + x.low * y.high + x.low * y.low};
-#endif
-}
-
-HWY_INLINE Exact plus(Exact a, Exact b) {
-  const Exact sum = exact_sum(a.high, b.high);
-  return {sum.high, sum.low + (a.low + b.low)};
-}
-
-HWY_INLINE Exact times(Vec a, Exact b) {
-  const Exact product = exact_product(a, b.high);
-  return {product.high, hn::MulAdd(a, b.low, product.low)};
-}
-
-double add_exact_score(const Panels& a, const double* x, const double* weights, double* high,
-                       double* low) {
-  Vec squares = zero();
-  for (Index row = 0; row < a.rows(); row += kLanes) {
-    const auto cells = [&](Index i, Index col) HWY_ATTR {
-      return load(a.strip(col / kWide) + (row + i) * kWide + col % kWide);
-    };
-    std::array<Vec, kLanes> highs;
-    std::array<Vec, kLanes> lows;
-    for (Index i = 0; i < kLanes; ++i) {
-      Exact sum{zero(), zero()};
-      for (Index col = 0; col < a.cols(); col += kLanes) {
-        sum = plus(sum, exact_product(cells(i, col), load(x + col)));
-      }
-      highs[i] = sum.high;
-      lows[i] = sum.low;
-    }
-    flip(highs);
-    flip(lows);
-    Exact residual{zero(), zero()};
-    for (Index i = 0; i < kLanes; ++i) residual = plus(residual, {highs[i], lows[i]});
-    residual = exact_sum(residual.high, residual.low);
-    const Vec weight = hn::IfThenElseZero(hn::FirstN(kTag, a.rows() - row), load(weights + row));
-    const Exact weighted = times(weight, residual);
-    squares = hn::MulAdd(weighted.high, residual.high, squares);
-
-    std::array<std::array<double, kLanes>, 2> parts;
-    store(weighted.high, parts[0].data());
-    store(weighted.low, parts[1].data());
-    for (Index col = 0; col < a.cols(); col += kLanes) {
-      Exact score{load(high + col), load(low + col)};
-      for (Index i = 0; i < kLanes; ++i) {
-        score = plus(score, times(cells(i, col), {all(parts[0][i]), all(parts[1][i])}));
-      }
-      store(score.high, high + col);
-      store(score.low, low + col);
-    }
-  }
-  return total(squares);
-}
-
 }  // namespace ridgelab::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -274,6 +210,6 @@ RIDGELAB_KERNEL(scale_rows);
 RIDGELAB_KERNEL(row_squares);
 RIDGELAB_KERNEL(times_vector);
 RIDGELAB_KERNEL(add_column_sums);
-RIDGELAB_KERNEL(add_exact_score);
+RIDGELAB_KERNEL(add_rows);
 }  // namespace ridgelab::simd
 #endif

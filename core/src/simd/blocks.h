@@ -36,10 +36,16 @@ extern const Kernel<void(const Panels& a, const double* x, double* ax)> times_ve
 extern const Kernel<void(const Panels& a, const double* weights, double* sums, double* squares)>
     add_column_sums;
 
-/// With r = A x, adds A' diag(weights) r to `high` + `low` and returns r' diag(weights) r. Both
-/// products are formed in double-double arithmetic.
-extern const Kernel<double(const Panels& a, const double* x, const double* weights, double* high,
-                           double* low)>
-    add_exact_score;
+/// Some rows of a matrix; with no `places`, the first ones.
+struct Picked {
+  const Panels& from;
+  const Index* places = nullptr;
+};
+
+/// For each row i of `block`, adds its first cell times the i-th picked row to row `places[i]` of
+/// `sums`, or with no places to row i.
+extern const Kernel<void(const Panels& block, const Picked& picked, Panels& sums,
+                         const Index* places)>
+    add_rows;
 
 }  // namespace ridgelab::simd

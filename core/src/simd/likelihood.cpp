@@ -3,6 +3,7 @@
 #define HWY_TARGET_INCLUDE "simd/likelihood.cpp"
 #include "simd/each_target.h"
 #include "simd/family-inl.h"
+#include "simd/panels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
@@ -50,9 +51,34 @@ Evidence linearize(const Observations& rows, const double* eta, const double* st
           greatest(movement), greatest(gain), greatest(loss), -greatest(shortfall)};
 }
 
+Evidence weigh_rows(const Observations& rows, const Predictor& at, const Predictor& step,
+                    Panels& block) {
+  // So few rows are still in the nearest cache when they are scaled.
+  constexpr Index few = 64;
+  alignas(64) std::array<std::array<double, few>, 4> values;
+  auto& [eta, change, root_weights, residuals] = values;
+  Evidence evidence;
+  for (Index first = 0; first < rows.count; first += few) {
+    const Observations some = rows.part(first, std::min(few, rows.count - first));
+    const auto predict = [&](const Predictor& by, Index i) HWY_ATTR {
+      const Vec own = rows_times(block, first + i, by.coefficients);
+      return by.rest == nullptr ? own : own + load(by.rest + first + i);
+    };
+    for (Index i = 0; i < some.count; i += kLanes) {
+      store(predict(at, i), eta.data() + i);
+      store(predict(step, i), change.data() + i);
+    }
+    evidence.add(linearize(some, eta.data(), change.data(), root_weights.data(), residuals.data()));
+    double* response = &block(first, block.cols() - 1);
+    for (Index i = 0; i < some.count; ++i) response[i * kWide] = residuals[i];
+    scale_some_rows(block, first, some.count, root_weights.data());
+  }
+  return evidence;
+}
+
 void add_deviances(const Observations& rows, const Panels& eta, double* totals) {
   for (Index col = 0; col < eta.cols(); col += kLanes) {
-    const double* cells = eta.strip(col / kWide) + col % kWide;
+    const double* cells = eta.strip(0) + offset_of(eta, col);
     Vec sum = zero();
     const bool plain_squares = rows.y == nullptr && rows.weights == nullptr;
     for (Index i = 0; plain_squares && i < rows.count; ++i)
@@ -87,7 +113,6 @@ template <Index width>
 HWY_INLINE void delete_rows(const ScoredRows& rows, const Panels& shortfall,
                             const Panels& complement, Index col, Panels& out) {
   constexpr Index height = kLanes == kWide ? 4 : 2;
-  const auto place = [](const Panels& m, Index at) { return at / kWide * m.stride() + at % kWide; };
   for (Index top = 0; top < rows.scores.rows(); top += height) {
     std::array<std::array<Vec, width>, height> residuals;
     std::array<std::array<Vec, width>, height> freed;
@@ -99,9 +124,10 @@ HWY_INLINE void delete_rows(const ScoredRows& rows, const Panels& shortfall,
         freed[i][v] = all(rows.room[top + i]);
       }
     }
-    const std::array<Index, 2> offsets = {place(shortfall, col), place(shortfall, col + kLanes)};
+    const std::array<Index, 2> offsets = {offset_of(shortfall, col),
+                                          offset_of(shortfall, col + kLanes)};
     for (Index k = 0; k < shortfall.rows(); ++k) {
-      const double* scores = rows.scores.strip(k >> 3) + top * kWide + (k & 7);
+      const double* scores = rows.scores.strip(0) + offset_of(rows.scores, k) + top * kWide;
       HWY_UNROLL(4)
       for (Index i = 0; i < height; ++i) {
         const Vec score = all(scores[i * kWide]);
@@ -121,7 +147,7 @@ HWY_INLINE void delete_rows(const ScoredRows& rows, const Panels& shortfall,
       HWY_UNROLL(2)
       for (Index v = 0; v < width; ++v) {
         store(residuals[i][v] / hn::MulAdd(all(share), freed[i][v], all(1 - share)),
-              out.strip(0) + place(out, col + v * kLanes) + (top + i) * kWide);
+              out.strip(0) + offset_of(out, col + v * kLanes) + (top + i) * kWide);
       }
     }
   }
@@ -141,6 +167,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ridgelab::simd {
 RIDGELAB_KERNEL(linearize);
+RIDGELAB_KERNEL(weigh_rows);
 RIDGELAB_KERNEL(add_deviances);
 RIDGELAB_KERNEL(unit_deviances);
 RIDGELAB_KERNEL(invert_link);

@@ -13,6 +13,11 @@ struct Observations {
   const double* y;
   const double* weights;
   const double* offset;
+
+  [[nodiscard]] Observations part(Index first, Index size) const {
+    const auto from = [first](const double* all) { return all == nullptr ? all : all + first; };
+    return {family, size, from(y), from(weights), from(offset)};
+  }
 };
 
 /// What a pass over the rows shows of the fit at one point, and of the step that led there.
@@ -47,6 +52,18 @@ struct Evidence {
 extern const Kernel<Evidence(const Observations& rows, const double* eta, const double* step,
                              double* root_weights, double* working_residuals)>
     linearize;
+
+/// A block times the coefficients, plus for each row a `rest` if that is set.
+struct Predictor {
+  const double* coefficients;
+  const double* rest;
+};
+
+/// The same for a block of [1 X y], which becomes the weighted [1 X r], r being the working
+/// residual.
+extern const Kernel<Evidence(const Observations& rows, const Predictor& at, const Predictor& step,
+                             Panels& block)>
+    weigh_rows;
 
 /// Adds to `totals` the deviance of each column of linear predictors, offset excluded. With no `y`,
 /// they are a linear model's residuals.

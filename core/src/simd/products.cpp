@@ -2,7 +2,7 @@
 
 #define HWY_TARGET_INCLUDE "simd/products.cpp"
 #include "simd/each_target.h"
-#include "simd/vector-inl.h"
+#include "simd/panels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
@@ -15,11 +15,6 @@ constexpr Index kDepthInCache = 256;
 constexpr Index kRowsInCache = 256;
 
 enum class Left { plain, transposed };
-
-/// Where the vector that starts at column `col` lies within a row.
-HWY_INLINE Index offset_of(const Panels& m, Index col) {
-  return col / kWide * m.stride() + col % kWide;
-}
 
 /// Columns [begin, end) of a matrix, `begin` starting a strip.
 struct Span {

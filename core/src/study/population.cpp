@@ -41,9 +41,7 @@ Matrix correlation_matrix(const Dependence& dependence, Index p) {
 
 bool positive_definite(const Matrix& matrix) {
   if (!matrix.allFinite() || !(matrix.diagonal().array() > 0).all()) return false;
-  const Vector inverse = matrix.diagonal().cwiseSqrt().cwiseInverse();
-  const Vector values =
-      symmetric_eigen(inverse.asDiagonal() * matrix * inverse.asDiagonal()).values;
+  const Vector values = symmetric_eigen(equilibrated(matrix)).values;
   return values.minCoeff() > 1e-12 * values[0];
 }
 

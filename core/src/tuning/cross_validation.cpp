@@ -28,12 +28,15 @@ std::vector<Matrix> cross_products_by_fold(const Design& design, const Split& sp
   const auto rows_of = [&](Index block) {
     return std::span(rows).subspan(starts[block], starts[block + 1] - starts[block]);
   };
-  const auto read = [&](Index block, Panels& out) { design.read_weighted(rows_of(block), out); };
-  const auto foresee = [&](Index block, std::vector<const double*>& lines) {
+  BlockSource source = design.blocks();
+  source.blocks = windows * count;
+  source.block_rows = largest;
+  source.rows_of = rows_of;
+  source.read = [&](Index block, Panels& out) { design.read_weighted(rows_of(block), out); };
+  source.foresee = [&](Index block, std::vector<const double*>& lines) {
     design.layout().foresee(rows_of(block), lines);
   };
-  return cross_products({design.layout().size() + 1, windows * count, largest, read, foresee},
-                        count, run);
+  return cross_products(source, count, run);
 }
 
 void check_classes(const Design& training, int fold) {

@@ -26,8 +26,10 @@ Note approximate_loocv(bool linear) {
               : "Leave-one-out is approximate in a GLM: one Newton step stands in for each refit."};
 }
 
-Optimum RidgePath::fit(double penalty, double tolerance, const Restrictions* restrictions) {
-  NewtonOptions options{std::min(penalty, catalogue::kHugeK), tolerance};
+Optimum RidgePath::fit(double penalty, For use, const Restrictions* restrictions) {
+  NewtonOptions options{.penalty = std::min(penalty, catalogue::kHugeK),
+                        .decomposes = use != For::predicting};
+  if (use != For::reporting) options.tolerance = use == For::scoring ? 3e-3 : 3e-2;
   if (restrictions != nullptr && *restrictions) {
     options.restrict = [&](const Spectrum& spectrum, const Vector& filter,
                            const Vector& coefficients) {
@@ -36,13 +38,12 @@ Optimum RidgePath::fit(double penalty, double tolerance, const Restrictions* res
     };
   }
   Optimum optimum = newton(sample_->decomposer(), last_ ? last_ : sample_->pilot(), options);
-  if (optimum.status != Optimum::Status::converged) return {optimum.status};
-  last_ = optimum.spectrum;
+  if (optimum.converged()) last_ = optimum.end;
   return optimum;
 }
 
 std::shared_ptr<const Spectrum> Fitter::basis(const Method& method) {
-  return iterates(method) ? sample_.pilot() : sample_.unbiased();
+  return iterates(method) ? sample_.pilot()->spectrum() : sample_.unbiased();
 }
 
 CrossValidation& Fitter::folds() {
@@ -65,12 +66,13 @@ Estimated Fitter::held_out_losses(Filters& filters, const Matrix& candidates, bo
     if (iterates(method) && exact) {
       for (Index j = 0; j < candidates.cols(); ++j) {
         const Optimum optimum = fold_paths_[i].fit(candidates(0, j) / k_factor(method, training),
-                                                   RidgePath::kPredicting);
-        if (optimum.spectrum) coefficients.col(j) = optimum.coefficients;
+                                                   RidgePath::For::predicting);
+        if (optimum.converged()) coefficients.col(j) = optimum.coefficients;
       }
     } else {
       filters.check(training);
-      const Spectrum& spectrum = *(iterates(method) ? training.pilot() : training.unbiased());
+      const Spectrum& spectrum =
+          *(iterates(method) ? training.pilot()->spectrum() : training.unbiased());
       coefficients =
           coefficients_of(filters.apply(training, spectrum, candidates), training, spectrum);
     }
@@ -88,8 +90,8 @@ Vector Fitter::at_each_fit(const Method& method, const Matrix& candidates,
   Vector values(candidates.cols());
   for (Index j = 0; j < values.size(); ++j) {
     const Optimum optimum =
-        path_.fit(candidates(0, j) / k_factor(method, sample_), RidgePath::kScoring);
-    values[j] = optimum.spectrum ? score(*optimum.spectrum, candidates.col(j)) : kNaN;
+        path_.fit(candidates(0, j) / k_factor(method, sample_), RidgePath::For::scoring);
+    values[j] = optimum.converged() ? score(*optimum.end->spectrum(), candidates.col(j)) : kNaN;
   }
   return values;
 }
@@ -146,7 +148,7 @@ double Fitter::refine_criterion(const Method& method, double start) {
   Filters filters(method, sample_.analysis(), {"k"});
   const formula::Value criterion = filters.compile(method.parameters[0].criterion);
   return minimize_near([&](const Matrix& k) { return evaluate(filters, criterion, k); },
-                       filters.range("k", sample_, *sample_.pilot()), start);
+                       filters.range("k", sample_, *basis(method)), start);
 }
 
 Estimate Fitter::fit(const Method& method) {
@@ -175,11 +177,9 @@ Estimate Fitter::fit(const Method& method) {
 Estimate Fitter::fit_unbiased() {
   if (restrictions_) return fit(catalogue::parse_method("ols", {}));
   const Spectrum& spectrum = *sample_.unbiased();
-  const Decomposer& decomposer = sample_.decomposer();
   return {.spectrum = sample_.unbiased(),
           .filter = Vector::Ones(spectrum.rank()),
-          .coefficients =
-              decomposer.coefficients(spectrum, decomposer.slopes(spectrum, spectrum.alpha))};
+          .coefficients = sample_.decomposer().least_squares(spectrum)};
 }
 
 Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
@@ -242,16 +242,16 @@ void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
         "finite fit",
         method.text, sample_.obstacle());
   }
-  const Optimum optimum = path_.fit(penalty, NewtonOptions().tolerance, &restrictions_);
-  if (!optimum.spectrum) {
+  const Optimum optimum = path_.fit(penalty, RidgePath::For::reporting, &restrictions_);
+  if (!optimum.converged()) {
     refuse("{} did not converge{}", method.text,
            sample_.separated() && sample_.layout().free > 1
                ? ": " + sample_.obstacle() +
                      ", and an unpenalised column that separates has no finite coefficient"
                : "");
   }
-  const Spectrum& spectrum = *optimum.spectrum;
-  estimate.spectrum = optimum.spectrum;
+  estimate.spectrum = optimum.end->spectrum();
+  const Spectrum& spectrum = *estimate.spectrum;
   estimate.filter = spectrum.lambda.array() / (spectrum.lambda.array() + penalty);
   estimate.coefficients = std::isinf(penalty) && !restrictions_
                               ? Vector(sample_.decomposer().coefficients(

@@ -37,18 +37,16 @@ Note approximate_loocv(bool linear);
 /// Penalised fits of a GLM, each starting from the last.
 class RidgePath {
  public:
-  /// Newton's tolerance where only a criterion is wanted of the fit, and where only predictions.
-  static constexpr double kScoring = 3e-3;
-  static constexpr double kPredicting = 3e-2;
+  /// What is wanted of a fit, which decides how far Newton's method goes.
+  enum class For { reporting, scoring, predicting };
 
   explicit RidgePath(Sample& sample) : sample_(&sample) {}
 
-  /// No spectrum if there is no finite fit.
-  Optimum fit(double penalty, double tolerance, const Restrictions* restrictions = nullptr);
+  Optimum fit(double penalty, For use, const Restrictions* restrictions = nullptr);
 
  private:
   Sample* sample_;
-  std::shared_ptr<const Spectrum> last_;
+  std::shared_ptr<Quadratic> last_;
 };
 
 /// Fits methods to one sample, sharing its decomposition and its folds among them.

@@ -46,7 +46,7 @@ Vector LeaveOneOut::operator()(const Filters::Output& candidates) {
   const Panels complement = over_scores(candidates.complement);
 
   Matrix totals = Matrix::Zero(padded(count), scores_.blocks);
-  for_each_index(scores_, sample_.decomposer().run(), [&](Index block, int /*worker*/) {
+  for_each_index(scores_, sample_.decomposer().run(), [&](Index block) {
     simd::ScoredRows passing;
     simd::ScoredRows& rows = kept_.empty() ? passing : kept_[block];
     if (rows.room.empty()) rows = scored(block);

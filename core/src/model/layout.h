@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "linalg/blocks.h"
+#include "ridgelab/frame.h"
+#include "ridgelab/options.h"
+
+namespace ridgelab {
+
+/// The columns of [1 X y], as views of the caller's data: the intercept if there is one, the other
+/// unpenalised columns, the penalised ones, and the response. Coefficients "over a design" belong
+/// to these columns once `shift` is taken from them.
+struct Layout {
+  Family family = Family::gaussian;
+  std::vector<simd::Source> sources;
+  std::vector<std::string> names;
+  /// The term that each column of X belongs to. The columns of a factor share one scale.
+  std::vector<int> terms;
+  bool intercept = true;
+  Index free = 0;  ///< Unpenalised columns, the intercept among them.
+  /// Near each column's mean, so that cross-products lose nothing to a large one.
+  Buffer shift;
+  simd::Source weights;
+  bool frequency_weights = false;
+  /// Of a GLM. A linear model has it taken from the response.
+  simd::Source offset;
+  /// As `Frame::first_row`.
+  Index first_row = 0;
+  /// Keeps computed columns alive.
+  std::vector<std::shared_ptr<const void>> owned;
+
+  struct Factor {
+    Index first;
+    /// What its columns hold, a row for each code.
+    std::shared_ptr<const Matrix> values;
+  };
+  std::vector<Factor> factors;
+
+  /// The columns that a block holds, their shifts, and any that it leaves out.
+  std::vector<simd::Source> held;
+  Buffer held_shift;
+  std::shared_ptr<const LevelColumns> levels;
+
+  /// Of [1 X].
+  [[nodiscard]] Index size() const { return std::ssize(sources) - 1; }
+  [[nodiscard]] bool linear() const { return family == Family::gaussian; }
+  /// A source for a column, which this then keeps alive.
+  simd::Source view(const Column& column);
+  /// Adds a source for each column of `values`, which has a row for each of the factor's codes.
+  void add_factor(const Column& column, Matrix values);
+  static simd::Source ones();
+  static simd::Source zeros();
+  /// Adds the cache lines that hold these rows, where they lie close together.
+  void foresee(std::span<const Index> rows, std::vector<const double*>& lines) const;
+  /// Sets `shift` from a sample of these rows. A constant column becomes exactly zero.
+  void choose_shift(std::span<const Index> rows);
+  /// Decides what blocks hold, once the sources and the shift are final.
+  void plan_blocks(Index rows);
+};
+
+}  // namespace ridgelab
