@@ -17,24 +17,26 @@ if (given$task != "study") {
   close(connection)
 }
 
+# Makes the call that is timed.
 ours <- function() {
-  if (given$task == "study") {
-    study <- file.path(given$folder, "study.toml")
-    return(ridgelab::simulate_study(study, seed = 1, threads = 1)$mse)
-  }
-  if (given$task == "VIFs") {
-    return(ridgelab::diagnose(x, depth = "vif")$vif)
-  }
+  study <- file.path(given$folder, "study.toml")
   rule <- switch(given$task, "default" = "auto", "leave-one-out" = "loocv", "10-fold" = "cv", k)
-  fit <- ridgelab::ridgelab(
-    x, y, sprintf("ridge(k=%s)", rule),
-    family = given$family, weights = weights, scale = if (rule == k) "none" else "unit"
+  method <- sprintf("ridge(k=%s)", rule)
+  scale <- if (rule == k) "none" else "unit"
+  fit <- function() ridgelab(x, y, method, family = given$family, weights = weights, scale = scale)
+  model <- if (given$task == "predict") fit()
+  switch(given$task,
+    "study" = function() simulate_study(study, seed = 1, threads = 1)$mse,
+    "VIFs" = function() diagnose(x, depth = "vif")$vif,
+    "diagnose" = function() diagnose(x)$vif,
+    "diagnose --all" = function() diagnose(x, y, depth = "all")$vif,
+    "compare" = function() compare_methods(x, y)$cv_rmse,
+    "predict" = function() predict(model, x),
+    function() coef(fit())[-1]
   )
-  coef(fit)[-1]
 }
 
-contenders <- list(
-  R = ours,
+peers <- list(
   glmnet = function() {
     # The default path for ridge stops far short of the best k.
     lambda <- 10^seq(2, -5, length.out = if (given$family == "gaussian") 100 else 50)
@@ -52,18 +54,21 @@ megabytes <- function(field) {
   as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE))) / 1024
 }
 
-loadNamespace(if (given$name == "R") "ridgelab" else given$name) |> invisible()
+if (given$name == "R") library(ridgelab) else invisible(loadNamespace(given$name))
+timed <- if (given$name == "R") ours() else peers[[given$name]]
+options(warn = -1)
 invisible(gc())
 cat("5", file = "/proc/self/clear_refs")
 before <- megabytes("VmRSS")
 times <- numeric()
 while (sum(times) < 2 || (length(times) < 2 && times[1] < 10)) {
-  start <- Sys.time()
-  answer <- suppressWarnings(contenders[[given$name]]())
-  times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+  start <- unclass(Sys.time())
+  answer <- timed()
+  end <- unclass(Sys.time())
+  times <- c(times, end - start)
   if (length(times) == 1) memory <- megabytes("VmHWM") - before
 }
 cat(sprintf(
   '{"seconds": %.9f, "megabytes": %f, "answer": [%s]}\n',
-  min(times), memory, paste(sprintf("%.17g", answer), collapse = ", ")
+  min(times), memory, paste(sprintf("%.17g", head(answer, 1e5)), collapse = ", ")
 ))

@@ -1,6 +1,6 @@
 """Times one contender on one workload, in a process of its own: contenders.py ROW NAME FOLDER.
 
-Each returns its answer: the slopes, the VIFs or the mean squared errors.
+Each returns its answer: the slopes, the VIFs, the predictions or the errors.
 """
 
 import json
@@ -17,6 +17,7 @@ from workloads import WORKLOADS, Fitting, Simulation
 
 Call = Callable[[], Any]
 K = 100
+ANSWERS = 100_000
 GRID = np.geomspace(1e-2, 1e6, 100)
 METHODS = {"default": "ridge", "leave-one-out": "ridge(k=loocv)", "10-fold": "ridge(k=cv)"}
 
@@ -42,14 +43,20 @@ class Problem:
 
 
 def ours(data: Problem) -> Call:
-    import polars as pl
     import ridgelab
 
     work = data.work
     if work.task == "VIFs":
         return lambda: ridgelab.diagnose(data.x, depth="vif").vif
-    if work.task == "CSV":
-        return lambda: ridgelab.fit(pl.read_csv(data.csv), "y", f"ridge(k={K})", scale="none").coef
+    if work.task == "diagnose":
+        return lambda: ridgelab.diagnose(data.x).vif
+    if work.task == "diagnose --all":
+        return lambda: ridgelab.diagnose(data.x, data.y, depth="all").vif
+    if work.task == "compare":
+        return lambda: ridgelab.compare(data.x, data.y)["methods"]["cv_rmse"]
+    if work.task == "predict":
+        model = ridgelab.fit(data.x, data.y, f"ridge(k={K})", scale="none")
+        return lambda: model.predict(data.x)
     method = METHODS.get(work.task, f"ridge(k={K})")
     options: dict[str, Any] = {
         "family": work.family,
@@ -82,6 +89,9 @@ def scikit_learn(data: Problem) -> Call:
             )
 
         return from_file
+    if work.task == "predict":
+        fitted = linear_model.Ridge(K).fit(data.x, data.y)
+        return lambda: fitted.predict(data.x)
     model = models[work.task, work.family]
     if work.levels:
         encoder = compose.make_column_transformer(
@@ -176,7 +186,11 @@ def measure(call: Call) -> dict[str, Any]:
         times.append(time.perf_counter() - start)
         if len(times) == 1:
             memory = megabytes("VmHWM") - before
-    return {"seconds": min(times), "megabytes": memory, "answer": np.ravel(answer).tolist()}
+    return {
+        "seconds": min(times),
+        "megabytes": memory,
+        "answer": np.ravel(answer)[:ANSWERS].tolist(),
+    }
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from workloads import Simulation
 
 Floats = NDArray[np.floating[Any]]
 BATCH = 1000
+GRID = np.geomspace(1e-2, 1e4, 40)
 
 
 def ridge_constants(
@@ -35,11 +36,22 @@ def ridge_constants(
 
 def leave_one_out(scores: Floats, y: Floats, eigenvalues: Floats) -> Floats:
     """The best of 40 values of k."""
-    grid = np.geomspace(1e-2, 1e4, 40)
-    inverses = 1 / (eigenvalues[:, :, None] + grid)
+    inverses = 1 / (eigenvalues[:, :, None] + GRID)
     fitted = scores @ (inverses * (scores.mT @ y))
     errors = (y - fitted) / (1 - scores**2 @ inverses)
-    return np.asarray(grid[(errors**2).sum(1).argmin(1)])
+    return np.asarray(GRID[(errors**2).sum(1).argmin(1)])
+
+
+def ten_fold(x: Floats, y: Floats) -> Floats:
+    """The best of the same values. The rows are in random order already."""
+    losses = np.zeros((len(x), len(GRID)))
+    cross, moments = x.mT @ x, x.mT @ y
+    for fold in range(10):
+        rows, responses = x[:, fold::10], y[:, fold::10]
+        eigenvalues, vectors = np.linalg.eigh(cross - rows.mT @ rows)
+        slopes = vectors.mT @ (moments - rows.mT @ responses) / (eigenvalues[:, :, None] + GRID)
+        losses += ((responses - rows @ vectors @ slopes) ** 2).sum(1)
+    return np.asarray(GRID[losses.argmin(1)])
 
 
 def penalized_fit(
@@ -63,11 +75,13 @@ def penalized_fit(
             return slopes, information, y - means
 
 
-def batch_losses(study: Simulation, rng: np.random.Generator) -> list[Floats]:
+def batch_losses(
+    study: Simulation, rho: float, count: int, rng: np.random.Generator
+) -> list[Floats]:
     n, p, family = study.n, study.p, study.family
     truth = np.full((p, 1), 1 / np.sqrt(p))
-    x = np.sqrt(1 - study.rho**2) * rng.standard_normal((BATCH, n, p))
-    x += study.rho * rng.standard_normal((BATCH, n, 1))
+    x = np.sqrt(1 - rho**2) * rng.standard_normal((count, n, p))
+    x += rho * rng.standard_normal((count, n, 1))
     eta = x @ truth
     if family == "gaussian":
         normal = study.errors == "normal"
@@ -82,13 +96,15 @@ def batch_losses(study: Simulation, rng: np.random.Generator) -> list[Floats]:
         y = (rng.logistic(size=eta.shape) < eta).astype(float)
 
     unbiased, information, residuals = penalized_fit(
-        family, x, y, np.zeros(BATCH), np.zeros((BATCH, p, 1))
+        family, x, y, np.zeros(count), np.zeros((count, p, 1))
     )
     eigenvalues, vectors = np.linalg.eigh(information)
     canonical = (vectors.mT @ unbiased)[..., 0]
     constants = ridge_constants(eigenvalues, canonical, (residuals**2).sum((1, 2)) / (n - p), n)
     if study.last_rule == "loocv":
         constants["loocv"] = leave_one_out(x @ vectors, y, eigenvalues)
+    if study.last_rule == "cv":
+        constants["cv"] = ten_fold(x, y)
     estimates = [unbiased]
     for rule in (*study.rules, study.last_rule):
         k = constants[rule]
@@ -100,6 +116,13 @@ def batch_losses(study: Simulation, rng: np.random.Generator) -> list[Floats]:
 
 
 def mean_squared_errors(study: Simulation) -> Floats:
+    """For each cell in turn, one for each method."""
     rng = np.random.default_rng(1)
-    losses = np.hstack([batch_losses(study, rng) for _ in range(study.replications // BATCH)])
-    return np.asarray(losses.mean(1))
+    count = min(BATCH, study.replications)
+    batches = range(study.replications // count)
+    return np.hstack(
+        [
+            np.hstack([batch_losses(study, rho, count, rng) for _ in batches]).mean(1)
+            for rho in study.rhos
+        ]
+    )

@@ -27,9 +27,16 @@ PEERS = {
     "10-fold": ["glmnet", "himalaya", "adelie"],
     "VIFs": ["NumPy", "car"],
     "CSV": ["scikit-learn"],
+    "diagnose": ["NumPy", "car"],
+    "predict": ["scikit-learn"],
 }
 PATIENCE = 60
 """Seconds after which a peer is stopped. One that cannot finish in them is not the fastest."""
+WITHOUT_AVX512 = {
+    "OPENBLAS_CORETYPE": "Haswell",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+}
+"""What holds the peers to the same instructions when RIDGELAB_SIMD holds us to AVX2."""
 
 
 @dataclass
@@ -40,20 +47,14 @@ class Timing:
 
 
 def time_program(work: Fitting | Simulation, folder: Path) -> Timing:
-    arguments = (
-        ["simulate", str(folder / "study.toml"), "--threads", "1"]
-        if isinstance(work, Simulation)
-        else [
-            "fit",
-            str(folder / "data.csv"),
-            "-y",
-            "y",
-            "-m",
-            METHODS.get(work.task, f"ridge(k={K})"),
-            "--scale",
-            "none",
-        ]
-    )
+    if isinstance(work, Simulation):
+        arguments = ["simulate", str(folder / "study.toml"), "--threads", "1"]
+    else:
+        options = {
+            "CSV": ["-m", f"ridge(k={K})", "--scale", "none"],
+            "CSV to a report": ["--report", str(folder / "report.html")],
+        }
+        arguments = ["fit", str(folder / "data.csv"), "-y", "y", *options.get(work.task, [])]
     command = [str(BUILD / "ridgelab"), *arguments, "--format", "csv"]
     times = []
     for _ in range(10):
@@ -97,6 +98,8 @@ def time_contender(
     environment = {
         key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")
     }
+    if environment.get("RIDGELAB_SIMD") == "avx2":
+        environment |= WITHOUT_AVX512
     try:
         done = subprocess.run(
             list(map(str, command)),
@@ -119,7 +122,8 @@ def disagreement(work: Fitting | Simulation, folder: Path, first: Timing, second
     """As a multiple of what is allowed. Tuned fits differ in k, so predictions are compared."""
     a, b = np.array(first.answer), np.array(second.answer)
     if isinstance(work, Simulation):
-        return float(np.abs(a / b - 1).max() / (10 / np.sqrt(work.replications)))
+        ratios = a.reshape(work.cells, -1).sum(0) / b.reshape(work.cells, -1).sum(0)
+        return float(np.abs(ratios - 1).max() / (10 / np.sqrt(work.replications * work.cells)))
     a, b = a[: work.p], b[: work.p]
     if work.task not in METHODS:
         return float(np.abs(a - b).max() / np.abs(b).max() / 1e-5)
@@ -130,10 +134,10 @@ def disagreement(work: Fitting | Simulation, folder: Path, first: Timing, second
 
 def names(work: Fitting | Simulation) -> tuple[list[str], list[str]]:
     if isinstance(work, Simulation):
-        return ["Python", "R", "program", "Python, 2 threads"], ["NumPy"]
-    ours = ["program"] if work.task == "CSV" else ["Python"] if work.levels else ["Python", "R"]
+        return ["Python", "R", "program", "Python, 2 threads"], [] if work.catalogue else ["NumPy"]
+    ours = ["program"] if "CSV" in work.task else ["Python"] if work.levels else ["Python", "R"]
     unable = {"himalaya"} if work.family != "gaussian" else {"MASS"} if work.p > work.n else set()
-    return ours, [name for name in PEERS[work.task] if name not in unable]
+    return ours, [name for name in PEERS.get(work.task, []) if name not in unable]
 
 
 def floors(rows: list[str]) -> dict[str, float]:
@@ -166,26 +170,24 @@ def table_row(work: Fitting | Simulation, folder: Path, floor: float | None) -> 
         if (gap := disagreement(work, folder, timing, timings[our_names[0]])) > 1:
             sys.exit(f"row {work.row}: {name} disagrees, by {gap:.3g} times what is allowed")
         print(f"row {work.row}: {name} {duration(timing.seconds)}", file=sys.stderr)
-    fastest = min(
-        (name for name in peer_names if name in timings), key=lambda name: timings[name].seconds
-    )
-    peer, first = timings[fastest], timings[our_names[0]]
+    finished = [name for name in peer_names if name in timings]
+    fastest = min(finished, key=lambda name: timings[name].seconds, default="")
+    peer, first = timings.get(fastest), timings[our_names[0]]
 
     def cell(name: str) -> str:
-        return (
-            f"{duration(timings[name].seconds)}, **{peer.seconds / timings[name].seconds:.3g}x**"
-            if name in timings
-            else ""
-        )
+        if name not in timings:
+            return ""
+        seconds = timings[name].seconds
+        return duration(seconds) + (f", **{peer.seconds / seconds:.3g}x**" if peer else "")
 
     two = timings.get("Python, 2 threads")
     return [
         work.row,
         work.title,
-        f"{fastest}, {duration(peer.seconds)}",
+        f"{fastest}, {duration(peer.seconds)}" if peer else "none",
         *map(cell, ("Python", "R", "program")),
-        f"{work.target:g}x",
-        f"{first.megabytes:.0f} / {peer.megabytes:.0f}",
+        f"{work.target:g}x" if peer else "",
+        f"{first.megabytes:.0f}" + (f" / {peer.megabytes:.0f}" if peer else ""),
         f"{first.seconds / floor:.1f}x" if floor else "",
         f"{first.seconds / two.seconds:.2f}x" if two else "",
     ]

@@ -51,7 +51,7 @@ class Fitting:
         with (folder / "data.bin").open("wb") as file:
             for part in (x.T, y, rng.uniform(0.5, 1.5, self.n), codes.astype(float)):
                 part.tofile(file)
-        if self.task == "CSV":
+        if self.task.startswith("CSV"):
             pl.DataFrame(x).with_columns(y=y).write_csv(folder / "data.csv", float_precision=6)
 
 
@@ -71,18 +71,32 @@ class Simulation:
         default=("hk", "srw1", "kibria_gm", "kibria_med", "aks_max", "km2", "km4", "km6")
     )
     last_rule: str = "k9m"
+    cells: int = 1
+    """They differ in rho, which goes down to 0.5."""
+    catalogue: bool = False
+
+    @property
+    def rhos(self) -> list[float]:
+        return [float(rho) for rho in np.linspace(self.rho, 0.5, self.cells)]
 
     @property
     def title(self) -> str:
         kind = self.family if self.errors == "normal" else f"{self.errors} errors"
-        tuned = ", leave-one-out" if self.last_rule == "loocv" else ""
-        return f"{kind} study{tuned}, n = {self.n}, p = {self.p}"
+        notes = [
+            f"{kind} study",
+            {"loocv": "leave-one-out", "cv": "10-fold"}.get(self.last_rule, ""),
+            "the whole catalogue" if self.catalogue else "",
+            f"{self.cells:,} cells of {self.replications}" if self.cells > 1 else "",
+            f"n = {self.n}, p = {self.p}",
+        ]
+        return ", ".join(filter(None, notes))
 
     def write(self, folder: Path) -> None:
         methods = ["ols", *(f"ridge(k={rule})" for rule in (*self.rules, self.last_rule))]
         (folder / "study.toml").write_text(
             f"family = '{self.family}'\nreplications = {self.replications}\ns2 = 'response'\n"
-            f"methods = {methods}\n[design]\nn = {self.n}\np = {self.p}\nrho = {self.rho}\n"
+            f"methods = {['all'] if self.catalogue else methods}\n"
+            f"[design]\nn = {self.n}\np = {self.p}\nrho = {self.rhos}\n"
             f"errors = '{self.errors}'\nintercept = false\nscale = 'none'\n"
         )
 
@@ -115,4 +129,20 @@ WORKLOADS: list[Fitting | Simulation] = [
     Simulation("i", 100, 4, 0.9, 20_000, 10, last_rule="loocv"),
     Simulation("j", 200, 20, 0.9, 10_000, 10),
     Simulation("k", 200, 50, 0.9, 4000, 10),
+    Simulation("l", 57, 5, 0.9, 10_000, 10, last_rule="cv"),
+    Simulation("m", 23, 3, 0.99, 100, 10, cells=3000),
+    Simulation("n", 50, 4, 0.9, 10_000, 0, catalogue=True),
+    Fitting("o", "one k", 60_001, 9, 2, "binomial", levels=200),
+    Fitting("p", "one k", 5003, 1001, 2),
+    Fitting("q", "one k", 5003, 501, 2, "binomial"),
+    # The other calls.
+    Fitting("r", "diagnose", 100_003, 97, 2),
+    Fitting("s", "diagnose --all", 100_003, 97, 0),
+    Fitting("t", "compare", 100_003, 97, 0),
+    Fitting("u", "compare", 503, 7, 0),
+    Fitting("v", "predict", 1_000_003, 19, 2),
+    Fitting("w", "predict", 503, 7, 2),
+    Fitting("x", "CSV to a report", 100_003, 19, 0),
+    Fitting("y", "CSV to a report", 23, 5, 0),
+    Fitting("z", "CSV to a table", 23, 5, 0),
 ]

@@ -9,7 +9,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ridgelab)
 configure_package_config_file(cmake/ridgelabConfig.cmake.in ridgelabConfig.cmake
   INSTALL_DESTINATION ${config_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR CMAKE_INSTALL_LIBDIR)
-write_basic_package_version_file(ridgelabConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ridgelabConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ridgelabConfig.cmake
               ${PROJECT_BINARY_DIR}/ridgelabConfigVersion.cmake
         DESTINATION ${config_folder})

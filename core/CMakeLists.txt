@@ -24,3 +24,6 @@ endif()
 # Highway compiles each of these once for every instruction set, so they cannot share a unit.
 file(GLOB kernels CONFIGURE_DEPENDS src/simd/*.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+set_source_files_properties(src/base/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS RIDGELAB_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <new>
 #include <vector>
@@ -19,20 +20,38 @@ inline constexpr Index kWide = 8;
 constexpr Index ceil_div(Index count, Index size) { return (count + size - 1) / size; }
 constexpr Index padded(Index count) { return ceil_div(count, kWide) * kWide; }
 
+/// Aligns within a plain allocation, since an aligned one takes several times as long. The byte
+/// before the cells says how far in they start.
 template <class T>
 struct VectorAligned {
   using value_type = T;
-  static constexpr std::align_val_t alignment{kWide * sizeof(double)};
+  static constexpr std::size_t alignment = kWide * sizeof(double);
 
   VectorAligned() = default;
   template <class U>
   explicit VectorAligned(const VectorAligned<U>& /*other*/) {}
-  T* allocate(std::size_t n) { return static_cast<T*>(::operator new(n * sizeof(T), alignment)); }
-  void deallocate(T* memory, std::size_t /*n*/) { ::operator delete(memory, alignment); }
+  T* allocate(std::size_t n) {
+    auto* bytes = static_cast<unsigned char*>(::operator new(n * sizeof(T) + alignment));
+    const std::size_t skipped = alignment - reinterpret_cast<std::uintptr_t>(bytes) % alignment;
+    bytes[skipped - 1] = skipped;
+    return reinterpret_cast<T*>(bytes + skipped);
+  }
+  void deallocate(T* cells, std::size_t /*n*/) {
+    auto* bytes = reinterpret_cast<unsigned char*>(cells);
+    ::operator delete(bytes - bytes[-1]);
+  }
   bool operator==(const VectorAligned&) const = default;
 };
 
 /// Storage for kernels.
 using Buffer = std::vector<double, VectorAligned<double>>;
+
+template <class T>
+struct Unfilled : VectorAligned<T> {
+  void construct(T* /*cell*/) {}
+};
+
+/// The same, with new cells left as they are.
+using Scratch = std::vector<double, Unfilled<double>>;
 
 }  // namespace ridgelab

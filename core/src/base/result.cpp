@@ -38,12 +38,18 @@ void Table::add(const std::vector<Field>& row) {
 
 void Table::extend(const std::vector<Field>& fields) {
   const std::size_t count = std::max<std::size_t>(rows(), 1);
+  if (columns.empty()) columns.reserve(fields.size() + 16);
+  std::size_t next = 0;
   for (const Field& field : fields) {
-    auto series = std::find_if(columns.begin(), columns.end(),
-                               [&](const Series& column) { return column.name == field.name; });
+    const auto matches = [&](const Series& column) { return column.name == field.name; };
+    // Fields mostly come in the order of the columns.
+    auto series = next < columns.size() && matches(columns[next])
+                      ? columns.begin() + static_cast<std::ptrdiff_t>(next)
+                      : std::find_if(columns.begin(), columns.end(), matches);
     if (series == columns.end()) {
       series = columns.insert(series, {.name = field.name, .kind = field.kind});
     }
+    next = series - columns.begin() + 1;
     pad(*series, count);
     if (series->kind == Series::Kind::text) {
       series->texts.back() = field.text;

@@ -67,7 +67,7 @@ std::string unknown_name(std::string_view what, std::string_view name,
   const std::string typed = folded(name).substr(0, longest_compared);
   const std::string* nearest = nullptr;
   // Among names equally far, one of the same length is the likelier.
-  std::size_t least = 2 * std::max<std::size_t>(2, typed.size() / 2 + 1);
+  std::size_t least = 2 * (std::max<std::size_t>(1, (typed.size() + 1) / 3) + 1);
   for (const std::string& choice : choices) {
     const std::size_t distance =
         2 * edit_distance(typed, folded(choice).substr(0, longest_compared)) +

@@ -12,6 +12,19 @@ using formula::Expr;
 using formula::Op;
 using formula::Shape;
 
+namespace {
+
+/// Whether a formula uses a name only in comparisons, so that a fraction of it would be lost.
+bool only_compared(const Expr& expr, const std::string& name) {
+  if (expr.kind == Expr::Kind::name) return expr.name != name;
+  const bool compares = expr.name.starts_with('<') || expr.name.starts_with('>');
+  return std::all_of(expr.args.begin(), expr.args.end(), [&](const Expr& arg) {
+    return (compares && arg.kind == Expr::Kind::name) || only_compared(arg, name);
+  });
+}
+
+}  // namespace
+
 Compiler::Compiler(formula::Graph& graph, const Setting& setting, const Method& method, Given given)
     : Checker(graph), setting_(setting), method_(method), given_(std::move(given)) {
   const Scale scale = method.scale(setting.options);
@@ -68,7 +81,7 @@ Value Compiler::y_factor() {
   return total / (setting_.options.scale == Scale::none ? base(input::n) - number(1) : k_factor_);
 }
 
-Value Compiler::variable(const std::string& name) {
+Value Compiler::variable(std::string_view name) {
   const auto per_y = [&](input::Key key) { return base(key) / y_factor(); };
   const auto slope_factor = [&] { return 1 / sqrt(k_factor_ * y_factor()); };
   const bool estimated = name == "s2" || name == "phi";
@@ -140,13 +153,13 @@ Value Compiler::resolve(const Expr& expr) {
 }
 
 Value Compiler::expand(const Expr& use, const Found& found) {
-  const std::string mark =
-      fmt::format("{} {}", found.kind == Found::Kind::users ? "own" : "entry", use.name);
+  const std::string mark = (found.kind == Found::Kind::users ? "own " : "entry ") + use.name;
   const bool chooses = found.kind == Found::Kind::criterion && !scope_.choosing.empty();
   if (found.kind == Found::Kind::users && std::count(open_.begin(), open_.end(), mark) > 0) {
     use.fail(fmt::format("the rule '{}' refers to itself", use.name));
   }
-  const Expr signature = formula::parse(found.entry.signature);
+  const auto parsed = found.parsed();
+  const auto& [signature, body] = *parsed;
   if (use.args.size() != signature.args.size())
     use.fail(fmt::format("write this as {}", found.entry.signature));
 
@@ -159,7 +172,6 @@ Value Compiler::expand(const Expr& use, const Found& found) {
     inner.locals["k"] = scope_.locals["k"];
   for (std::size_t i = 0; i < use.args.size(); ++i)
     inner.locals[signature.args[i].name] = check(use.args[i]);
-  const Expr body = formula::parse(found.entry.formula);
   if (!chooses) {
     open_.push_back(mark);
     const Value value = check_in(std::move(inner), body);
@@ -214,8 +226,8 @@ Plan::Argument Compiler::argument(const Parameter& parameter) {
 
   const std::optional<double> plain = graph().constant_value(wanted.id);
   if (name == "k" && plain && *plain < 0) parameter.value->fail("k cannot be negative");
-  const bool counts = method_.filter.source->find("i <= r") != std::string::npos;
-  if (name == "r" && plain && (*plain < 1 || (counts && *plain != std::floor(*plain)))) {
+  if (name == "r" && plain &&
+      (*plain < 1 || (*plain != std::floor(*plain) && only_compared(method_.filter, name)))) {
     parameter.value->fail(
         "r is a whole number of components, 1 or more; share(0.95) keeps a share of the variance");
   }

@@ -108,7 +108,7 @@ class Compiler : private formula::Checker {
   [[nodiscard]] std::vector<std::string> known_names() const override;
 
   Value check_in(Scope scope, const formula::Expr& expr);
-  Value variable(const std::string& name);
+  Value variable(std::string_view name);
   Value expand(const formula::Expr& use, const Found& found);
   Plan::Argument argument(const Parameter& parameter);
   Value limited(const std::string& name, Value value);

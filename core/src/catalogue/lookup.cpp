@@ -1,5 +1,8 @@
 #include "catalogue/lookup.h"
 
+#include <mutex>
+#include <unordered_map>
+
 #include "base/text.h"
 
 namespace ridgelab::catalogue {
@@ -23,10 +26,26 @@ std::optional<Found> find_formula(std::string_view name, const MethodOptions* us
       if (trimmed(id_of(signature)) == name) return Found{Found::Kind::users, {signature, formula}};
     }
   }
-  for (const Found& found : formulas()) {
-    if (id_of(found.entry.signature) == name) return found;
-  }
-  return std::nullopt;
+  static const auto by_id = [] {
+    std::unordered_map<std::string_view, const Found*> all;
+    for (const Found& found : formulas()) all.emplace(id_of(found.entry.signature), &found);
+    return all;
+  }();
+  const auto found = by_id.find(name);
+  return found == by_id.end() ? std::nullopt : std::optional(*found->second);
+}
+
+std::shared_ptr<const Found::Parsed> Found::parsed() const {
+  const auto parse = [&] {
+    return std::make_shared<const Parsed>(
+        Parsed{formula::parse(entry.signature), formula::parse(entry.formula)});
+  };
+  if (kind == Kind::users) return parse();
+  static std::mutex lock;
+  static std::unordered_map<std::string_view, std::shared_ptr<const Parsed>> kept;
+  const std::lock_guard guard(lock);
+  std::shared_ptr<const Parsed>& own = kept[entry.signature];
+  return own ? own : own = parse();
 }
 
 }  // namespace ridgelab::catalogue

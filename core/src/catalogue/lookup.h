@@ -1,11 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "catalogue/entries.h"
+#include "formula/syntax.h"
 
 namespace ridgelab::catalogue {
 
@@ -15,6 +17,12 @@ struct Found {
   Formula entry;
   /// The parameter that a rule of the catalogue is for.
   std::string_view parameter;
+
+  struct Parsed {
+    formula::Expr signature, body;
+  };
+  /// Those of the catalogue are parsed once, when first needed.
+  [[nodiscard]] std::shared_ptr<const Parsed> parsed() const;
 };
 
 /// Every named formula of the catalogue.

@@ -14,6 +14,7 @@ using formula::Expr;
 
 std::vector<Estimator> all_estimators(const MethodOptions& options) {
   std::vector<Estimator> all;
+  all.reserve(options.estimators.size() + estimators().size());
   for (const auto& [signature, filter] : options.estimators)
     all.push_back({.signature = signature, .filter = filter});
   all.insert(all.end(), estimators().begin(), estimators().end());
@@ -97,7 +98,7 @@ Scale scale_named(const Expr& expr, const MethodOptions& options, std::set<std::
   if (expr.kind != Expr::Kind::number && seen.insert(expr.name).second) {
     if (const auto found = find_formula(expr.name, &options)) {
       const Scale scale = found->kind == Found::Kind::users
-                              ? scale_named(formula::parse(found->entry.formula), options, seen)
+                              ? scale_named(found->parsed()->body, options, seen)
                               : found->entry.scale;
       if (scale != Scale::unit) return scale;
     }

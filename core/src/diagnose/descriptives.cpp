@@ -1,73 +1,193 @@
+// One pass gives the moments of every variable, and keeps the few values that a sample says lie
+// near its median (Floyd and Rivest 1975).
+
 #include <algorithm>
 #include <cmath>
 
+#include "base/hash.h"
 #include "diagnose/tables.h"
 #include "ridgelab/parallel.h"
+#include "simd/survey.h"
 
 namespace ridgelab {
 namespace {
 
-struct Weighted {
-  double value, weight;
-  bool operator<(const Weighted& other) const { return value < other.value; }
-};
+using simd::Bracket;
 
-double median_of(Vector values, const Vector& weights) {
-  if (weights.size() == 0) {
-    const auto middle = values.begin() + values.size() / 2;
-    std::nth_element(values.begin(), middle, values.end());
-    return values.size() % 2 == 1 ? *middle
-                                  : (*middle + *std::max_element(values.begin(), middle)) / 2;
-  }
-  std::vector<Weighted> sorted(values.size());
-  for (Index i = 0; i < values.size(); ++i) sorted[i] = {values[i], weights[i]};
+/// Where the weight on either side is exactly half, midway between the two values.
+double weighted_median(const simd::Source& source, const Design& design) {
+  std::vector<std::pair<double, double>> sorted(design.count());
+  for (Index i = 0; i < design.count(); ++i)
+    sorted[i] = {source[design.rows()[i]], design.weight(i)};
   std::sort(sorted.begin(), sorted.end());
-  double left = weights.sum() / 2;
+  double left = design.total_weight() / 2;
   std::size_t i = 0;
-  while (i + 1 < sorted.size() && (left -= sorted[i].weight) > 0) ++i;
-  return left == 0 ? (sorted[i].value + sorted[i + 1].value) / 2 : sorted[i].value;
+  while (i + 1 < sorted.size() && (left -= sorted[i].second) > 0) ++i;
+  return left == 0 ? (sorted[i].first + sorted[i + 1].first) / 2 : sorted[i].first;
 }
 
-/// Skewness and kurtosis are the plain moment ratios, so a normal variable has a kurtosis of 3.
-std::vector<Field> describe(const Column& column, const Design& design, const Vector& weights) {
-  Vector values =
-      Vector::NullaryExpr(design.count(), [&](Index i) { return column[design.rows()[i]]; });
-  const auto average = [&](const auto& x) {
-    return (weights.size() == 0 ? x.sum() : (x * weights.array()).sum()) / design.total_weight();
-  };
-  const double mean = values[0] + average(values.array() - values[0]);
-  const auto gaps = values.array() - mean;
-  const double variance = average(gaps.square());
-  const auto standard = gaps * (1 / std::sqrt(variance));
-  return {{"variable", column.name},
-          {"mean", mean},
-          {"sd", std::sqrt(variance * design.n() / (design.n() - 1))},
-          {"min", values.minCoeff()},
-          {"median", median_of(values, weights)},
-          {"max", values.maxCoeff()},
-          {"skewness", average(standard.cube())},
-          {"kurtosis", average(standard.square().square())}};
+/// NaN if the bracket missed it.
+double order_statistic(const Bracket& all, Index rank) {
+  if (rank < all.below || rank >= all.up_to_high) return kNaN;
+  if (rank < all.up_to_low) return all.low;
+  const Index place = rank - all.up_to_low;
+  return place < all.count ? simd::select(all.inside, place) : all.high;
 }
+
+class Survey {
+ public:
+  Survey(std::vector<simd::Source> sources, const Design& design, const Run& run)
+      : sources_(std::move(sources)),
+        design_(design),
+        size_(std::ssize(sources_)),
+        weighted_(design.layout().weights.values != nullptr),
+        run_(design.count() * size_ < 1 << 16 ? Run{.threads = 1} : run),
+        zeros_(padded(size_)),
+        centers_(zeros_),
+        scales_(zeros_),
+        medians_(size_) {
+    sample();
+    pass();
+  }
+
+  /// Skewness and kurtosis are the plain moment ratios, so a normal variable has a kurtosis of 3.
+  [[nodiscard]] std::vector<Field> describe(Index j) const {
+    const Eigen::Vector4d about = sums_.col(j).head(4) / design_.total_weight();
+    const double mean = about[0];
+    const double second = std::max(0.0, about[1] - mean * mean);
+    const double third = about[2] - mean * (3 * second + mean * mean);
+    const double fourth = about[3] - mean * (4 * third + mean * (6 * second + mean * mean));
+    return {{"mean", centers_[j] + mean / scales_[j]},
+            {"sd", std::sqrt(second * design_.n() / (design_.n() - 1)) / scales_[j]},
+            {"min", sums_(simd::kLeast, j)},
+            {"median", medians_[j]},
+            {"max", sums_(simd::kGreatest, j)},
+            {"skewness", third / (second * std::sqrt(second))},
+            {"kurtosis", fourth / (second * second)}};
+  }
+
+ private:
+  /// Finds a centre and a scale for each variable's powers, and brackets its median by four
+  /// standard errors.
+  void sample() {
+    constexpr Index few = 1000;
+    const Index n = design_.count();
+    const auto count =
+        std::min(n, 64 + static_cast<Index>(std::pow(static_cast<double>(n), 2.0 / 3)));
+    std::vector<Index> rows(count);
+    Vector weights(count);
+    Hash hash(0);
+    for (Index i = 0; i < count; ++i) {
+      const Index position = i * n / count + static_cast<Index>(hash.add(1).value() % (n / count));
+      rows[i] = design_.rows()[position];
+      weights[i] = design_.weight(position);
+    }
+    const auto reach = static_cast<Index>(2 * std::sqrt(static_cast<double>(count))) + 1;
+    if (n >= few) kept_share_ = 2 * static_cast<double>(reach) / static_cast<double>(count);
+    brackets_.resize(size_, {-kInfinity, kInfinity});
+    parallel_for(run_, ceil_div(size_, kWide), [&](Index strip, int /*worker*/) {
+      const Index first = strip * kWide;
+      Panels some = Panels::unfilled(count, std::min(kWide, size_ - first));
+      simd::pack(std::span(sources_).subspan(first, some.cols()), zeros_.data(), rows, some);
+      const Matrix columns = to_matrix(some);
+      for (Index j = first; j < first + some.cols(); ++j) {
+        const auto x = columns.col(j - first);
+        centers_[j] = x[0] + (x.array() - x[0]).matrix().dot(weights) / weights.sum();
+        const double size = x.cwiseAbs().maxCoeff();
+        scales_[j] = size > 0 ? std::ldexp(1, -std::ilogb(size)) : 1;
+        if (n < few) continue;
+        brackets_[j] = {simd::select(std::span(x.data(), count), count / 2 - reach),
+                        simd::select(std::span(x.data(), count), count / 2 + reach)};
+      }
+    });
+  }
+
+  void pass() {
+    constexpr Index at_once = 128;
+    const BlockSource source{size_, ceil_div(design_.count(), at_once), at_once};
+    const Tasks tasks(source, 1);
+    Matrix start = Matrix::Zero(simd::kPowerRows, size_);
+    start.row(simd::kLeast).setConstant(kInfinity);
+    start.row(simd::kGreatest).setConstant(-kInfinity);
+    std::vector<Panels> parts(tasks.count(), to_panels(start));
+    std::vector<std::vector<Bracket>> found(worker_count(run_, tasks.count()), brackets_);
+    const auto expected =
+        static_cast<Index>(1.25 * kept_share_ * static_cast<double>(design_.count())) /
+        std::ssize(found);
+    parallel_for(run_, tasks.count(), [&](Index task, int worker) {
+      Panels rows = Panels::unfilled(at_once, size_);
+      for (Index block = tasks.begin(task); block < tasks.begin(task + 1); ++block) {
+        simd::pack(sources_, zeros_.data(), design_.rows_of(block, at_once), rows);
+        simd::add_powers(rows, centers_.data(), scales_.data(),
+                         design_.observations(block * at_once, rows.rows()).weights, parts[task]);
+        if (weighted_) continue;
+        for (Bracket& bracket : found[worker]) {
+          if (bracket.count + at_once + kWide > std::ssize(bracket.inside))
+            bracket.inside.resize(bracket.count + at_once + kWide + expected);
+        }
+        simd::add_to_brackets(rows, found[worker]);
+      }
+    });
+    sums_ = start;
+    for (const Panels& part : parts) {
+      const Matrix more = to_matrix(part);
+      sums_.topRows(4) += more.topRows(4);
+      sums_.row(simd::kLeast) = sums_.row(simd::kLeast).cwiseMin(more.row(simd::kLeast));
+      sums_.row(simd::kGreatest) = sums_.row(simd::kGreatest).cwiseMax(more.row(simd::kGreatest));
+    }
+    parallel_for(run_, size_, [&](Index j, int /*worker*/) {
+      medians_[j] = weighted_ ? kNaN : bracketed_median(found, j);
+      if (std::isnan(medians_[j])) medians_[j] = weighted_median(sources_[j], design_);
+    });
+  }
+
+  [[nodiscard]] double bracketed_median(const std::vector<std::vector<Bracket>>& found,
+                                        Index j) const {
+    Bracket all = brackets_[j];
+    for (const std::vector<Bracket>& own : found) {
+      const Bracket& part = own[j];
+      all.below += part.below;
+      all.up_to_low += part.up_to_low;
+      all.up_to_high += part.up_to_high;
+      all.count += part.count;
+      all.inside.insert(all.inside.end(), part.inside.begin(), part.inside.begin() + part.count);
+    }
+    const Index n = design_.count();
+    const double upper = order_statistic(all, n / 2);
+    return n % 2 == 1 ? upper : (order_statistic(all, n / 2 - 1) + upper) / 2;
+  }
+
+  std::vector<simd::Source> sources_;
+  const Design& design_;
+  Index size_;
+  bool weighted_;
+  Run run_;
+  Buffer zeros_, centers_, scales_;
+  std::vector<Bracket> brackets_;
+  double kept_share_ = 1;
+  Matrix sums_;
+  Vector medians_;
+};
 
 }  // namespace
 
 Table descriptive_table(const Dataset& dataset, const Run& run) {
-  constexpr Index worth_threads = 1 << 16;
-  const Design& design = dataset.design();
   const Variables& variables = dataset.variables();
   std::vector<const Column*> columns;
   if (variables.response) columns.push_back(&*variables.response);
   for (const Variables::Predictor& predictor : variables.predictors) {
     if (!predictor.column.has_levels()) columns.push_back(&predictor.column);
   }
-  const Vector weights = Vector::NullaryExpr(variables.weights ? design.count() : 0,
-                                             [&](Index i) { return design.weight(i); });
-  std::vector<std::vector<Field>> rows(columns.size());
-  parallel_for(design.count() * std::ssize(columns) < worth_threads ? Run{.threads = 1} : run,
-               std::ssize(columns),
-               [&](Index j, int /*worker*/) { rows[j] = describe(*columns[j], design, weights); });
   Table table{"descriptives", "Descriptive statistics"};
-  for (const std::vector<Field>& row : rows) table.add(row);
+  if (columns.empty()) return table;
+  std::vector<simd::Source> sources;
+  sources.reserve(columns.size());
+  for (const Column* column : columns) sources.push_back({column->values, column->stride});
+  const Survey survey(std::move(sources), dataset.design(), run);
+  for (Index j = 0; j < std::ssize(columns); ++j) {
+    table.add({{"variable", columns[j]->name}});
+    table.extend(survey.describe(j));
+  }
   return table;
 }
 

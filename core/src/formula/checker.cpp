@@ -166,12 +166,13 @@ Value Checker::check_call(const Expr& call) {
   if (call.name == "argmin" || call.name == "solve") return search(call);
   const Function* named = nullptr;
   for (const Function& function : kFunctions) {
-    if (function.name != call.name) continue;
+    if (function.name[0] != call.name[0] || function.name != call.name) continue;
     named = &function;
     if (function.count < 0 ? call.args.size() < 2 : std::ssize(call.args) != function.count)
       continue;
 
     std::vector<Value> args;
+    args.reserve(call.args.size());
     for (const Expr& arg : call.args) {
       args.push_back(check(arg));
       // A branch that is never taken may name what does not exist.

@@ -12,7 +12,7 @@ std::array<Id, 3> operands(const Node& node) { return {node.a, node.b, node.c}; 
 bool is_computed(const Node& node) { return node.a != kNone; }
 
 /// Marks all that the marked nodes depend on.
-std::vector<bool> with_operands(const Graph& graph, std::vector<bool> marked) {
+Marks with_operands(const Graph& graph, Marks marked) {
   for (Id id = graph.size() - 1; id >= 0; --id) {
     if (!marked[id]) continue;
     for (const Id operand : operands(graph[id])) {
@@ -24,8 +24,8 @@ std::vector<bool> with_operands(const Graph& graph, std::vector<bool> marked) {
 
 /// The nodes that a search must compute again for each candidate. Those that also depend on the
 /// variable of a search within it belong to that one.
-std::vector<bool> body_of(const Graph& graph, const Node& search) {
-  std::vector<bool> body(graph.size());
+Marks body_of(const Graph& graph, const Node& search) {
+  Marks body(graph.size());
   body[search.a] = true;
   body = with_operands(graph, std::move(body));
   for (Id id = 0; id < graph.size(); ++id) {
@@ -41,13 +41,13 @@ Evaluator::Evaluator(const Graph& graph, const std::vector<Value>& outputs, Size
     : machine_{sizes.lanes, sizes.components, sizes.coefficients},
       effort_(effort),
       places_(graph.size()) {
-  std::vector<bool> used(graph.size());
+  Marks used(graph.size());
   for (const Value output : outputs) used[output.id] = true;
   used = with_operands(graph, std::move(used));
   allocate(graph, used, outputs);
 
-  std::vector<bool> fixed(graph.size());
-  std::vector<bool> varying(graph.size());
+  Marks fixed(graph.size());
+  Marks varying(graph.size());
   for (Id id = 0; id < graph.size(); ++id) {
     if (!used[id]) continue;
     initialize(graph, id);
@@ -64,8 +64,7 @@ Index Evaluator::rows(Shape shape) const {
 
 /// A value that has been used for the last time gives up its place, so that a long program stays
 /// in cache.
-void Evaluator::allocate(const Graph& graph, const std::vector<bool>& used,
-                         const std::vector<Value>& outputs) {
+void Evaluator::allocate(const Graph& graph, const Marks& used, const std::vector<Value>& outputs) {
   const Id forever = graph.size();
   const auto passing = [&](Id id) {
     return is_computed(graph[id]) && !graph[id].fixed && graph[id].variables == 0;
@@ -73,19 +72,21 @@ void Evaluator::allocate(const Graph& graph, const std::vector<bool>& used,
   std::vector<Id> last_use(graph.size(), kNone);
   for (const Value output : outputs) last_use[output.id] = forever;
   for (Id id = 0; id < graph.size(); ++id) {
+    if (!used[id]) continue;
     for (const Id operand : operands(graph[id])) {
-      if (!used[id] || operand == kNone) continue;
+      if (operand == kNone) continue;
       last_use[operand] =
           std::max(last_use[operand], passing(id) && passing(operand) ? id : forever);
     }
   }
 
   std::vector<Index> offsets(graph.size());
-  std::map<Shape, std::vector<Index>> vacant;
+  std::array<std::vector<Index>, 3> by_shape;
+  const auto vacant = [&](Id id) -> auto& { return by_shape[static_cast<int>(graph[id].shape)]; };
   Index size = 0;
   for (Id id = 0; id < graph.size(); ++id) {
     if (!used[id]) continue;
-    if (std::vector<Index>& free = vacant[graph[id].shape]; passing(id) && !free.empty()) {
+    if (std::vector<Index>& free = vacant(id); passing(id) && !free.empty()) {
       offsets[id] = free.back();
       free.pop_back();
     } else {
@@ -93,7 +94,7 @@ void Evaluator::allocate(const Graph& graph, const std::vector<bool>& used,
     }
     for (const Id operand : operands(graph[id])) {
       if (operand == kNone || last_use[operand] != id) continue;
-      vacant[graph[operand].shape].push_back(offsets[operand]);
+      vacant(operand).push_back(offsets[operand]);
       last_use[operand] = kNone;
     }
   }
@@ -106,7 +107,10 @@ void Evaluator::initialize(const Graph& graph, Id id) {
   const Node& node = graph[id];
   const auto key = static_cast<int>(std::clamp(node.value, 0.0, 1e9));
   const Index lanes = machine_.lanes;
-  if (node.op == Op::input) inputs_[key] = places_[id];
+  if (node.op == Op::input) {
+    inputs_.resize(std::max<std::size_t>({inputs_.size(), 32, key + 1U}));
+    inputs_[key] = places_[id];
+  }
   if (node.op == Op::variable) variables_[key] = places_[id];
   if (node.op == Op::constant) std::fill_n(places_[id], lanes, node.value);
   if (node.op == Op::count) std::fill_n(places_[id], lanes, rows(static_cast<Shape>(key)));
@@ -122,12 +126,13 @@ void Evaluator::initialize(const Graph& graph, Id id) {
   needs_vectors_ = needs_vectors_ || (node.op >= Op::rotate && node.op <= Op::diagonal);
 }
 
-Evaluator::Program Evaluator::schedule(const Graph& graph, const std::vector<bool>& wanted) {
+Evaluator::Program Evaluator::schedule(const Graph& graph, const Marks& wanted) {
   const auto operand = [&](Id id) -> simd::Operand {
     if (id == kNone) return {};
     return {places_[id], graph[id].shape == Shape::scalar ? 0 : machine_.lanes};
   };
   Program program(1);
+  program[0].instructions.reserve(std::count(wanted.begin(), wanted.end(), 1));
   for (Id id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     if (!wanted[id] || !is_computed(node)) continue;
@@ -156,10 +161,7 @@ Evaluator::Program Evaluator::schedule(const Graph& graph, const std::vector<boo
   return program;
 }
 
-double* Evaluator::input(int key) {
-  const auto found = inputs_.find(key);
-  return found == inputs_.end() ? nullptr : found->second;
-}
+double* Evaluator::input(int key) { return key < std::ssize(inputs_) ? inputs_[key] : nullptr; }
 
 void Evaluator::broadcast(int key, std::span<const double> values) {
   if (double* place = input(key)) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <functional>
+#include <array>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <vector>
@@ -14,6 +15,9 @@ struct Sizes {
   Index components = 0;
   Index coefficients = 0;
 };
+
+/// A flag for each node of a graph.
+using Marks = std::vector<std::uint8_t>;
 
 /// Computes some nodes of a graph over a batch of lanes. A value is stored as rows of lanes.
 class Evaluator {
@@ -52,10 +56,9 @@ class Evaluator {
   };
   using Program = std::vector<Stage>;
 
-  void allocate(const Graph& graph, const std::vector<bool>& used,
-                const std::vector<Value>& outputs);
+  void allocate(const Graph& graph, const Marks& used, const std::vector<Value>& outputs);
   void initialize(const Graph& graph, Id id);
-  Program schedule(const Graph& graph, const std::vector<bool>& wanted);
+  Program schedule(const Graph& graph, const Marks& wanted);
   void execute(const Program& program);
 
   simd::Machine machine_;
@@ -63,8 +66,9 @@ class Evaluator {
   Buffer storage_;
   Buffer scratch_;
   std::vector<double*> places_;
-  std::map<int, double*> inputs_;
-  std::map<int, double*> variables_;
+  /// By key, and by level.
+  std::vector<double*> inputs_;
+  std::array<double*, kDeepestSearch> variables_{};
   std::map<Index, simd::SortingNetwork> networks_;
   Program once_;
   Program each_run_;

@@ -35,8 +35,7 @@ Id Graph::input(int key, Shape shape, bool fixed) {
 }
 
 Id Graph::variable(int level) {
-  constexpr int deepest = 3;
-  if (level >= deepest) refuse("searches may be nested {} deep", deepest);
+  if (level >= kDeepestSearch) refuse("searches may be nested {} deep", kDeepestSearch);
   return intern(
       {.op = Op::variable, .value = static_cast<double>(level), .variables = 1U << level});
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory_resource>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -19,6 +20,8 @@ enum class Shape { scalar, components, coefficients };
 /// A node's place in its graph. Operands come before their users.
 using Id = int;
 inline constexpr Id kNone = -1;
+
+inline constexpr int kDeepestSearch = 3;
 
 struct Node {
   Op op;
@@ -39,7 +42,9 @@ struct Node {
 class Graph {
  public:
   /// With `fixed_vectors`, every run has the same eigenvectors.
-  explicit Graph(bool fixed_vectors = false) : fixed_vectors_(fixed_vectors) {}
+  explicit Graph(bool fixed_vectors = false) : fixed_vectors_(fixed_vectors), known_(&arena_) {
+    nodes_.reserve(64);
+  }
 
   const Node& operator[](Id id) const { return nodes_[id]; }
   [[nodiscard]] Id size() const { return static_cast<Id>(nodes_.size()); }
@@ -66,7 +71,8 @@ class Graph {
   bool fixed_vectors_;
   std::vector<Node> nodes_;
   std::vector<std::vector<double>> lists_;
-  std::map<std::tuple<Op, Id, Id, Id, double, Domain>, Id> known_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::map<std::tuple<Op, Id, Id, Id, double, Domain>, Id> known_;
 };
 
 /// A node with its graph, so that C++ can write formulas as formulas.

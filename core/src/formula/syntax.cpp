@@ -31,6 +31,8 @@ constexpr int kSignPrecedence = 5;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+bool is_space(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
 bool starts_name(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;
 }
@@ -48,7 +50,7 @@ class Parser {
 
  private:
   char peek() {
-    at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
+    while (at_ < text_.size() && is_space(text_[at_])) ++at_;
     return at_ < text_.size() ? text_[at_] : '\0';
   }
 
@@ -61,9 +63,9 @@ class Parser {
   Expr here() { return {.source = source_, .begin = at_, .end = at_ + 1}; }
 
   const Operator* next_operator() {
-    peek();
+    const char first = peek();
     for (const Operator& op : kOperators) {
-      if (text_.substr(at_).starts_with(op.symbol)) return &op;
+      if (op.symbol[0] == first && text_.substr(at_).starts_with(op.symbol)) return &op;
     }
     return nullptr;
   }
@@ -75,6 +77,7 @@ class Parser {
       at_ += op->symbol.size();
       Expr right = expression(op->symbol == "^" ? kSignPrecedence : op->precedence + 1, ++depth);
       Expr call{Expr::Kind::call, 0, std::string(op->symbol), {}, source_, left.begin, right.end};
+      call.args.reserve(2);
       call.args.push_back(std::move(left));
       call.args.push_back(std::move(right));
       left = std::move(call);

@@ -23,10 +23,11 @@ void feed(formula::Evaluator& evaluator, Sample& sample, const Spectrum& spectru
   const auto uses = [&](input::Key key) { return evaluator.input(key) != nullptr; };
   give(input::lambda, spectrum.lambda);
   give(input::alpha, spectrum.alpha);
-  give(input::index, Vector::LinSpaced(spectrum.rank(), 1, static_cast<double>(spectrum.rank())));
+  if (uses(input::index))
+    give(input::index, Vector::LinSpaced(spectrum.rank(), 1, static_cast<double>(spectrum.rank())));
   give(input::scales, sample.scaling().scales);
   evaluator.broadcast(input::rss, spectrum.rss);
-  evaluator.broadcast(input::log_det_free, spectrum.log_det_free());
+  if (uses(input::log_det_free)) evaluator.broadcast(input::log_det_free, spectrum.log_det_free());
   evaluator.broadcast(input::n, sample.design().n());
   evaluator.broadcast(input::df, sample.design().n() - static_cast<double>(sample.layout().free));
   evaluator.broadcast(input::p, static_cast<double>(sample.scaling().size()));
@@ -113,15 +114,19 @@ Filters::Output Filters::apply(Sample& sample, const Spectrum& spectrum, const M
     values.insert(values.end(), {argument.wanted, argument.used});
   std::vector<Matrix> found = evaluate(values, sample, spectrum, candidates);
 
-  const auto over = [](const Matrix& value, Index rows) {
-    return value.rows() == rows ? value : value.replicate(rows, 1);
+  const auto over = [](Matrix& value, Index rows) -> Matrix {
+    if (value.rows() == rows) return std::move(value);
+    return value.row(0).replicate(rows, 1);
   };
-  Output output{found[0], found[1], found[2], over(found[3], spectrum.rank())};
+  Output output{std::move(found[0]), std::move(found[1]), std::move(found[2]),
+                over(found[3], spectrum.rank())};
   if (outside) output.target_slopes = over(found[4], sample.scaling().size());
   // What an infinite k leaves of the filter.
-  const Eigen::ArrayXX<bool> gone = output.filter.array().abs() < 1e-100;
-  output.filter = gone.select(0, output.filter);
-  output.estimate = gone.select(output.target, output.estimate);
+  for (Index i = 0; i < output.filter.size(); ++i) {
+    if (!(std::abs(output.filter(i)) < 1e-100)) continue;
+    output.filter(i) = 0;
+    output.estimate(i) = output.target(i);
+  }
   for (std::size_t i = first_argument; i < found.size(); i += 2) {
     output.wanted.push_back(std::move(found[i]));
     output.used.push_back(std::move(found[i + 1]));

@@ -78,7 +78,7 @@ void Layout::choose_shift(std::span<const Index> rows) {
     const double weight = weights.values == nullptr ? 1 : weights[row];
     total += weight;
     const double share = weight / total;
-    for (Index j = intercept ? 1 : 0; j <= size(); ++j) {
+    for (Index j = intercept ? 1 : 0, last = size(); j <= last; ++j) {
       const double value = sources[j][row];
       if (intercept) shift[j] += share * (value - shift[j]);
       sizes[j] = std::max(sizes[j], std::abs(value));

@@ -144,11 +144,7 @@ void transpose(const Panels& a, Panels& transposed) {
   for (Index row = 0; row < a.rows(); row += kLanes) {
     const Mask inside = hn::FirstN(kTag, a.rows() - row);
     for (Index col = 0; col < a.cols(); col += kLanes) {
-      const double* from = a.strip(0) + offset_of(a, col) + row * kWide;
-      Square square;
-      HWY_UNROLL(8)
-      for (Index i = 0; i < kLanes; ++i) square[i] = load(from + i * kWide);
-      flip(square);
+      const Square square = load_flipped(a, row, col);
       double* to = &transposed(col, row);
       HWY_UNROLL(8)
       for (Index i = 0; i < kLanes; ++i)

@@ -7,37 +7,11 @@
 #define RIDGELAB_SIMD_FAMILY_INL_H
 #endif
 
-#include <numbers>
-
 #include "ridgelab/options.h"
 #include "simd/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
-
-/// exp(x) for x up to 700, to within an ulp or two, and 1e-304 for x below -700. With no cases to
-/// tell apart it takes half the instructions of Highway's, and a GLM spends its time here.
-HWY_INLINE Vec bounded_exp(Vec x) {
-  // Adding this leaves a whole number, with the exponent's bias, in the lowest bits.
-  const Vec rounder = all(0x1.8p52 + 1023);
-  x = hn::Max(all(-700), x);
-  const Vec rounded = hn::MulAdd(x, all(std::numbers::log2e), rounder);
-  const Vec twos = rounded - rounder;
-  const Vec r = hn::NegMulAdd(twos, all(1.90821492927058770002e-10),
-                              hn::NegMulAdd(twos, all(6.93147180369123816490e-01), x));
-  const Vec square = r * r;
-  const auto series = [&](std::initializer_list<double> factorials) HWY_ATTR {
-    Vec sum = all(1 / *factorials.begin());
-    HWY_UNROLL(8)
-    for (const double* next = factorials.begin() + 1; next < factorials.end(); ++next)
-      sum = hn::MulAdd(sum, square, all(1 / *next));
-    return sum;
-  };
-  const Vec sum = hn::MulAdd(r, series({39916800, 362880, 5040, 120, 6, 1}),
-                             series({479001600, 3628800, 40320, 720, 24, 2, 1}));
-  return sum * hn::BitCast(
-                   kTag, hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<Doubles>(), rounded)));
-}
 
 struct Response {
   Vec mean;

@@ -47,6 +47,4 @@ Target target() {
 
 std::string simd_target() { return name_of(simd::target()); }
 
-std::string version() { return "0.1.0"; }
-
 }  // namespace ridgelab

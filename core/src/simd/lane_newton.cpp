@@ -18,14 +18,14 @@ class Solver {
         lane_(lane),
         n_(model.x.rows()),
         size_(model.size),
-        eta_(model.scratch.data()),
-        change_(eta_ + n_ * kLanes),
+        eta_(&point.eta[lane * n_]),
+        change_(model.scratch.data()),
         weights_(change_ + n_ * kLanes),
         residuals_(weights_ + n_ * kLanes),
         step_(residuals_ + n_ * kLanes),
-        factor_(step_ + size_ * kLanes) {
-    predict(point.at() + lane, point.at.lanes(), eta_);
-  }
+        factor_(step_ + size_ * kLanes) {}
+
+  void move_to_point() { predict(point_.at() + lane_, point_.at.lanes(), eta_); }
 
   void examine() {
     for (Index i = 0; i < n_; ++i) {
@@ -230,6 +230,7 @@ HWY_INLINE void each_solver(const LaneModel& model, LanePoint& point, Use use) {
 
 void lane_examine(const LaneModel& model, LanePoint& point, Lanes* evidence) {
   each_solver(model, point, [&](auto solver, Index /*lane*/) HWY_ATTR {
+    solver.move_to_point();
     solver.examine();
     if (evidence != nullptr) solver.weigh_evidence(*evidence);
   });

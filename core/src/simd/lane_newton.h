@@ -13,17 +13,19 @@ struct LaneModel {
   const Lanes& y;
   Index penalized;
   Index size;
-  /// Four vectors for each row, and `size` + 2 for each column.
+  /// Three vectors for each row, and `size` + 2 for each column.
   Buffer& scratch;
 };
 
 /// Coefficients, and the quadratic model of the likelihood around them.
 struct LanePoint {
-  LanePoint(Index lanes, Index size)
-      : at(lanes, size), score(lanes, size), information(lanes, size, size) {}
+  LanePoint(Index lanes, Index rows, Index size)
+      : at(lanes, size), score(lanes, size), information(lanes, size, size), eta(lanes * rows) {}
 
   Lanes at, score;
   Lanes information;  ///< Its upper triangle.
+  /// The linear predictors, for one vector of lanes after another.
+  Buffer eta;
 };
 
 /// Rows of the evidence that `lane_examine` gives; see `Evidence`.

@@ -147,6 +147,44 @@ void lane_press(const Lanes& scores, const double* shortfall, const double* comp
   }
 }
 
+void split_cross_products(const Lanes& total, const Lanes& fold, bool center, Lanes& training,
+                          Lanes& held_out) {
+  const Index ones = training.rows();
+  for (Index lane = 0; lane < total.lanes(); lane += kLanes) {
+    const auto out = [&](Index i, Index j) HWY_ATTR { return load(fold(i, j) + lane); };
+    const auto in = [&](Index i, Index j) HWY_ATTR { return load(total(i, j) + lane) - out(i, j); };
+    const Vec share = center ? all(1) / in(ones, ones) : zero();
+    for (Index i = 0; i < ones; ++i) {
+      const Vec mean = share * in(i, ones);
+      const Vec gap = out(i, ones) - out(ones, ones) * mean;
+      for (Index j = i; j < ones; ++j) {
+        store(in(i, j) - mean * in(j, ones), training(i, j) + lane);
+        store(out(i, j) - mean * out(j, ones) - gap * share * in(j, ones), held_out(i, j) + lane);
+      }
+    }
+  }
+}
+
+void add_squared_errors(const Lanes& cross, const Lanes& beta, const Lanes& noise,
+                        const double* slopes, double* sums) {
+  const Index p = beta.rows();
+  const Index lanes = cross.lanes();
+  for (Index lane = 0; lane < lanes; lane += kLanes) {
+    const auto gap = [&](Index j) HWY_ATTR {
+      return load(beta(j) + lane) - load(slopes + j * lanes + lane);
+    };
+    const Vec size = load(noise() + lane);
+    Vec sum = size * size * load(cross(p, p) + lane);
+    for (Index i = 0; i < p; ++i) {
+      const double* row = cross(i) + lane;
+      Vec later = size * load(row + p * lanes);
+      for (Index j = i + 1; j < p; ++j) later = hn::MulAdd(gap(j), load(row + j * lanes), later);
+      sum = hn::MulAdd(gap(i), hn::MulAdd(gap(i), load(row + i * lanes), later + later), sum);
+    }
+    store(load(sums + lane) + sum, sums + lane);
+  }
+}
+
 }  // namespace ridgelab::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -158,5 +196,7 @@ RIDGELAB_KERNEL(standardize);
 RIDGELAB_KERNEL(lane_gram);
 RIDGELAB_KERNEL(lane_scores);
 RIDGELAB_KERNEL(lane_press);
+RIDGELAB_KERNEL(split_cross_products);
+RIDGELAB_KERNEL(add_squared_errors);
 }  // namespace ridgelab::simd
 #endif

@@ -44,4 +44,16 @@ extern const Kernel<void(const Lanes& scores, const double* shortfall, const dou
                          double* out)>
     lane_press;
 
+/// From the cross-products of [A 1] over all the rows and over those held out, the cross-products
+/// of A over the training rows and over those held out: if `center`, both about the training means.
+extern const Kernel<void(const Lanes& total, const Lanes& fold, bool center, Lanes& training,
+                         Lanes& held_out)>
+    split_cross_products;
+
+/// Adds the squared errors of predicting X beta + noise * e by X slopes, given the cross-products
+/// of [X e].
+extern const Kernel<void(const Lanes& cross, const Lanes& beta, const Lanes& noise,
+                         const double* slopes, double* sums)>
+    add_squared_errors;
+
 }  // namespace ridgelab::simd

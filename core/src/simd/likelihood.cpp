@@ -81,9 +81,14 @@ void add_deviances(const Observations& rows, const Panels& eta, double* totals) 
     const double* cells = eta.strip(0) + offset_of(eta, col);
     Vec sum = zero();
     const bool plain_squares = rows.y == nullptr && rows.weights == nullptr;
-    for (Index i = 0; plain_squares && i < rows.count; ++i)
-      sum += load(cells + i * kWide) * load(cells + i * kWide);
-    for (Index i = 0; !plain_squares && i < rows.count; ++i) {
+    Index i = 0;
+    for (; plain_squares && i + 4 <= rows.count; i += 4) {
+      const auto square = [&](Index j, Vec plus) HWY_ATTR {
+        return hn::MulAdd(load(cells + (i + j) * kWide), load(cells + (i + j) * kWide), plus);
+      };
+      sum += square(0, square(1, square(2, square(3, zero()))));
+    }
+    for (; i < rows.count; ++i) {
       const Vec y = all(rows.y == nullptr ? 0 : rows.y[i]);
       const Vec link = load(cells + i * kWide) + all(rows.offset == nullptr ? 0 : rows.offset[i]);
       const Vec deviance = unit_deviance(rows.family, link, y, respond(rows.family, link, y));
@@ -113,7 +118,19 @@ template <Index width>
 HWY_INLINE void delete_rows(const ScoredRows& rows, const Panels& shortfall,
                             const Panels& complement, Index col, Panels& out) {
   constexpr Index height = kLanes == kWide ? 4 : 2;
-  for (Index top = 0; top < rows.scores.rows(); top += height) {
+  const Index count = rows.scores.rows();
+  const Index stride = rows.scores.stride();
+  const double* all_scores = rows.scores.strip(0);
+  const double* shares = rows.shares.data();
+  std::array<const double*, width> shortfalls;
+  std::array<const double*, width> complements;
+  std::array<double*, width> outs;
+  for (Index v = 0; v < width; ++v) {
+    shortfalls[v] = shortfall.strip(0) + offset_of(shortfall, col + v * kLanes);
+    complements[v] = complement.strip(0) + offset_of(complement, col + v * kLanes);
+    outs[v] = out.strip(0) + offset_of(out, col + v * kLanes);
+  }
+  for (Index top = 0; top < count; top += height) {
     std::array<std::array<Vec, width>, height> residuals;
     std::array<std::array<Vec, width>, height> freed;
     HWY_UNROLL(4)
@@ -124,30 +141,35 @@ HWY_INLINE void delete_rows(const ScoredRows& rows, const Panels& shortfall,
         freed[i][v] = all(rows.room[top + i]);
       }
     }
-    const std::array<Index, 2> offsets = {offset_of(shortfall, col),
-                                          offset_of(shortfall, col + kLanes)};
-    for (Index k = 0; k < shortfall.rows(); ++k) {
-      const double* scores = rows.scores.strip(0) + offset_of(rows.scores, k) + top * kWide;
+    for (Index k = rows.free; k < shortfall.rows(); ++k) {
+      const double* scores = all_scores + (k >> 3) * stride + (k & (kWide - 1)) + top * kWide;
       HWY_UNROLL(4)
       for (Index i = 0; i < height; ++i) {
         const Vec score = all(scores[i * kWide]);
         const Vec square = score * score;
         HWY_UNROLL(2)
         for (Index v = 0; v < width; ++v) {
-          residuals[i][v] =
-              hn::MulAdd(score, load(shortfall.strip(0) + offsets[v] + k * kWide), residuals[i][v]);
-          freed[i][v] =
-              hn::MulAdd(square, load(complement.strip(0) + offsets[v] + k * kWide), freed[i][v]);
+          residuals[i][v] = hn::MulAdd(score, load(shortfalls[v] + k * kWide), residuals[i][v]);
+          freed[i][v] = hn::MulAdd(square, load(complements[v] + k * kWide), freed[i][v]);
         }
       }
     }
+    // Two rows share a division, which takes as long as all the rest when there are few
+    // components.
     HWY_UNROLL(4)
     for (Index i = 0; i < height; ++i) {
-      const double share = rows.shares[top + i];
+      const Vec share = all(shares[top + i]);
+      HWY_UNROLL(2)
+      for (Vec& room : freed[i]) room = hn::MulAdd(share, room, all(1) - share);
+    }
+    HWY_UNROLL(2)
+    for (Index i = 0; i < height; i += 2) {
       HWY_UNROLL(2)
       for (Index v = 0; v < width; ++v) {
-        store(residuals[i][v] / hn::MulAdd(all(share), freed[i][v], all(1 - share)),
-              out.strip(0) + offset_of(out, col + v * kLanes) + (top + i) * kWide);
+        const Vec second = top + i + 1 < count ? freed[i + 1][v] : all(1);
+        const Vec inverse = all(1) / (freed[i][v] * second);
+        store(residuals[i][v] * (second * inverse), outs[v] + (top + i) * kWide);
+        store(residuals[i + 1][v] * (freed[i][v] * inverse), outs[v] + (top + i + 1) * kWide);
       }
     }
   }

@@ -79,6 +79,7 @@ extern const Kernel<void(Family family, double* eta, Index count)> invert_link;
 /// Some rows as least squares leaves them. Vectors over the rows are padded.
 struct ScoredRows {
   Panels scores;
+  Index free = 0;  ///< The first scores, which nothing shrinks.
   Buffer residuals;
   Buffer room;  ///< 1 - leverage.
   /// Where a row stands for several, the part of it that is left out.

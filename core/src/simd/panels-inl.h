@@ -37,6 +37,16 @@ HWY_INLINE void flip([[maybe_unused]] Square& square) {
 #endif
 }
 
+/// The square whose corner is at this cell, a vector for each of its columns.
+HWY_INLINE Square load_flipped(const Panels& a, Index row, Index col) {
+  const double* from = a.strip(0) + offset_of(a, col) + row * kWide;
+  Square square;
+  HWY_UNROLL(8)
+  for (Index i = 0; i < kLanes; ++i) square[i] = load(from + i * kWide);
+  flip(square);
+  return square;
+}
+
 /// Lane i is the total of vector i.
 HWY_INLINE Vec totals(Square square) {
 #if HWY_TARGET != HWY_SCALAR

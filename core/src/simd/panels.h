@@ -11,9 +11,9 @@ namespace ridgelab::simd {
 class Panels {
  public:
   Panels() = default;
-  Panels(Index rows, Index cols) : Panels(rows, cols, Unfilled{}) { clear(); }
+  Panels(Index rows, Index cols) : Panels(rows, cols, AsIs{}) { clear(); }
   /// For a kernel to overwrite.
-  static Panels unfilled(Index rows, Index cols) { return {rows, cols, Unfilled{}}; }
+  static Panels unfilled(Index rows, Index cols) { return {rows, cols, AsIs{}}; }
 
   [[nodiscard]] Index rows() const { return rows_; }
   [[nodiscard]] Index cols() const { return cols_; }
@@ -32,13 +32,9 @@ class Panels {
   }
 
  private:
-  struct Unfilled {};
-  template <class T>
-  struct Leaving : VectorAligned<T> {
-    void construct(T* /*cell*/) {}
-  };
+  struct AsIs {};
 
-  Panels(Index rows, Index cols, Unfilled /*tag*/)
+  Panels(Index rows, Index cols, AsIs /*tag*/)
       : rows_(rows),
         cols_(cols),
         // The odd row keeps the strips out of each other's cache sets.
@@ -48,7 +44,7 @@ class Panels {
   Index rows_ = 0;
   Index cols_ = 0;
   Index stride_ = 0;
-  std::vector<double, Leaving<double>> cells_;
+  Scratch cells_;
 };
 
 }  // namespace ridgelab::simd

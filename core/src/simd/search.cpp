@@ -55,6 +55,34 @@ HWY_INLINE Vec series_minimum(const Series& terms, int count, Vec left, Vec x, V
   return x;
 }
 
+/// Chebyshev-Lobatto nodes in ascending order, and the map from values there to coefficients.
+struct Interpolation {
+  std::array<double, kMostNodes> nodes{};
+  std::array<std::array<double, kMostNodes>, kMostNodes> transform{};
+};
+
+const Interpolation& interpolation(int count) {
+  static const auto by_count = [] {
+    std::array<Interpolation, kMostNodes + 1> tables;
+    for (int last = 1; last < kMostNodes; ++last) {
+      auto& [nodes, transform] = tables[last + 1];
+      for (int j = 0; j <= last; ++j) {
+        nodes[j] = -std::cos(std::numbers::pi * j / last);
+        double before = nodes[j];
+        double chebyshev = 1;
+        for (int degree = 0; degree <= last; ++degree) {
+          const double ends =
+              (j == 0 || j == last ? 0.5 : 1) * (degree == 0 || degree == last ? 0.5 : 1);
+          transform[degree][j] = 2 * ends * chebyshev / last;
+          before = std::exchange(chebyshev, 2 * nodes[j] * chebyshev - before);
+        }
+      }
+    }
+    return tables;
+  }();
+  return by_count[count];
+}
+
 /// Works on log k in the positive domain, and on the parameter itself in the others.
 class Searcher {
  public:
@@ -65,17 +93,15 @@ class Searcher {
         best_(best),
         left_(lanes_),
         right_(lanes_),
-        open_(lanes_, 1.0) {}
+        least_(lanes_),
+        open_(lanes_, 1.0),
+        chebyshev_(interpolation(search.effort.nodes)) {}
 
   void run() {
     if (search_.domain == Domain::integer) return count_through();
     search_.start == nullptr ? scan() : surround_start();
-    prepare_nodes();
-    for (int round = 0; round < 40 && std::count(open_.begin(), open_.end(), 1.0) > 0; ++round) {
-      evaluate(search_.effort.nodes,
-               [&](Index j, Index i) HWY_ATTR { return place(all(nodes_[j]), i); });
-      for (Index i = 0; i < lanes_; i += kLanes) refine(i);
-    }
+    close_in();
+    if (!rivals_.empty()) try_rivals();
   }
 
  private:
@@ -83,11 +109,55 @@ class Searcher {
     Vec value, left, place, right;
   };
 
+  void close_in() {
+    for (int round = 0; round < 40 && std::count(open_.begin(), open_.end(), 1.0) > 0; ++round) {
+      evaluate(search_.effort.nodes,
+               [&](Index j, Index i) HWY_ATTR { return place(all(chebyshev_.nodes[j]), i); });
+      for (Index i = 0; i < lanes_; i += kLanes) refine(i);
+    }
+  }
+
+  /// Notes the lowest basin but the winner's, which may go lower between the points of the scan.
+  template <class Place>
+  void find_rival(const Lowest& winner, Index count, Index i, Place place_of) {
+    Vec least = all(kInfinity);
+    for (Index j = 1; j + 1 < count; ++j) {
+      const Vec here = value(j, i);
+      const Vec beside = hn::Min(value(j - 1, i), value(j + 1, i));
+      const Mask rival =
+          hn::And(here + noise(here) < beside, hn::And(here > winner.value, here < least));
+      if (!any(rival)) continue;
+      least = hn::IfThenElse(rival, here, least);
+      rivals_.resize(2 * lanes_);
+      for (const Index side : {0, 1}) {
+        double* ends = &rivals_[side * lanes_ + i];
+        store(hn::IfThenElse(rival, place_of(j - 1 + 2 * side, i), load(ends)), ends);
+      }
+    }
+  }
+
+  void try_rivals() {
+    const Buffer first(best_, best_ + lanes_);
+    const Scratch first_least = least_;
+    for (Index i = 0; i < lanes_; ++i) {
+      open_[i] = rivals_[i] < rivals_[lanes_ + i] ? 1 : 0;
+      if (open_[i] == 0) continue;
+      left_[i] = rivals_[i];
+      right_[i] = rivals_[lanes_ + i];
+    }
+    close_in();
+    for (Index i = 0; i < lanes_; ++i) {
+      if (!(least_[i] < first_least[i])) best_[i] = first[i];
+    }
+  }
+
   [[nodiscard]] bool positive() const { return search_.domain == Domain::positive; }
   [[nodiscard]] Vec inward(const double* x) const {
     return positive() ? logarithm(load(x)) : load(x);
   }
-  [[nodiscard]] Vec outward(Vec t) const { return positive() ? exponential(t) : t; }
+  [[nodiscard]] Vec outward(Vec t) const {
+    return positive() ? bounded_exp(hn::Min(all(700), t)) : t;
+  }
   [[nodiscard]] Vec value(Index j, Index i) const { return load(&values_[j * lanes_ + i]); }
   [[nodiscard]] Vec noise(Vec size) const { return all(search_.effort.noise) * hn::Abs(size); }
 
@@ -177,7 +247,11 @@ class Searcher {
       return place(all(static_cast<double>(j - tails) * stride - 1), i);
     };
     candidates_.resize(count * lanes_);
-    values_.assign(count * lanes_, kInfinity);
+    values_.resize(count * lanes_);
+    for (Index at = 0; at < tails * lanes_; at += kLanes) {
+      store(all(kInfinity), &values_[at]);
+      store(all(kInfinity), &values_[(count - tails) * lanes_ + at]);
+    }
     evaluate(steps + 1, place_of, tails);
     // A tail has one minimum at most, so it matters only if the criterion falls toward it.
     if (tails > 0 && falls(tails + 1, tails)) evaluate(tails, place_of);
@@ -185,8 +259,10 @@ class Searcher {
       evaluate(tails, place_of, count - tails);
     for (Index i = 0; i < lanes_; i += kLanes) {
       const Lowest found = lowest(count, i, place_of);
+      find_rival(found, count, i, place_of);
       store(found.left, &left_[i]);
       store(found.right, &right_[i]);
+      store(found.value, &least_[i]);
       settle(found.value == all(kInfinity), all(kNaN), i);
       if (!positive()) continue;
       const Vec as_good =
@@ -207,34 +283,26 @@ class Searcher {
     }
   }
 
-  /// Chebyshev-Lobatto nodes in ascending order, and the map from values there to coefficients.
-  void prepare_nodes() {
-    const int last = search_.effort.nodes - 1;
-    for (int j = 0; j <= last; ++j) {
-      nodes_[j] = -std::cos(std::numbers::pi * j / last);
-      double before = nodes_[j];
-      double chebyshev = 1;
-      for (int degree = 0; degree <= last; ++degree) {
-        const double ends =
-            (j == 0 || j == last ? 0.5 : 1) * (degree == 0 || degree == last ? 0.5 : 1);
-        transform_[degree][j] = 2 * ends * chebyshev / last;
-        before = std::exchange(chebyshev, 2 * nodes_[j] * chebyshev - before);
-      }
-    }
-  }
-
   void refine(Index i) {
     const int count = search_.effort.nodes;
-    const Lowest found = lowest(count, i, [&](Index j, Index) HWY_ATTR { return all(nodes_[j]); });
+    const Lowest found =
+        lowest(count, i, [&](Index j, Index) HWY_ATTR { return all(chebyshev_.nodes[j]); });
     Series terms;
     Vec range = zero();
-    for (int degree = 0; degree < count; ++degree) terms[degree] = zero();
-    for (int j = 0; j < count; ++j) {
-      const Vec excess = value(j, i) - found.value;
-      range = hn::Max(range, excess);
-      for (int degree = 0; degree < count; ++degree) {
-        terms[degree] = hn::MulAdd(all(transform_[degree][j]), excess, terms[degree]);
-      }
+    // The nodes are symmetric, so even terms need only sums of pairs, and odd ones differences.
+    std::array<std::array<Vec, kMostNodes / 2>, 2> pairs;
+    for (int j = 0; j < count / 2; ++j) {
+      const Vec left = value(j, i) - found.value;
+      const Vec right = value(count - 1 - j, i) - found.value;
+      range = hn::Max(range, hn::Max(left, right));
+      pairs[0][j] = left + right;
+      pairs[1][j] = left - right;
+    }
+    for (int degree = 0; degree < count; ++degree) {
+      Vec sum = zero();
+      for (int j = 0; j < count / 2; ++j)
+        sum = hn::MulAdd(all(chebyshev_.transform[degree][j]), pairs[degree % 2][j], sum);
+      terms[degree] = sum;
     }
     const Vec misfit = hn::Abs(terms[count - 1]) + hn::Abs(terms[count - 2]);
     const Mask fits = hn::And(hn::IsFinite(range),
@@ -261,6 +329,10 @@ class Searcher {
     }
     const Mask open = load(&open_[i]) > zero();
     store(hn::IfThenElse(open, outward(place(x, i)), load(best_ + i)), best_ + i);
+    if (!rivals_.empty()) {
+      const Vec least = found.value + hn::IfThenElseZero(fits, series_at(terms, count, x));
+      store(hn::IfThenElse(open, least, load(&least_[i])), &least_[i]);
+    }
     const Mask again = hn::AndNot(done, open);
     store(one_where(again), &open_[i]);
     store(hn::IfThenElse(again, left, load(&left_[i])), &left_[i]);
@@ -271,11 +343,14 @@ class Searcher {
   const Criterion& criterion_;
   Index lanes_;
   double* best_;
-  Buffer left_, right_;
+  Scratch left_, right_;
+  Scratch least_;  ///< The criterion at the answer, if there are rivals.
+  /// The left ends of second brackets and then their right ends, which are equal where there is
+  /// none.
+  Buffer rivals_;
   Buffer open_;  ///< 1 in lanes that have no answer yet.
-  Buffer candidates_, values_;
-  std::array<double, kMostNodes> nodes_{};
-  std::array<std::array<double, kMostNodes>, kMostNodes> transform_{};
+  Scratch candidates_, values_;
+  const Interpolation& chebyshev_;
 };
 
 void minimize(const Search& search, const Criterion& criterion, double* best) {

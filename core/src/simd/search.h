@@ -9,7 +9,8 @@
 //
 // A scan of the whole range finds the best basin. A Chebyshev polynomial through a few more points
 // then gives its minimum, with a closer look only where the polynomial does not fit. Two batches of
-// evaluations thus usually do, which matters when each batch is a pass over the data.
+// evaluations thus usually do, which matters when each batch is a pass over the data. Where the
+// scan shows a second basin, that is searched too.
 namespace ridgelab::simd {
 
 enum class Domain {
@@ -21,8 +22,8 @@ enum class Domain {
 };
 
 struct Effort {
-  double step;  ///< Of the scan, in log units.
-  int nodes;
+  double step;       ///< Of the scan, in log units.
+  int nodes;         ///< An even number.
   double tolerance;  ///< The polynomial's last terms, as a share of the criterion's range.
   double noise;      ///< Relative differences in the criterion that mean nothing.
 };

@@ -14,6 +14,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #include "base/numbers.h"
 
@@ -41,6 +42,31 @@ HWY_INLINE Vec nan_where(Mask mask, Vec x) { return hn::IfThenElse(mask, all(kNa
 /// Highway's Exp and Log leave the edges of their ranges undefined. These follow IEEE there.
 HWY_INLINE Vec exponential(Vec x) {
   return nan_where(hn::IsNaN(x), hn::Exp(kTag, hn::Min(x, all(710))));
+}
+
+/// exp(x) for x up to 700, to within an ulp or two, and 1e-304 for x below -700. With no cases to
+/// tell apart it takes half the instructions of Highway's, and GLMs and searches spend their time
+/// here.
+HWY_INLINE Vec bounded_exp(Vec x) {
+  // Adding this leaves a whole number, with the exponent's bias, in the lowest bits.
+  const Vec rounder = all(0x1.8p52 + 1023);
+  x = hn::Max(all(-700), x);
+  const Vec rounded = hn::MulAdd(x, all(std::numbers::log2e), rounder);
+  const Vec twos = rounded - rounder;
+  const Vec r = hn::NegMulAdd(twos, all(1.90821492927058770002e-10),
+                              hn::NegMulAdd(twos, all(6.93147180369123816490e-01), x));
+  const Vec square = r * r;
+  const auto series = [&](std::initializer_list<double> factorials) HWY_ATTR {
+    Vec sum = all(1 / *factorials.begin());
+    HWY_UNROLL(8)
+    for (const double* next = factorials.begin() + 1; next < factorials.end(); ++next)
+      sum = hn::MulAdd(sum, square, all(1 / *next));
+    return sum;
+  };
+  const Vec sum = hn::MulAdd(r, series({39916800, 362880, 5040, 120, 6, 1}),
+                             series({479001600, 3628800, 40320, 720, 24, 2, 1}));
+  return sum * hn::BitCast(
+                   kTag, hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<Doubles>(), rounded)));
 }
 
 HWY_INLINE Vec logarithm(Vec x) {

@@ -14,10 +14,10 @@ Batch::Batch(const Study& study, const Cell& cell, const Program& program, Index
       program(program),
       lanes(lanes),
       draws(cell, study.family, program.kind.route, lanes),
+      multiplier(lanes, 1),
       phi(lanes, 1),
       s2(lanes, 1),
       response_s2(lanes, 1),
-      multiplier(lanes, 1),
       lambda0(lanes, cell.p()),
       log_det_free(lanes, 1),
       absent(lanes, 1),
@@ -25,18 +25,20 @@ Batch::Batch(const Study& study, const Cell& cell, const Program& program, Index
   array(scales) = 1;
 }
 
-formula::Evaluator Batch::evaluator(const std::vector<formula::Value>& outputs) const {
+formula::Evaluator Batch::evaluator(const std::vector<formula::Value>& outputs,
+                                    Index held_out) const {
   formula::Evaluator evaluator(program.graph, outputs, {lanes, cell.p(), cell.p()}, simd::kBrisk);
   std::vector<double> index(cell.p());
   std::iota(index.begin(), index.end(), 1);
   evaluator.broadcast(input::index, index);
-  evaluator.broadcast(input::n, static_cast<double>(cell.n()));
-  evaluator.broadcast(input::df, static_cast<double>(cell.df()));
+  evaluator.broadcast(input::n, static_cast<double>(cell.n() - held_out));
+  evaluator.broadcast(input::df, static_cast<double>(cell.df() - held_out));
   evaluator.broadcast(input::p, static_cast<double>(cell.p()));
   return evaluator;
 }
 
-void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra) const {
+void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra,
+                 Index held_out) const {
   const std::initializer_list<std::pair<int, const Lanes&>> inputs{
       {input::lambda, spectra.lambda},
       {input::alpha, spectra.alpha},
@@ -52,14 +54,22 @@ void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra
       {Program::kMultiplier, multiplier},
       {Program::kAbsent, absent}};
   for (const auto& [key, values] : inputs) evaluator.assign(key, values.cells());
+  const auto give_variance = [&](input::Key key, double by) {
+    if (double* variances = evaluator.input(key))
+      Eigen::ArrayXXd::Map(variances, lanes, 1) = array(spectra.rss) * (by > 0 ? 1 / by : kNaN);
+  };
+  if (study.family == Family::gaussian) {
+    give_variance(input::phi, static_cast<double>(cell.df() - held_out - cell.p()));
+    give_variance(input::s2, divisor(held_out));
+  }
   if (double* truth = evaluator.input(input::sigma2))
     Eigen::Map<Eigen::ArrayXXd>(truth, lanes, 1) = array(draws.sigma).square();
   const double* shared = draws.shared_vectors();
   evaluator.set_vectors(shared == nullptr ? spectra.vectors() : shared, shared != nullptr);
 }
 
-double Batch::divisor() const {
-  return s2_divisor(study.options.s2_divisor, static_cast<double>(cell.n()),
+double Batch::divisor(Index held_out) const {
+  return s2_divisor(study.options.s2_divisor, static_cast<double>(cell.n() - held_out),
                     static_cast<double>(cell.p()), cell.intercept ? 1 : 0,
                     cell.intercept.has_value());
 }

@@ -9,12 +9,15 @@ namespace ridgelab {
 struct Batch {
   Batch(const Study& study, const Cell& cell, const Program& program, Index lanes);
 
-  /// An evaluator of these nodes, with the inputs that never change.
-  [[nodiscard]] formula::Evaluator evaluator(const std::vector<formula::Value>& outputs) const;
+  /// An evaluator of these nodes, with the inputs that never change, for a fit to all the rows but
+  /// `held_out` of them.
+  [[nodiscard]] formula::Evaluator evaluator(const std::vector<formula::Value>& outputs,
+                                             Index held_out = 0) const;
   /// Gives it the others.
-  void feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra) const;
+  void feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra,
+            Index held_out = 0) const;
   /// What divides the residual sum of squares in the rules' `s2`.
-  [[nodiscard]] double divisor() const;
+  [[nodiscard]] double divisor(Index held_out = 0) const;
   [[nodiscard]] bool unit() const { return cell.scale != Scale::none; }
 
   const Study& study;
@@ -22,9 +25,9 @@ struct Batch {
   const Program& program;
   Index lanes;
   Draws draws;
-  Lanes phi, s2, response_s2, multiplier;
+  Lanes multiplier;
   /// Of a GLM.
-  Lanes lambda0, log_det_free, absent, scales;
+  Lanes phi, s2, response_s2, lambda0, log_det_free, absent, scales;
 };
 
 }  // namespace ridgelab

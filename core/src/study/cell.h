@@ -55,6 +55,10 @@ struct Cell {
   [[nodiscard]] Index n() const { return population->n; }
   [[nodiscard]] Index p() const { return population->p; }
   [[nodiscard]] Index df() const { return n() - (intercept ? 1 : 0); }
+  /// Of a replication's folds.
+  [[nodiscard]] std::uint64_t seed_of(std::int64_t replication) const {
+    return Hash(key).add(static_cast<double>(replication)).value();
+  }
   /// Given the variance of X beta.
   [[nodiscard]] double sigma(double signal) const;
   /// NaN if it varies with a random beta.

@@ -35,7 +35,7 @@ class Builder {
   void add(const Method& method) {
     const int key = Program::kFirstOwn + 3 * static_cast<int>(program_.parts.size());
     Program::Part& part = program_.parts.emplace_back(Program::Part{
-        Program::way_of(method, study_.family, program_.kind.wide), key, key + 1, key + 2});
+        Program::way_of(method, study_.family, program_.kind), key, key + 1, key + 2});
     catalogue::Given given;
     for (const catalogue::Parameter& parameter : method.parameters) {
       if (!parameter.tuning) continue;
@@ -55,7 +55,7 @@ class Builder {
 
     Outcome outcome{own(part.slopes_key, Shape::coefficients),
                     own(part.variances_key, Shape::coefficients), own(part.parameter_key)};
-    if (part.way == Program::Way::formula || part.way == Program::Way::leave_one_out) {
+    if (part.way != Program::Way::penalized && part.way != Program::Way::refit) {
       outcome = filtered(compiler, plan.filter, plan.estimate + absent);
       const bool has_one =
           !plan.arguments.empty() && plan.arguments[0].used.shape() == Shape::scalar;
@@ -68,7 +68,7 @@ class Builder {
       part.k_factor = plan.k_factor;
       part.open = "k";
     }
-    if (part.way == Program::Way::penalized || part.way == Program::Way::leave_one_out)
+    if (part.way != Program::Way::formula && part.way != Program::Way::refit)
       add_search(part, method);
     if (outcomes_.empty()) {
       unbiased_ =
@@ -142,7 +142,9 @@ class Builder {
     part.complement = 1 - plan.filter;
     part.shortfall = part.complement * ((compiler.base(input::alpha) - plan.target) *
                                         sqrt(compiler.base(input::lambda)));
-    part.variances = filtered(compiler, plan.filter, plan.estimate).variances;
+    const Outcome outcome = filtered(compiler, plan.filter, plan.estimate);
+    part.slopes = outcome.slopes;
+    part.variances = outcome.variances;
     const std::string& criterion = method.parameters[0].criterion;
     if (part.way == Program::Way::penalized && !criterion.empty())
       part.criterion = compiler.evaluate(criterion);
@@ -159,16 +161,17 @@ class Builder {
 
 }  // namespace
 
-Program::Way Program::way_of(const Method& method, Family family, bool wide) {
-  int left_out = 0;
-  bool folds = false;
-  for (const catalogue::Parameter& parameter : method.parameters) {
-    left_out += parameter.tuning == Tuning::loocv ? 1 : 0;
-    folds = folds || parameter.tuning == Tuning::cv || parameter.tuning == Tuning::cv1se;
-  }
+Program::Way Program::way_of(const Method& method, Family family, const Kind& cells) {
+  const auto count = [&](Tuning tuning) {
+    return std::count_if(method.parameters.begin(), method.parameters.end(),
+                         [&](const catalogue::Parameter& own) { return own.tuning == tuning; });
+  };
   const bool linear = family == Family::gaussian;
-  if (wide || folds || left_out > (linear ? 1 : 0)) return Way::refit;
-  if (left_out > 0) return Way::leave_one_out;
+  if (cells.wide || count(Tuning::cv1se) > 0 || count(Tuning::loocv) > (linear ? 1 : 0))
+    return Way::refit;
+  if (count(Tuning::cv) > 0)
+    return linear && cells.folds_in_lanes && method.tuned().size() == 1 ? Way::folds : Way::refit;
+  if (count(Tuning::loocv) > 0) return Way::leave_one_out;
   return !linear && method.penalizes ? Way::penalized : Way::formula;
 }
 

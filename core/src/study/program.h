@@ -17,9 +17,9 @@ class Program {
     Route route = Route::rows;
     /// Least squares leaves no residual degrees of freedom.
     bool wide = false;
-    bool operator<(const Kind& other) const {
-      return std::tie(scale, route, wide) < std::tie(other.scale, other.route, other.wide);
-    }
+    /// Every training set has a least-squares fit, and the folds of all lanes fit in cache.
+    bool folds_in_lanes = false;
+    auto operator<=>(const Kind&) const = default;
   };
 
   /// How a method's estimate is found.
@@ -29,6 +29,8 @@ class Program {
     penalized,
     /// A search over the rows gives the parameter, and the graph the fit.
     leave_one_out,
+    /// The same with a search over folds.
+    folds,
     /// Each replication is fitted as any data set would be.
     refit,
   };
@@ -48,14 +50,14 @@ class Program {
     int parameter_key, slopes_key, variances_key;
     /// The name of what it needs of the unbiased fit, if anything.
     std::string needs;
-    /// The parameter that is the best fixed value, or that leave-one-out chooses.
+    /// The parameter that is the best fixed value, or that held-out rows choose.
     std::string open;
 
     /// Penalised: k on the method's scale, what that is divided by, and as functions of the
     /// candidate, its criterion and the variances of its slopes.
     formula::Value k, k_factor, criterion, variances;
-    /// Leave-one-out, as functions of the candidate.
-    formula::Value shortfall, complement;
+    /// Tuned by held-out rows: functions of the candidate.
+    formula::Value shortfall, complement, slopes;
     catalogue::Range range{};
   };
 
@@ -63,7 +65,7 @@ class Program {
           Kind cells);
   Program(const Program&) = delete;
 
-  static Way way_of(const catalogue::Method& method, Family family, bool wide);
+  static Way way_of(const catalogue::Method& method, Family family, const Kind& cells);
 
   Kind kind;
   MethodOptions options;

@@ -5,7 +5,7 @@
 #include "base/distributions.h"
 #include "base/text.h"
 #include "simd/moments.h"
-#include "tuning/inference.h"
+#include "study/refit.h"
 
 namespace ridgelab {
 namespace {
@@ -30,16 +30,24 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
                       const Cell& cell) {
   constexpr double most_values = 1e7;
   using Law = simd::ErrorLaw::Kind;
-  const bool wide = cell.df() <= cell.p();
+  constexpr Index most_in_folds = 100'000;
+  const Index folds = std::min<Index>(study.folds, cell.n());
+  // Given data may have a column that is constant without some fold.
+  Program::Kind kind{.scale = cell.scale,
+                     .wide = cell.df() <= cell.p(),
+                     .folds_in_lanes = cell.df() - ceil_div(cell.n(), folds) > cell.p() &&
+                                       folds * (cell.p() + 8) * (cell.p() + 8) <= most_in_folds &&
+                                       cell.population->kind != Dependence::Kind::data};
   const auto uses = [&](Way way) {
     return std::any_of(methods.begin(), methods.end(), [&](const catalogue::Method& method) {
-      return Program::way_of(method, study.family, wide) == way;
+      return Program::way_of(method, study.family, kind) == way;
     });
   };
+  const bool slow = uses(Way::refit) || uses(Way::folds);
   const bool fixed = cell.population->fixed();
   const bool linear = study.family == Family::gaussian;
   const bool rows =
-      study.sampling == Sampling::rows || !linear || uses(Way::refit) || uses(Way::leave_one_out) ||
+      study.sampling == Sampling::rows || !linear || slow || uses(Way::leave_one_out) ||
       (fixed ? cell.errors.kind != Law::normal : cell.errors.kind == Law::heteroscedastic);
   const auto n = static_cast<double>(cell.n());
   const auto columns = static_cast<double>(cell.p() + 1);
@@ -51,16 +59,10 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
   // Many lanes spread the interpreter's cost, as long as their matrices stay in cache. A block is
   // about a millisecond's work or more.
   const Index lanes = linear ? power_of_two(16384 / (columns * columns + drawn), kWide, 64) : kWide;
-  const double work = uses(Way::refit)
-                          ? 1e5 * columns
-                          : std::pow(columns, 3) + drawn * (columns + (linear ? 20 : 100));
-  return {{cell.scale,
-           rows    ? Route::rows
-           : fixed ? Route::canonical
-                   : Route::wishart,
-           wide},
-          lanes,
-          power_of_two(2e7 / work, lanes, 1024)};
+  const double work =
+      slow ? 1e5 * columns : std::pow(columns, 3) + drawn * (columns + (linear ? 20 : 100));
+  kind.route = rows ? Route::rows : fixed ? Route::canonical : Route::wishart;
+  return {kind, lanes, power_of_two(2e7 / work, lanes, 1024)};
 }
 
 catalogue::Method with_value(catalogue::Method method, const std::string& parameter, double value) {
@@ -78,25 +80,20 @@ Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods
     : ledger_(ledger),
       block_(schedule.block),
       batch_(study, cell, program, schedule.lanes),
-      measures_(batch_.evaluator(entry_nodes(program))) {
+      measures_(batch_.evaluator(entry_nodes(program))),
+      tuner_(batch_) {
   const Index p = cell.p();
   const bool linear = study.family == Family::gaussian;
   if (!linear && !program.kind.wide) glm_.emplace(batch_);
-  for (std::size_t m = 0; m < methods.size(); ++m) {
-    const Program::Part& part = program.parts[m];
-    if (part.way == Way::refit && methods_.empty()) methods_ = methods;
-    if (part.way != Way::leave_one_out) continue;
-    searches_.try_emplace(m, batch_.evaluator({part.range.low, part.range.high}),
-                          batch_.evaluator({part.shortfall, part.complement}));
-    scores_ = Lanes(batch_.lanes, cell.n(), p + 2);
-  }
+  const auto refits = [](const Program::Part& part) { return part.way == Way::refit; };
+  if (std::any_of(program.parts.begin(), program.parts.end(), refits)) methods_ = methods;
   for (const auto& [m, value] : best) {
     measures_.broadcast(program.parts[m].parameter_key, value);
     if (glm_) glm_->rules().broadcast(program.parts[m].parameter_key, value);
     if (!methods_.empty()) methods_[m] = with_value(methods[m], program.parts[m].open, value);
   }
   const bool vectors =
-      measures_.needs_vectors() || !searches_.empty() || (glm_ && glm_->rules().needs_vectors());
+      measures_.needs_vectors() || !tuner_.empty() || (glm_ && glm_->rules().needs_vectors());
   spectra_ = simd::LaneSpectra(batch_.lanes, p, vectors && program.kind.route != Route::canonical);
   if (program.kind.wide) array(spectra_.alpha) = array(spectra_.lambda).setConstant(kNaN);
   if (measures_.input(Program::kMultiplier) != nullptr && !program.kind.wide) {
@@ -135,96 +132,16 @@ std::vector<double> Runner::run(std::int64_t first, Index count) {
 
 void Runner::run_batch(std::int64_t first, Index wanted) {
   batch_.draws.draw(first);
-  if (!methods_.empty()) refit(first, wanted);
+  if (!methods_.empty()) refit(batch_, methods_, first, wanted, measures_);
   if (glm_) {
     glm_->decompose(spectra_);
   } else if (!batch_.program.kind.wide) {
     batch_.draws.decompose(batch_.unit(), spectra_);
-    const auto rss = array(spectra_.rss);
-    array(batch_.phi) = rss * (1 / static_cast<double>(batch_.cell.df() - batch_.cell.p()));
-    array(batch_.s2) = rss * (batch_.divisor() > 0 ? 1 / batch_.divisor() : kNaN);
   }
   batch_.feed(measures_, spectra_);
   if (glm_) glm_->fit_penalized(spectra_, measures_);
-  if (!searches_.empty()) leave_one_out();
+  if (!tuner_.empty()) tuner_.choose(first, spectra_, measures_);
   measures_.run();
-}
-
-void Runner::refit(std::int64_t first, Index wanted) {
-  const Index p = batch_.cell.p();
-  Analysis analysis{
-      .roles = {.response = "y", .time = "none", .intercept = batch_.cell.intercept.has_value()},
-      .family = batch_.study.family,
-      .methods = batch_.program.options,
-      .folds = {.count = batch_.study.folds},
-      .run = {.threads = 1}};
-  for (Index lane = 0; lane < wanted; ++lane) {
-    analysis.seed = Hash(batch_.cell.key).add(static_cast<double>(first + lane)).value();
-    const Frame frame = batch_.draws.frame(lane);
-    const Dataset dataset(frame, analysis);
-    Sample sample(dataset.design(), analysis);
-
-    const Restrictions none({}, dataset);
-    Fitter fitter(sample, folds_of(sample, splitter_for(dataset, analysis)), none);
-    for (std::size_t m = 0; m < methods_.size(); ++m) {
-      const Program::Part& part = batch_.program.parts[m];
-      if (part.way != Way::refit) continue;
-      const auto give = [&](int key, const Vector& values) {
-        double* rows = measures_.input(key);
-        for (Index j = 0; rows != nullptr && j < values.size(); ++j)
-          rows[j * batch_.lanes + lane] = values[j];
-      };
-      Vector slopes = Vector::Constant(p, kNaN);
-      Vector variances = slopes;
-      double parameter = kNaN;
-      try {
-        const Estimate estimate = fitter.fit(methods_[m]);
-        slopes = estimate.coefficients.tail(p);
-        if (!estimate.parameters.empty())
-          parameter = std::min(estimate.parameters[0].second, catalogue::kHugeK);
-        if (measures_.input(part.variances_key) != nullptr &&
-            !std::isnan(sample.dispersion().phi)) {
-          variances = Inference(sample, fitter, none, false)
-                          .sampling_factor(estimate)
-                          .bottomRows(p)
-                          .rowwise()
-                          .squaredNorm();
-        }
-      } catch (const InputError&) {
-        // This data set has no such estimate, which the ledger counts as a failure.
-        slopes.setConstant(kNaN);
-      }
-      give(part.slopes_key, slopes);
-      give(part.variances_key, variances);
-      give(part.parameter_key, Vector::Constant(1, parameter));
-    }
-  }
-}
-
-void Runner::leave_one_out() {
-  const Index lanes = batch_.lanes;
-  simd::lane_scores(batch_.draws.rows, batch_.draws.noise, spectra_,
-                    batch_.cell.intercept.has_value(), scores_);
-  Buffer best(lanes);
-  for (auto& [m, evaluators] : searches_) {
-    const Program::Part& part = batch_.program.parts[m];
-    formula::Evaluator& range = evaluators.first;
-    formula::Evaluator& filter = evaluators.second;
-    batch_.feed(range, spectra_);
-    batch_.feed(filter, spectra_);
-    range.run();
-    const auto press = [&](const double* candidates, Index count, double* values) {
-      for (Index at = 0; at < count * lanes; at += lanes) {
-        filter.assign(Program::kCandidate, std::span(candidates + at, lanes));
-        filter.run();
-        simd::lane_press(scores_, filter[part.shortfall], filter[part.complement], values + at);
-      }
-    };
-    simd::minimize(simd::Search{part.range.domain, lanes, range[part.range.low],
-                                range[part.range.high], nullptr, simd::kBrisk},
-                   press, best.data());
-    measures_.assign(part.parameter_key, best);
-  }
 }
 
 void Runner::record(Index at) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "study/glm_batch.h"
+#include "study/tuner.h"
 
 namespace ridgelab {
 
@@ -33,8 +34,6 @@ class Runner {
 
  private:
   void run_batch(std::int64_t first, Index wanted);
-  void refit(std::int64_t first, Index wanted);
-  void leave_one_out();
   void record(Index at);
 
   const Ledger& ledger_;
@@ -42,11 +41,9 @@ class Runner {
   Index block_;
   Batch batch_;
   formula::Evaluator measures_;
+  Tuner tuner_;
   std::optional<GlmBatch> glm_;
-  /// For each method that is tuned by leave-one-out: its range, and its filter.
-  std::map<std::size_t, std::pair<formula::Evaluator, formula::Evaluator>> searches_;
   simd::LaneSpectra spectra_;
-  Lanes scores_;
   /// Each entry's values over the block, and for each account, the rows of those that it holds.
   Buffer values_, scratch_;
   std::vector<std::vector<const double*>> accounts_;

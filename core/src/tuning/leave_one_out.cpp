@@ -16,8 +16,8 @@ simd::ScoredRows LeaveOneOut::scored(Index block) const {
   // Less room than this is rounding error: least squares passes through the row.
   constexpr double no_room = 1e-10;
   const Index size = scores_.block_rows;
-  simd::ScoredRows rows{Panels::unfilled(size, scores_.cols), Buffer(size), Buffer(size),
-                        Buffer(size, 1.0)};
+  simd::ScoredRows rows{Panels::unfilled(size, scores_.cols), sample_.layout().free, Buffer(size),
+                        Buffer(size), Buffer(size, 1.0)};
   scores_.read(block, rows.scores);
   const Index count = rows.scores.rows();
   double* residuals = &rows.scores(0, scores_.cols - 1);

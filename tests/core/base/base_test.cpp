@@ -14,6 +14,7 @@ TEST(Names, SuggestTheNearest) {
   EXPECT_EQ(unknown_name("column", "gpd", {"year", "gdp"}),
             "unknown column 'gpd'; did you mean 'gdp'?");
   EXPECT_THAT(unknown_name("column", "zzz", {"year", "gdp"}), testing::EndsWith("year and gdp"));
+  EXPECT_THAT(unknown_name("function", "factor", {"floor"}), testing::HasSubstr("choices"));
   EXPECT_EQ(from_name<Scale>("sd-pop"), Scale::sd_pop);
 }
 

@@ -41,6 +41,47 @@ TEST(Diagnose, DescriptivesFollowTheirDefinitions) {
   EXPECT_NEAR(table.numbers("kurtosis")[1], 348.5 / (12.5 * 12.5), 1e-14);
 }
 
+TEST(Diagnose, DescriptivesOfManyRowsAreThoseOfSorting) {
+  for (const Index n : {2, 7, 130, 999, 30000, 30001}) {
+    Matrix x = normals(n, 11, 1);
+    x.col(1) = x.col(1).array().exp() + 1e6;
+    x.col(2) = x.col(2).array().round();
+    x.col(3) = Vector::NullaryExpr(n, [](Index i) { return i % 2; });
+    x.col(4).setLinSpaced(1e120, -1e120);
+    x.col(5).setConstant(0.1);
+    x.col(6) = (x.col(6).array() > 2).cast<double>();
+    const Table table =
+        diagnose(frame_of(x, x.col(0)), {.roles = {.drop = {"y"}}}).table("descriptives");
+    for (Index j = 0; j < x.cols(); ++j) {
+      Vector sorted = x.col(j);
+      std::sort(sorted.begin(), sorted.end());
+      EXPECT_EQ(table.numbers("median")[j], (sorted[(n - 1) / 2] + sorted[n / 2]) / 2) << n;
+      EXPECT_EQ(table.numbers("min")[j], sorted[0]);
+      EXPECT_EQ(table.numbers("max")[j], sorted[n - 1]);
+      Eigen::ArrayXd gaps = sorted.array() - sorted[n / 2];
+      gaps -= gaps.mean();
+      const double sd = std::sqrt(gaps.square().sum() / static_cast<double>(n - 1));
+      EXPECT_NEAR(table.numbers("sd")[j], sd, 1e-12 * sd);
+      if (sd == 0) continue;
+      gaps /= std::sqrt(gaps.square().mean());
+      EXPECT_NEAR(table.numbers("skewness")[j], gaps.cube().mean(), 1e-10);
+      EXPECT_NEAR(table.numbers("kurtosis")[j], gaps.square().square().mean(), 1e-9);
+    }
+  }
+}
+
+TEST(Diagnose, FrequencyWeightsDescribeRepeatedRows) {
+  Frame counted = frame_of(Vector{{1, 2, 3, 10}}, Vector{{1, 0, 2, 5}});
+  add(counted, "w", Vector{{3, 1, 2, 2}});
+  const Analysis weighted{.roles = {.response = "y", .weights = "w", .frequency_weights = true}};
+  const Table got = diagnose(counted, weighted).table("descriptives");
+  const Frame repeated =
+      frame_of(Vector{{1, 1, 1, 2, 3, 3, 10, 10}}, Vector{{1, 1, 1, 0, 2, 2, 5, 5}});
+  const Table want = diagnose(repeated, of_y()).table("descriptives");
+  for (const std::string name : {"mean", "sd", "median", "skewness", "kurtosis"})
+    EXPECT_LT(gap(vector_of(got.numbers(name)), vector_of(want.numbers(name))), 1e-14) << name;
+}
+
 TEST(Diagnose, AFactorsGvifIsARatioOfDeterminants) {
   Matrix x = normals(40, 4, 1);
   const Vector level =

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "studies.h"
+#include "study/cell.h"
 
 namespace ridgelab::test {
 namespace {
@@ -104,13 +105,15 @@ void expect_same_as_fits(const Study& study, double tolerance) {
   const Table table = results(study);
   const std::size_t count = study.methods.size();
   const StudyDesign& design = study.designs[0];
-  const Analysis analysis{.roles = {.response = "y", .intercept = design.intercept[0].has_value()},
-                          .family = study.family,
-                          .methods = {.scale = design.scale[0]}};
+  const std::vector<Cell> cells = make_cells(study);
+  Analysis analysis{.roles = {.response = "y", .intercept = design.intercept[0].has_value()},
+                    .family = study.family,
+                    .methods = {.scale = design.scale[0]}};
   for (std::size_t row = 0; row < table.rows(); ++row) {
     double loss = 0;
     double failed = 0;
     for (int number = 1; number <= study.replications; ++number) {
+      analysis.seed = cells[row / count].seed_of(number - 1);
       try {
         const Vector slopes = column(fit(replication(study, 1 + row / count, number), analysis,
                                          {study.methods[row % count]}))
@@ -122,7 +125,7 @@ void expect_same_as_fits(const Study& study, double tolerance) {
     }
     EXPECT_EQ(table.numbers("failed")[row], failed) << study.methods[row % count];
     EXPECT_NEAR(table.numbers("mse")[row] * (study.replications - failed) / loss, 1, tolerance)
-        << row << study.methods[row % count];
+        << row << ": " << study.methods[row % count] << " with p = " << design.p[0];
   }
 }
 
@@ -138,6 +141,11 @@ TEST(StudyTheory, LanesGiveWhatSingleFitsGive) {
     study.designs[0].scale = {Scale::none};
     expect_same_as_fits(study, 1e-9);
     study.methods = {"ridge(k=auto)", "ridge(k=loocv)", "liu(d=loocv)", "pcr(r=loocv)"};
+    expect_same_as_fits(study, 1e-4);
+    study.methods = {"ridge(k=cv)", "liu(d=cv)", "pcr(r=cv)", "liu_type1(k=hkb, d=cv)"};
+    expect_same_as_fits(study, 1e-4);
+    study.designs[0].intercept = {std::nullopt};
+    study.designs[0].scale = {Scale::sd};
     expect_same_as_fits(study, 1e-4);
   }
   expect_same_as_fits(study_of({"ridge(k=auto)", "pcr(r=2)"}, 6, 9, 0.5, 5), 1e-9);

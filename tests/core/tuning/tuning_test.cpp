@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "data.h"
+#include "tuning/choose.h"
 #include "tuning/folds.h"
 
 namespace ridgelab::test {
@@ -19,6 +20,18 @@ std::vector<Index> rows_where(Index n, const std::function<bool(Index)>& test) {
     if (test(i)) rows.push_back(i);
   }
   return rows;
+}
+
+TEST(Search, FindsTheLowerOfTwoBasinsThatNearlyTie) {
+  for (int step = 0; step < 40; ++step) {
+    const double lower = -3 + 0.05 * step;
+    const Objective two_basins = [&](const Matrix& k) -> Vector {
+      const Eigen::ArrayXd t = k.row(0).array().log();
+      return -(-(t - lower).square() / 2).exp() - 0.999 * (-(t - 7).square() / 2).exp();
+    };
+    EXPECT_NEAR(std::log(minimize(two_basins, {{formula::Domain::positive, 1e-3, 1e5}})[0]), lower,
+                1e-6);
+  }
 }
 
 TEST(Tuning, LeaveOneOutEqualsRefitting) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "simd/kernel.h"
+#include "simd/panels.h"
+
+// What descriptive statistics need from one pass over the rows.
+namespace ridgelab::simd {
+
+/// Rows of the sums that `add_powers` keeps, after the four powers.
+enum PowerRow : Index { kLeast = 4, kGreatest, kPowerRows };
+
+/// Adds the weighted powers 1 to 4 of (x - center) * scale, and updates the extremes of x.
+extern const Kernel<void(const Panels& x, const double* centers, const double* scales,
+                         const double* weights, Panels& sums)>
+    add_powers;
+
+/// The values of a variable that lie strictly between two others, and where the rest lie.
+struct Bracket {
+  double low, high;
+  Index below = 0, up_to_low = 0, up_to_high = 0;
+  Index count = 0;
+  /// The first `count` are values. It needs room for a block's rows more, and a vector.
+  Buffer inside;
+};
+
+extern const Kernel<void(const Panels& x, std::span<Bracket> brackets)> add_to_brackets;
+
+/// The value with this many before it in sorted order. None may be NaN.
+extern const Kernel<double(std::span<const double> values, Index rank)> select;
+
+}  // namespace ridgelab::simd
