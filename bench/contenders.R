@@ -30,7 +30,7 @@ ours <- function() {
     "VIFs" = function() diagnose(x, depth = "vif")$vif,
     "diagnose" = function() diagnose(x)$vif,
     "diagnose --all" = function() diagnose(x, y, depth = "all")$vif,
-    "compare" = function() compare_methods(x, y)$cv_rmse,
+    "compare" = function() compare_methods(x, y, seed = 1)$cv_rmse,
     "predict" = function() predict(model, x),
     function() coef(fit())[-1]
   )

@@ -72,7 +72,7 @@ def scikit_learn(data: Problem) -> Call:
     from sklearn import compose, linear_model, pipeline, preprocessing
 
     work = data.work
-    newton = {"solver": "newton-cholesky", "tol": 1e-8}
+    newton = {"solver": "newton-cg" if work.p > work.n else "newton-cholesky", "tol": 1e-8}
     models = {
         ("one k", "gaussian"): linear_model.Ridge(K),
         ("one k", "binomial"): linear_model.LogisticRegression(C=1 / K, **newton),
@@ -89,6 +89,15 @@ def scikit_learn(data: Problem) -> Call:
             )
 
         return from_file
+    if work.task == "CSV to predictions":
+        trained = linear_model.Ridge(K).fit(data.x, data.y)
+
+        def to_file() -> Any:
+            predictions = trained.predict(pl.read_csv(data.csv).drop("y").to_numpy())
+            pl.DataFrame({"predictions": predictions}).write_csv(data.csv.with_name("out.csv"))
+            return predictions
+
+        return to_file
     if work.task == "predict":
         fitted = linear_model.Ridge(K).fit(data.x, data.y)
         return lambda: fitted.predict(data.x)

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from contenders import METHODS, K
+from contenders import ANSWERS, METHODS, K
 from workloads import WORKLOADS, Fitting, Simulation
 
 HERE = Path(__file__).parent
@@ -27,6 +27,7 @@ PEERS = {
     "10-fold": ["glmnet", "himalaya", "adelie"],
     "VIFs": ["NumPy", "car"],
     "CSV": ["scikit-learn"],
+    "CSV to predictions": ["scikit-learn"],
     "diagnose": ["NumPy", "car"],
     "predict": ["scikit-learn"],
 }
@@ -50,16 +51,23 @@ def time_program(work: Fitting | Simulation, folder: Path) -> Timing:
     if isinstance(work, Simulation):
         arguments = ["simulate", str(folder / "study.toml"), "--threads", "1"]
     else:
+        one_k = ["-m", f"ridge(k={K})", "--scale", "none"]
         options = {
-            "CSV": ["-m", f"ridge(k={K})", "--scale", "none"],
+            "CSV": one_k,
+            "CSV to predictions": [*one_k, "--save", str(folder / "model.json")],
             "CSV to a report": ["--report", str(folder / "report.html")],
         }
         arguments = ["fit", str(folder / "data.csv"), "-y", "y", *options.get(work.task, [])]
     command = [str(BUILD / "ridgelab"), *arguments, "--format", "csv"]
+    predicts = "--save" in arguments
+    if predicts:
+        subprocess.run(command, capture_output=True, check=True)
+        command[1:-2] = ["predict", str(folder / "model.json"), str(folder / "data.csv")]
     times = []
     for _ in range(10):
-        start = time.perf_counter()
-        subprocess.run(command, capture_output=True, check=True)
+        with (folder / "out.csv").open("w") as out:
+            start = time.perf_counter()
+            subprocess.run(command, stdout=out, stderr=subprocess.DEVNULL, check=True)
         times.append(time.perf_counter() - start)
     done = subprocess.run(
         ["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True, check=True
@@ -68,6 +76,8 @@ def time_program(work: Fitting | Simulation, folder: Path) -> Timing:
     answer = (
         [row["mse"] for row in rows]
         if isinstance(work, Simulation)
+        else [row["predictions"] for row in rows[:ANSWERS]]
+        if predicts
         else [row["estimate"] for row in rows[1:]]
     )
     return Timing(min(times), int(done.stderr.split()[-1]) / 1024, list(map(float, answer)))

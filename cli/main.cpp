@@ -20,6 +20,7 @@ void run_command(Command& command, Context& context) {
   Result result = command.run(context);
   const std::vector<Note> from_inputs = std::exchange(context.notes, {});
   result.notes.insert(result.notes.begin(), from_inputs.begin(), from_inputs.end());
+  context.output.render.threads = context.threads;
   show(result, context.output);
   command.shown();
 }

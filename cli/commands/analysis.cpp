@@ -90,9 +90,7 @@ Result AnalysisCommand::run(Context& context) {
   analysis_.run = context.run();
   read_options_.mixed = split_lists(analysis_.roles.factors);
   Input input = context.open(file_, read_options_);
-  constexpr std::ptrdiff_t most_chunks_read_whole = 32;
-  if (Chunks* chunks = input.chunks();
-      chunks != nullptr && chunks->count() > most_chunks_read_whole) {
+  if (Chunks* chunks = input.worth_streaming()) {
     if (std::optional<Result> result = analyse_chunks(*chunks, context)) {
       context.note(chunks->notes());
       context.note(notes_on_sums(analysis_.roles.predictors, chunks->chunk(0)));

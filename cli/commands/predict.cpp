@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/read/cells/cell.h"
 #include "io/model_file.h"
+#include "ridgelab/partitions.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -43,7 +44,19 @@ class PredictCommand : public Command {
         read_options_.text.push_back(term.name);
     }
     options_.run = context.run();
-    return predict(model, context.read(data_, read_options_), options_);
+    Input input = context.open(data_, read_options_);
+    Chunks* chunks = input.worth_streaming();
+    Result result;
+    const auto stream = [&] {
+      if (needs_all_rows(chunks->chunk(0), model)) return false;
+      const Parts parts{chunks->count(), [&](std::ptrdiff_t part) { return chunks->chunk(part); }};
+      result = predict(model, parts, options_);
+      return true;
+    };
+    if (chunks == nullptr || !chunks->stream(stream))
+      return predict(model, context.read(std::move(input)), options_);
+    context.note(chunks->notes());
+    return result;
   }
 
  private:

@@ -15,11 +15,15 @@ class Input {
   /// The path is only used to find files that belong with this one.
   Input(Bytes bytes, std::string path, ReadOptions options);
 
-  /// Null unless the file is delimited text.
-  [[nodiscard]] Chunks* chunks() const { return chunks_.get(); }
+  /// Null unless the file is large, and delimited text.
+  [[nodiscard]] Chunks* worth_streaming() const {
+    return chunks_ && chunks_->count() > kMostChunksReadWhole ? chunks_.get() : nullptr;
+  }
   Data read_whole();
 
  private:
+  static constexpr std::ptrdiff_t kMostChunksReadWhole = 32;
+
   Bytes bytes_;
   std::string path_;
   ReadOptions options_;

@@ -22,12 +22,12 @@ std::string criterion_for(const std::string& value) {
 
 /// A linear path costs little more than one fit. A GLM is fitted anew at each point and in each
 /// fold, so it gets as many points as a second or two of work allows.
-int affordable_points(const Result& fit, const Analysis& analysis) {
+int affordable_points(const Result& fit, const Analysis& analysis, bool folds) {
   const double most = PathOptions().points;
   if (analysis.family == Family::gaussian) return static_cast<int>(most);
   const double n = fit.fact("n");
   const double p = fit.fact("p");
-  const double fits = 2 + analysis.folds.count * analysis.folds.repeats;
+  const double fits = 2 + (folds ? analysis.folds.count * analysis.folds.repeats : 0);
   return static_cast<int>(std::min(most, 2e10 / (fits * n * (p + 16) * (std::min(n, p) + 16))));
 }
 
@@ -50,13 +50,12 @@ void add_path(Background& background, const Result& fit, const Frame& data, Anal
     }
   }
   analysis.methods.scale = from_name<Scale>(text_fact(fit, "scale"));
-  // Leave-one-out comes only with cross-validation. When that is not drawn, two folds will do.
-  if (background.criterion != "cv") analysis.folds = {.count = 2};
-  const int points = affordable_points(fit, analysis);
+  const int points = affordable_points(fit, analysis, background.criterion == "cv");
   PathOptions options{
       .method = held.empty() ? call.name : fmt::format("{}({})", call.name, fmt::join(held, ", ")),
       .points = std::max(points, 10),
-      .held_out = background.criterion == "cv" || background.criterion == "loocv"};
+      .held_out = background.criterion == "cv" || background.criterion == "loocv",
+      .folds = background.criterion == "cv"};
   try {
     if (points < 4) {
       throw InputError("they would take far longer than the fit; 'ridgelab path' draws them");

@@ -18,6 +18,8 @@ struct RenderOptions {
   int digits = 4;
   /// Text is wrapped to this many columns.
   std::size_t width = 100;
+  /// For a long CSV table; 0 takes every core.
+  int threads = 1;
 };
 
 /// Only JSON holds the notes, which each front end otherwise shows in its own way.

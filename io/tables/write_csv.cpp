@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cmath>
 
 #include "io/numbers.h"
 #include "io/tables/writers.h"
 #include "io/unicode.h"
+#include "ridgelab/parallel.h"
 
 namespace ridgelab::io {
 namespace {
@@ -34,9 +36,20 @@ void append_csv(std::string& text, const Series& series, std::size_t row) {
   text += value != 0 ? "TRUE" : "FALSE";
 }
 
+void append_csv_row(std::string& text, const Table& table, std::size_t row) {
+  const std::size_t start = text.size();
+  for (const Series& series : table.columns) {
+    append_csv(text, series, row);
+    text += ',';
+  }
+  // Readers skip an empty line, which would shift every later row.
+  if (text.size() == start + 1) text.insert(start, "NA");
+  text.back() = '\n';
+}
+
 }  // namespace
 
-std::string write_csv(const Table& table) {
+std::string write_csv(const Table& table, int threads) {
   if (table.columns.empty()) return "";
   std::string text;
   for (const Series& series : table.columns) {
@@ -44,16 +57,21 @@ std::string write_csv(const Table& table) {
     text += ',';
   }
   text.back() = '\n';
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    const std::size_t start = text.size();
-    for (const Series& series : table.columns) {
-      append_csv(text, series, row);
-      text += ',';
-    }
-    // Readers skip an empty line, which would shift every later row.
-    if (text.size() == start + 1) text.insert(start, "NA");
-    text.back() = '\n';
-  }
+  constexpr std::size_t at_once = 4096;
+  const Run run{threads};
+  const auto tasks = static_cast<std::ptrdiff_t>((table.rows() + at_once - 1) / at_once);
+  std::vector<std::string> pieces(worker_count(run, tasks));
+  const auto write = [&](std::size_t task, int worker) {
+    std::string piece;
+    for (std::size_t row = task * at_once; row < std::min(table.rows(), (task + 1) * at_once);
+         ++row)
+      append_csv_row(piece, table, row);
+    pieces[worker] = std::move(piece);
+  };
+  parallel_reduce(run, tasks, write, [&](int worker) {
+    if (text.size() < pieces[worker].size()) text.reserve(pieces[worker].size() * tasks * 9 / 8);
+    text += pieces[worker];
+  });
   return text;
 }
 

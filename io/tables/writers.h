@@ -9,7 +9,7 @@
 namespace ridgelab::io {
 
 std::string write_json(const Result& result, const std::vector<const Table*>& tables);
-std::string write_csv(const Table& table);
+std::string write_csv(const Table& table, int threads);
 
 std::string write_text(const Page& page, std::size_t width);
 std::string write_markdown(const Page& page);

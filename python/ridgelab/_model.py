@@ -75,9 +75,7 @@ class Model:
         with Reporter(None) as reporter:
             result = _core.predict(self._model, data.frame, _core.to_json(options), reporter)
         announced(Result(result))
-        columns = [
-            result.numbers("predictions", name) for name in result.table("predictions").names()
-        ]
+        columns = result.predictions()
         return np.column_stack(columns) if len(columns) > 1 else columns[0]
 
     def save(self, file: File) -> None:

@@ -17,6 +17,16 @@ nb::object to_array(const std::vector<double>& values) {
   return from_buffer(nb::bytearray(values.data(), values.size() * sizeof(double)));
 }
 
+/// The same with no copy, where that pays. The values may be gone afterwards.
+nb::object handed_over(std::vector<double>& values) {
+  constexpr std::size_t many = 1 << 12;
+  if (values.size() < many) return to_array(values);
+  auto* kept = new std::vector(std::move(values));
+  const nb::capsule owner(
+      kept, [](void* own) noexcept { delete static_cast<std::vector<double>*>(own); });
+  return nb::ndarray<nb::numpy, double>(kept->data(), {kept->size()}, owner).cast();
+}
+
 template <class Items>
 std::vector<std::string> names_of(const Items& items) {
   std::vector<std::string> names;
@@ -50,6 +60,13 @@ void bind_result(nb::module_& module) {
       .def("numbers",
            [](const Result& result, std::string_view table, std::string_view column) {
              return to_array(result.table(table).numbers(column));
+           })
+      .def("predictions",
+           [](Result& result) {
+             nb::list columns;
+             for (Series& series : result.tables.at(0).columns)
+               columns.append(handed_over(series.numbers));
+             return columns;
            })
       .def("notes",
            [](const Result& result) {

@@ -27,6 +27,16 @@ def test_a_streamed_fit_is_that_of_the_whole_file(ridgelab):
         assert ours["estimate"] == pytest.approx(theirs["estimate"], rel=1e-9)
 
 
+def test_streamed_predictions_keep_their_rows(ridgelab):
+    write_large("1,2,u,3\nNA,1,u,2\n2,1,v,4\n")
+    whole = ridgelab.json(*FIT, "--residuals", "--save", "model.json")["residuals"]
+    predictions = ridgelab.json("predict", "model.json", "large.csv")["predictions"]
+    assert predictions.pop(-2) is None
+    assert predictions == pytest.approx([row["fitted"] for row in whole], abs=1e-12)
+    write_large("1,2,w,3\n")
+    assert f"'w' in row {ROWS + 1}" in ridgelab.refusal("predict", "model.json", "large.csv")
+
+
 def test_a_late_slip_is_named_and_no_model_is_saved(ridgelab):
     write_large("1,4..5,u,3\n")
     assert f"'4..5' in row {ROWS + 3}" in ridgelab.refusal(*FIT, "--save", "model.json")

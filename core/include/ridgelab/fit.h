@@ -38,6 +38,8 @@ struct PathOptions {
   int points = 40;
   /// False leaves out `loocv` and `cv`, which cost the most.
   bool held_out = true;
+  /// False leaves out `cv` alone.
+  bool folds = true;
 };
 
 /// Tables `criteria` (`edf`, `gcv`, `cp`, `loocv`, `cv`, `cv_se`, ...), `coefficients`,

@@ -25,6 +25,11 @@ struct Parts {
 
 Fit fit(const Parts& parts, const Analysis& analysis, const FitOptions& options = {});
 
+/// Whether the model's terms use earlier rows, so that parts cannot be predicted one by one.
+bool needs_all_rows(const Frame& first_part, const Model& model);
+
+Result predict(const Model& model, const Parts& parts, const PredictOptions& options = {});
+
 /// A request or a summary, in a form that is easy to send between processes of one version.
 struct Packet {
   std::vector<double> numbers;

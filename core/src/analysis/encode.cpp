@@ -1,6 +1,5 @@
 #include "analysis/encode.h"
 
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <unordered_map>
@@ -15,16 +14,14 @@ namespace {
 double value_of(std::string_view label) {
   if (const std::string word = folded(label); word == "true" || word == "false")
     return word == "true" ? 1 : 0;
-  double value = kNaN;
-  const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), value);
-  return end == label.data() + label.size() ? value : kNaN;
+  return number_in(label);
 }
 
 /// A row for each level of the column, with a 1 under the known level that it is. Where no label
 /// is the same, one of the same value will do, as "01" does for 1, but only if there is just one.
 /// A column of numbers is not `spelt`, and always goes by value.
 Matrix match_levels(const Column& factor, bool spelt, const std::vector<std::string>& known,
-                    const std::vector<Index>& rows) {
+                    const std::vector<Index>& rows, Index first_row) {
   std::unordered_map<std::string_view, Index> by_label;
   std::multimap<double, Index> by_value;
   for (Index place = 0; place < std::ssize(known); ++place) {
@@ -45,7 +42,7 @@ Matrix match_levels(const Column& factor, bool spelt, const std::vector<std::str
       indicators(code, by_value.find(value)->second) = 1;
       continue;
     }
-    const Index row = 1 + *std::find_if(rows.begin(), rows.end(), [&](Index r) {
+    const Index row = first_row + 1 + *std::find_if(rows.begin(), rows.end(), [&](Index r) {
                         return factor[r] == static_cast<double>(code);
                       });
     if (alike == 0) {
@@ -110,6 +107,7 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
 
   const auto layout = std::make_shared<Layout>();
   layout->family = observed == nullptr ? Family::gaussian : model.family;
+  layout->first_row = data.first_row;
   layout->intercept = model.intercept;
   if (model.intercept) layout->sources.push_back(Layout::ones());
   for (std::size_t t = 0; t < model.terms.size(); ++t) {
@@ -120,12 +118,14 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
       continue;
     }
     const Index width = std::ssize(term.levels) - (term.has_baseline ? 1 : 0);
-    layout->add_factor(column, match_levels(column, spelt[t], term.levels, rows).rightCols(width));
+    layout->add_factor(
+        column, match_levels(column, spelt[t], term.levels, rows, data.first_row).rightCols(width));
   }
   if (observed != nullptr && !model.classes.empty()) {
     const Column labels = as_factor(*variables.response, data.rows);
-    layout->add_factor(
-        labels, match_levels(labels, variables.response->has_levels(), model.classes, rows).col(1));
+    layout->add_factor(labels, match_levels(labels, variables.response->has_levels(), model.classes,
+                                            rows, data.first_row)
+                                   .col(1));
   } else if (observed != nullptr && !rows.empty()) {
     prepare_response(variables, *observed, rows, data);
     layout->sources.push_back(layout->view(*variables.response));

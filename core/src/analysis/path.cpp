@@ -50,10 +50,8 @@ Vector ridge_vifs(const Decomposer& decomposer, const Estimate& estimate) {
   return vifs;
 }
 
-void add_held_out(Fitter& fitter, Filters& filters, const Vector& values, bool linear, Table& table,
-                  std::vector<Note>& notes) {
-  table.columns.push_back(real_series("loocv", fitter.leave_one_out(filters, values.transpose())));
-  if (!linear) notes.push_back(approximate_loocv(false));
+void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& table,
+                std::vector<Note>& notes) {
   try {
     const Estimated held_out = fitter.cross_validate(filters, values.transpose());
     table.columns.insert(table.columns.end(), {real_series("cv", held_out.mean),
@@ -118,8 +116,12 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
   Result result{.notes = design_notes(dataset, sample.decomposer(),
                                       exact_dependence(dataset, sample.decomposer()))};
   add_family_notes(dataset, sample, result.notes);
-  if (options.held_out)
-    add_held_out(fitter, filters, values, sample.layout().linear(), table, result.notes);
+  if (options.held_out) {
+    table.columns.push_back(
+        real_series("loocv", fitter.leave_one_out(filters, values.transpose())));
+    if (!sample.layout().linear()) result.notes.push_back(approximate_loocv(false));
+    if (options.folds) add_k_fold(fitter, filters, values, table, result.notes);
+  }
 
   add_basic_facts(dataset, sample.decomposer(), result.facts);
   result.facts.extend({{"method", method.text},

@@ -5,6 +5,7 @@
 #include "analysis/shared.h"
 #include "base/distributions.h"
 #include "base/text.h"
+#include "ridgelab/parallel.h"
 
 namespace ridgelab {
 namespace {
@@ -59,47 +60,101 @@ std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictO
   return ends;
 }
 
-}  // namespace
+struct Predictions {
+  /// The predictions, and then any ends of intervals.
+  std::vector<std::vector<double>> columns;
+  Index missing = 0;
+};
 
-Result predict(const Model& model, const Frame& data, const PredictOptions& options) {
+Predictions predict_rows(const Model& model, const Frame& data, const PredictOptions& options) {
   const Design design = encode(model, data, {}, nullptr, options.run);
-  const auto missing = [&](std::string name) {
-    return Series{.name = std::move(name), .numbers = std::vector<double>(data.rows, kNaN)};
-  };
-  // Turns some linear predictors, from position `first` on, into predictions.
-  const auto fill = [&](Series& series, Index first, double* eta, Index count) {
-    for (Index i = 0; i < count && !model.offset.empty(); ++i) eta[i] += design.offset(first + i);
+  std::vector<Buffer> linear;
+  linear.push_back(
+      design.times(as_columns(model.coefficients, std::ssize(model.coefficients)), options.run));
+  if (!std::isfinite(Vector::Map(linear[0].data(), design.count()).sum()))
+    design.refuse_bad_value();
+  if (options.interval != Band::none) {
+    for (Buffer& ends : band(model, data, options)) linear.push_back(std::move(ends));
+  }
+  Predictions found{.missing = data.rows - design.count()};
+  for (Buffer& eta : linear) {
+    for (Index i = 0; i < design.count() && !model.offset.empty(); ++i) eta[i] += design.offset(i);
     if (!options.link && model.family != Family::gaussian)
-      simd::invert_link(model.family, eta, count);
-    const Index* rows = design.rows().data() + first;
-    for (Index i = 0; i < count; ++i) series.numbers[rows[i]] = eta[i];
-  };
+      simd::invert_link(model.family, eta.data(), design.count());
+    std::vector<double>& column = found.columns.emplace_back(data.rows, kNaN);
+    for (Index i = 0; i < design.count(); ++i) column[design.rows()[i]] = eta[i];
+  }
+  return found;
+}
 
+Predictions predict_parts(const Model& model, const Parts& parts, const PredictOptions& options) {
+  PredictOptions alone = options;
+  alone.run = {.threads = 1};
+  std::vector<Predictions> latest(worker_count(options.run, parts.count));
+  Predictions all;
+  const auto work = [&](Index index, int worker) {
+    with_part(parts, index,
+              [&](const Frame& part) { latest[worker] = predict_rows(model, part, alone); });
+  };
+  parallel_reduce(options.run, parts.count, work, [&](int worker) {
+    const Predictions& more = latest[worker];
+    while (all.columns.size() < more.columns.size())
+      all.columns.emplace_back().reserve(more.columns[0].size() * parts.count);
+    for (std::size_t j = 0; j < more.columns.size(); ++j)
+      all.columns[j].insert(all.columns[j].end(), more.columns[j].begin(), more.columns[j].end());
+    all.missing += more.missing;
+  });
+  return all;
+}
+
+Result report(const Model& model, Predictions found, const PredictOptions& options) {
+  constexpr std::array names{"predictions", "lower", "upper"};
   Result result;
-  result.facts.extend({{"n", data.rows}, {"response", model.response}, {"method", model.method}});
+  result.facts.extend(
+      {{"n", found.columns[0].size()}, {"response", model.response}, {"method", model.method}});
+  if (options.interval != Band::none)
+    result.facts.extend({{"intervals", name_of(model.intervals)}, {"level", options.level}});
   Table& table =
       result.tables.emplace_back(Table{"predictions", "Predictions", Table::Shape::columns});
-  Series& predictions = table.columns.emplace_back(missing("predictions"));
-  const BlockSource source = design.blocks();
-  const BlockVector x(source, as_columns(model.coefficients, std::ssize(model.coefficients)));
-  for_each_block(source, options.run, [&](Index block, const Panels& rows) {
-    std::array<double, Design::kMostBlockRows> eta;
-    x.multiply(source, block, rows, eta.data());
-    if (!std::isfinite(Vector::Map(eta.data(), rows.rows()).sum())) design.refuse_bad_value();
-    fill(predictions, block * source.block_rows, eta.data(), rows.rows());
-  });
-  if (options.interval != Band::none) {
-    auto [lower, upper] = band(model, data, options);
-    fill(table.columns.emplace_back(missing("lower")), 0, lower.data(), design.count());
-    fill(table.columns.emplace_back(missing("upper")), 0, upper.data(), design.count());
-    result.facts.extend({{"intervals", name_of(model.intervals)}, {"level", options.level}});
-  }
-  if (design.count() < data.rows) {
+  for (std::size_t j = 0; j < found.columns.size(); ++j)
+    table.columns.push_back({.name = names.at(j), .numbers = std::move(found.columns[j])});
+  if (found.missing > 0) {
     result.notes.push_back(
-        {"rows_missing", fmt::format("No prediction for {} with a missing value.",
-                                     counted(data.rows - design.count(), "row"))});
+        {"rows_missing",
+         fmt::format("No prediction for {} with a missing value.", counted(found.missing, "row"))});
   }
   return result;
+}
+
+}  // namespace
+
+bool needs_all_rows(const Frame& first_part, const Model& model) {
+  return looks_back(first_part, model.offset) ||
+         std::any_of(model.terms.begin(), model.terms.end(), [&](const Term& term) {
+           return term.computed && looks_back(first_part, term.name);
+         });
+}
+
+Result predict(const Model& model, const Parts& parts, const PredictOptions& options) {
+  if (parts.count < 1) refuse("the data has no rows");
+  if (needs_all_rows(parts.read(0), model))
+    refuse("this model's terms use earlier rows, so it needs all the rows in memory");
+  return report(model, predict_parts(model, parts, options), options);
+}
+
+Result predict(const Model& model, const Frame& data, const PredictOptions& options) {
+  // Slices keep the work on each row in cache. Each pays for coding the factors and the intervals.
+  const Index size = std::ssize(model.coefficients);
+  const Index slice = std::max<Index>(1 << 14, size * size);
+  if (data.rows < 8 * slice || needs_all_rows(data, model))
+    return report(model, predict_rows(model, data, options), options);
+  const auto read = [&](Index index) {
+    Frame part = data;
+    part.rows = std::min(slice, data.rows - index * slice);
+    for (Column& column : part.columns) column.values += index * slice * column.stride;
+    return part;
+  };
+  return predict(model, Parts{ceil_div(data.rows, slice), read}, options);
 }
 
 }  // namespace ridgelab

@@ -10,6 +10,16 @@ void require_response(const Analysis& analysis) {
   if (analysis.roles.response.empty()) refuse("no response is named");
 }
 
+void with_part(const Parts& parts, Index index, const std::function<void(const Frame&)>& work) {
+  Frame part = parts.read(index);
+  try {
+    work(part);
+  } catch (const InputError&) {
+    for (Index earlier = 0; earlier < index; ++earlier) part.first_row += parts.read(earlier).rows;
+    work(part);
+  }
+}
+
 Vector reported(const Dataset& dataset, const Vector& coefficients) {
   const Layout& layout = dataset.design().layout();
   Vector users = dataset.decode(coefficients);

@@ -3,12 +3,16 @@
 #include <string>
 
 #include "model/dataset.h"
+#include "ridgelab/partitions.h"
 #include "tuning/fitter.h"
 
 // What the analyses of a data set have in common.
 namespace ridgelab {
 
 void require_response(const Analysis& analysis);
+
+/// Calls `work` on one part. If that is refused, the message counts the rows of the earlier parts.
+void with_part(const Parts& parts, Index index, const std::function<void(const Frame&)>& work);
 
 /// The user's coefficients in original units.
 Vector reported(const Dataset& dataset, const Vector& coefficients);

@@ -1,9 +1,10 @@
 #include "base/text.h"
 
 #include <algorithm>
-#include <cctype>
+#include <charconv>
 #include <numeric>
 
+#include "base/numbers.h"
 #include "ridgelab/names.h"
 
 namespace ridgelab {
@@ -44,6 +45,12 @@ std::string folded(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
   return result;
+}
+
+double number_in(std::string_view text) {
+  double value = kNaN;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return end == text.data() + text.size() ? value : kNaN;
 }
 
 std::string listed(const std::vector<std::string>& items, std::size_t most) {

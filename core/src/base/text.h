@@ -22,6 +22,9 @@ std::string_view trimmed(std::string_view text);
 /// Trimmed and in lower case, for comparing names.
 std::string folded(std::string_view text);
 
+/// NaN unless the whole text is a number.
+double number_in(std::string_view text);
+
 /// "a", "a and b", "a, b and c"; past `most` items, "a, b and 7 more".
 std::string listed(const std::vector<std::string>& items, std::size_t most = 12);
 

@@ -19,6 +19,11 @@ bool is_formula(const Frame& frame, const std::string& text) {
   return frame.find(text) == nullptr && text.find_first_of("()+-*/^<>=`") != std::string::npos;
 }
 
+bool uses_earlier_rows(const formula::Expr& expr) {
+  return expr.is_call("lag") || expr.is_call("diff") ||
+         std::any_of(expr.args.begin(), expr.args.end(), uses_earlier_rows);
+}
+
 std::vector<double> present_values(const Column& column, Index rows) {
   std::vector<double> values;
   for (Index row = 0; row < rows; ++row) {
@@ -67,13 +72,29 @@ const Column* find_time(const Frame& frame, const Roles& roles) {
   return nullptr;
 }
 
+/// Whole numbers may be identifiers, but these are measurements.
+bool holds_decimals(const Column& text) {
+  const auto fractional = [](const std::string& label) {
+    return number_in(label) != std::floor(number_in(label));
+  };
+  const auto word = [](const std::string& label) { return std::isnan(number_in(label)); };
+  return std::none_of(text.levels.begin(), text.levels.end(), word) &&
+         std::any_of(text.levels.begin(), text.levels.end(), fractional);
+}
+
 /// Why a column is no predictor unless the user names it; empty if it is one.
 std::string_view reason_to_leave_out(const Column& column, Index rows) {
   if (!column.fault.empty()) return {};
   if (column.kind == Column::Kind::date) return "holds dates";
   const bool may_identify =
       column.kind == Column::Kind::text || (column.name.size() == 2 && folded(column.name) == "id");
-  if (may_identify && never_repeats(column, rows)) return "identifies the rows";
+  if (may_identify && never_repeats(column, rows)) {
+    if (holds_decimals(column)) {
+      refuse("column '{}' holds numbers as text, such as '{}'; convert it, or drop it", column.name,
+             column.levels[0]);
+    }
+    return "identifies the rows";
+  }
   Index row = 0;
   while (row < rows && std::isnan(column[row])) ++row;
   return row == rows ? "is empty" : "";
@@ -216,6 +237,11 @@ Column column_or_formula(const Frame& frame, const std::string& text,
   const Column& column = frame.at(text);
   if (!column.fault.empty()) throw InputError(column.fault);
   return column;
+}
+
+bool looks_back(const Frame& frame, const std::string& text) {
+  return text.find('(') != std::string::npos && is_formula(frame, text) &&
+         uses_earlier_rows(formula::parse(text));
 }
 
 std::vector<Index> order_by(const Column& column, Index rows) {

@@ -44,4 +44,7 @@ std::vector<Index> order_by(const Column& column, Index rows);
 /// The same column, with a level for each of its values.
 Column as_factor(const Column& column, Index rows);
 
+/// Whether the text is a formula that uses a row's neighbours.
+bool looks_back(const Frame& frame, const std::string& text);
+
 }  // namespace ridgelab

@@ -79,11 +79,44 @@ void Sample::start_from(const Vector& coefficients) {
   start_ = decomposer_->linearize(coefficients, {});
 }
 
+/// On many rows, a rough fit to a few of them saves Newton's first passes over them all. The
+/// stronger the signal, the more of those there are.
+std::shared_ptr<Quadratic> Sample::first_guess() {
+  constexpr Index every = 16;
+  constexpr Index rows_per_coefficient = 40;
+  constexpr Index worth_it = 1 << 20;
+  const Index count = design().count() / every;
+  if (!design().has_rows() || count < rows_per_coefficient * layout().size() ||
+      design().count() * layout().size() < worth_it)
+    return null();
+  // In runs, since neighbouring rows share cache lines.
+  std::vector<Index> positions(count);
+  for (Index i = 0; i < count; ++i) positions[i] = i / kWide * kWide * every + i % kWide;
+  try {
+    const auto few = decompose(design().subset(positions), true, decomposer_->run());
+    const Optimum rough = newton(*few, null_model(*few), {.tolerance = 1, .decomposes = false});
+    if (!rough.converged()) return null();
+    Vector start = rough.coefficients;
+    if (layout().family == Family::binomial) {
+      // Least squares shows how those rows differ from all of them. A logistic fit differs in about
+      // the same way, over its mean variance.
+      start +=
+          (decomposer_->least_squares(*decomposer_->plain()) - few->least_squares(*few->plain())) *
+          (few->design().total_weight() / rough.end->evidence.squares);
+    }
+    const auto guess = decomposer_->linearize(start, {});
+    return guess->evidence.deviance < null()->evidence.deviance ? guess : null();
+  } catch (const InputError&) {
+    // Those rows lack an event, or an unpenalised column is constant in them.
+    return null();
+  }
+}
+
 const Optimum& Sample::maximum_likelihood() {
   if (!ml_) {
     const bool saturated = rank() + layout().free == design().count() && scaling().size() > rank();
     ml_ = saturated ? Optimum{Optimum::Status::stalled}
-                    : newton(*decomposer_, start_ ? start_ : null(), {});
+                    : newton(*decomposer_, start_ ? start_ : first_guess(), {});
     if (ml_->converged()) unbiased_ = ml_->end->spectrum();
   }
   return *ml_;

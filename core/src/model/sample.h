@@ -73,6 +73,7 @@ class Sample {
   void start_from(const Vector& coefficients);
 
  private:
+  std::shared_ptr<Quadratic> first_guess();
   const Optimum& maximum_likelihood();
   [[nodiscard]] std::string separating_columns() const;
 

@@ -36,6 +36,16 @@ Vector Scaling::raw_lengths(double total_weight) const {
   return raw(active).cwiseQuotient(scales);
 }
 
+const std::shared_ptr<const Spectrum>& Quadratic::keep(Spectrum step, const Vector& rotated,
+                                                       const Vector& base) {
+  step.rss = evidence.deviance - step.lambda.dot(step.alpha.cwiseAbs2());
+  step.alpha += rotated;
+  step.base += base;
+  step.at = at;
+  step.evidence = evidence;
+  return spectrum_ = std::make_shared<Spectrum>(std::move(step));
+}
+
 WorkingRows working_rows(const Design& design, const Vector& at, const Vector& step,
                          const Run& run) {
   const Index size = padded(design.count());

@@ -73,6 +73,10 @@ class Quadratic {
  protected:
   Quadratic(Vector point, const simd::Evidence& fit) : at(std::move(point)), evidence(fit) {}
 
+  /// From the spectrum of the working residual, and the point's own rotated slopes and base.
+  const std::shared_ptr<const Spectrum>& keep(Spectrum step, const Vector& rotated,
+                                              const Vector& base);
+
   std::shared_ptr<const Spectrum> spectrum_;
 };
 

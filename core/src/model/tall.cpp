@@ -101,13 +101,10 @@ class Tall::Step : public Quadratic {
   const std::shared_ptr<const Spectrum>& spectrum() override {
     if (spectrum_) return spectrum_;
     Spectrum found = tall_.spectrum_of(std::exchange(root_, {}));
-    found.rss = evidence.deviance - found.lambda.dot(found.alpha.cwiseAbs2());
     const Vector current = tall_.scaled_slopes(at);
-    found.alpha += found.vectors.transpose() * current;
-    found.base += at.head(tall_.layout().free) + found.partial * current;
-    found.at = at;
-    found.evidence = evidence;
-    return spectrum_ = std::make_shared<Spectrum>(std::move(found));
+    const Vector rotated = found.vectors.transpose() * current;
+    const Vector base = at.head(tall_.layout().free) + found.partial * current;
+    return keep(std::move(found), rotated, base);
   }
 
   [[nodiscard]] std::optional<Vector> shortcut(double penalty) const override {

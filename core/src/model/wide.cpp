@@ -25,6 +25,7 @@ class Wide : public Decomposer {
     measure_columns(weights, unit);
     free_columns_ = to_matrix(read(0, free));
     root_ = summarize(transposed_blocks(true), run_);
+    if (!layout().linear()) kernel_ = gram(root_, run_);
     const Vector root_weights = weights.cwiseSqrt();
     check_free_columns(triangular_factor(root_weights.asDiagonal() * free_columns_));
     plain_ =
@@ -33,20 +34,7 @@ class Wide : public Decomposer {
 
   [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
                                                      const Vector& step) const override {
-    const WorkingRows rows = working_rows(design_, at, step, run_);
-    const auto over_rows = [&](const Buffer& values) {
-      return Eigen::Map<const Vector>(values.data(), design_.count());
-    };
-    Spectrum spectrum = spectrum_of(over_rows(rows.root_weights), over_rows(rows.residuals));
-    spectrum.rss = rows.evidence.deviance - spectrum.lambda.dot(spectrum.alpha.cwiseAbs2());
-    const Vector eta = over_rows(rows.eta).cwiseProduct(over_rows(rows.root_weights));
-    const Vector along = spectrum.scores.transpose() * eta;
-    spectrum.alpha +=
-        along.segment(layout().free, spectrum.rank()).cwiseQuotient(spectrum.lambda.cwiseSqrt());
-    spectrum.base += solve_upper(spectrum.free_root, along.head(layout().free));
-    spectrum.at = at;
-    spectrum.evidence = rows.evidence;
-    return std::make_shared<Quadratic>(std::make_shared<Spectrum>(std::move(spectrum)));
+    return std::make_shared<Step>(*this, at, working_rows(design_, at, step, run_));
   }
 
   [[nodiscard]] Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const override {
@@ -66,6 +54,54 @@ class Wide : public Decomposer {
  private:
   static constexpr Index kColumnsAtOnce = 128;
 
+  class Step : public Quadratic {
+   public:
+    Step(const Wide& wide, const Vector& point, const WorkingRows& rows)
+        : Quadratic(point, rows.evidence),
+          wide_(wide),
+          roots_(Vector::Map(rows.root_weights.data(), wide.design_.count())),
+          residuals_(Vector::Map(rows.residuals.data(), roots_.size())),
+          eta_(Vector::Map(rows.eta.data(), roots_.size()).cwiseProduct(roots_)) {}
+
+    const std::shared_ptr<const Spectrum>& spectrum() override {
+      if (spectrum_) return spectrum_;
+      const Index free = wide_.layout().free;
+      Spectrum found = wide_.spectrum_of(roots_, residuals_);
+      const Vector along = found.scores.transpose() * eta_;
+      const Vector rotated =
+          along.segment(free, found.rank()).cwiseQuotient(found.lambda.cwiseSqrt());
+      const Vector base = solve_upper(found.free_root, along.head(free));
+      return keep(std::move(found), rotated, base);
+    }
+
+    /// With F the unpenalised columns and all weighted, the slopes are Z'u, where
+    /// (Z Z' + k I) u + F base is the working response and F'u = 0.
+    [[nodiscard]] std::optional<Vector> shortcut(double penalty) const override {
+      if (spectrum_ || penalty == 0) return {};
+      Matrix kernel = roots_.asDiagonal() * wide_.kernel_ * roots_.asDiagonal();
+      kernel.diagonal().array() += penalty;
+      const std::optional<Matrix> r = accurate_cholesky(kernel, wide_.run_);
+      if (!r) return {};
+      const Index free = wide_.layout().free;
+      Matrix both(roots_.size(), free + 1);
+      both << roots_.asDiagonal() * wide_.free_columns_, eta_ + roots_.cwiseProduct(residuals_);
+      both = solve_upper_transposed(*r, both);
+      const Matrix fit = triangular_factor(both);
+      const Vector base = solve_upper(fit.topLeftCorner(free, free), fit.col(free).head(free));
+      const Vector u = solve_upper(*r, both.col(free) - both.leftCols(free) * base);
+      Vector coefficients = Vector::Zero(at.size());
+      coefficients.head(free) = base;
+      coefficients(wide_.scaling_->active) =
+          wide_.transposed_times(roots_.cwiseProduct(u)).cwiseQuotient(wide_.scaling_->scales);
+      return coefficients;
+    }
+
+   private:
+    const Wide& wide_;
+    /// The roots of the weights, the working residuals, and the weighted linear predictors.
+    Vector roots_, residuals_, eta_;
+  };
+
   [[nodiscard]] Panels read(Index first, Index count) const {
     Buffer shift(padded(count));
     std::copy_n(&layout().shift[first], count, shift.begin());
@@ -75,15 +111,19 @@ class Wide : public Decomposer {
     return block;
   }
 
+  void sum_columns(Index cols, const double* weights, Vector& sums, Vector& squares) const {
+    parallel_for(run_, ceil_div(cols, kColumnsAtOnce), [&](Index task, int /*worker*/) {
+      const Index first = task * kColumnsAtOnce;
+      simd::add_column_sums(read(first, std::min(kColumnsAtOnce, cols - first)), weights,
+                            &sums[first], &squares[first]);
+    });
+  }
+
   void measure_columns(const Vector& weights, bool unit) {
     const Index cols = layout().size() + 1;
     Vector sums = Vector::Zero(padded(cols));
     Vector squares = sums;
-    parallel_for(run_, ceil_div(cols, kColumnsAtOnce), [&](Index task, int /*worker*/) {
-      const Index first = task * kColumnsAtOnce;
-      simd::add_column_sums(read(first, std::min(kColumnsAtOnce, cols - first)), weights.data(),
-                            &sums[first], &squares[first]);
-    });
+    sum_columns(cols, weights.data(), sums, squares);
     if (!layout().intercept) sums.setZero();
     if (!squares.allFinite()) design_.refuse_bad_value();
     const Vector means = sums.head(cols) / design_.total_weight();
@@ -116,6 +156,13 @@ class Wide : public Decomposer {
   /// Z'A.
   [[nodiscard]] Matrix transposed_times(const Matrix& a) const {
     Matrix all(layout().size(), a.cols());
+    if (a.cols() == 1) {
+      // Sums down the columns need no transposing.
+      Vector sums = Vector::Zero(padded(all.rows()));
+      Vector unused = sums;
+      sum_columns(all.rows(), a.data(), sums, unused);
+      return sums.head(all.rows()).cwiseProduct(multipliers_.head(all.rows()))(scaling_->active);
+    }
     for_each_block(times(transposed_blocks(false), a), run_, [&](Index block, const Panels& part) {
       all.middleRows(block * kColumnsAtOnce, part.rows()) = to_matrix(part);
     });
@@ -162,6 +209,7 @@ class Wide : public Decomposer {
   Vector multipliers_;
   Matrix free_columns_;
   Matrix root_;
+  Matrix kernel_;  ///< Of a GLM: Z Z', with its ballast.
 };
 
 }  // namespace

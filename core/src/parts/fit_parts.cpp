@@ -4,7 +4,6 @@
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
 #include "base/text.h"
-#include "formula/syntax.h"
 #include "parts/messages.h"
 #include "ridgelab/parallel.h"
 
@@ -41,11 +40,6 @@ class Distant : public Tall {
   Ask ask_;
   PartRequest request_;
 };
-
-bool looks_back(const formula::Expr& expr) {
-  return expr.is_call("lag") || expr.is_call("diff") ||
-         std::any_of(expr.args.begin(), expr.args.end(), looks_back);
-}
 
 /// The predictors, as the first part shows them, and all the levels of those that have any.
 PartRequest agree_on_terms(const Variables& variables, const Analysis& analysis, const Ask& ask) {
@@ -104,9 +98,7 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
   terms.insert(terms.end(),
                {analysis.roles.response, analysis.roles.offset, analysis.roles.weights});
   for (const std::string& term : terms) {
-    if (term.find('(') != std::string::npos && first_part.find(term) == nullptr &&
-        looks_back(formula::parse(term)))
-      return fmt::format("{} uses earlier rows", term);
+    if (looks_back(first_part, term)) return fmt::format("{} uses earlier rows", term);
   }
   for (const catalogue::Parameter& parameter :
        catalogue::parse_method(options.method, analysis.methods).parameters) {
@@ -151,23 +143,16 @@ Fit fit(const Frame& first_part, const std::function<Packet(const Packet&)>& pas
 Fit fit(const Parts& parts, const Analysis& analysis, const FitOptions& options) {
   Analysis alone = analysis;
   alone.run = {.threads = 1};
-  const auto answer = [&](Index index, const Packet& request) {
-    Frame part = parts.read(index);
-    try {
-      return summarize_part(part, index, alone, request);
-    } catch (const InputError&) {
-      // Only a message needs to know how many rows came before.
-      for (Index earlier = 0; earlier < index; ++earlier)
-        part.first_row += parts.read(earlier).rows;
-      return summarize_part(part, index, alone, request);
-    }
-  };
   const auto pass = [&](const Packet& request) {
     std::vector<Packet> latest(worker_count(analysis.run, parts.count));
     std::optional<Packet> all;
     parallel_reduce(
         analysis.run, parts.count,
-        [&](Index index, int worker) { latest[worker] = answer(index, request); },
+        [&](Index index, int worker) {
+          with_part(parts, index, [&](const Frame& part) {
+            latest[worker] = summarize_part(part, index, alone, request);
+          });
+        },
         [&](int worker) { all = all ? merge_summaries(*all, latest[worker]) : latest[worker]; });
     return all.value();
   };

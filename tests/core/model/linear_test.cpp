@@ -195,6 +195,29 @@ TEST(Linear, RenamingALevelChangesNoPrediction) {
   }
 }
 
+TEST(Linear, ManyRowsArePredictedInOrder) {
+  Matrix x = normals(140001, 2, 1);
+  const Vector y = response(x, Family::gaussian, 2);
+  for (const std::string second : {"x2", "lag(x2)"}) {
+    const Model model = fit(frame_of(x, y), {.roles = {"y", {"x1", second}}}, {"ols"}).model;
+    Matrix terms = with_ones(x);
+    if (second != "x2") terms.col(2).tail(140000) = x.col(1).head(140000);
+    const Vector got = vector_of(predict(model, frame_of(x, y)).tables[0].numbers("predictions"));
+    EXPECT_LT(gap(got.tail(140000), (terms * vector_of(model.coefficients)).tail(140000)), 1e-14);
+  }
+  const Model model = fit(frame_of(x, y), of_y()).model;
+  x(123456, 1) = kInfinity;
+  EXPECT_THAT([&] { predict(model, frame_of(x, y)); }, refused("'x2' is inf in row 123457"));
+}
+
+TEST(Linear, MeasurementsHeldAsTextAreNotTakenForIdentifiers) {
+  Frame frame = frame_of(normals(4, 1, 1), normals(4, 1, 2));
+  frame.columns.push_back(Column::of("c", {0, 1, 2, 3}, {"007", "012", "013", "020"}));
+  EXPECT_TRUE(fit(frame, of_y()).result.has_note("column_left_out"));
+  frame.columns.back().levels = {"0.7", "1.2", "13", "2.5"};
+  EXPECT_THAT([&] { fit(frame, of_y()); }, refused("'c' holds numbers as text"));
+}
+
 TEST(Linear, PredictionIntervalsMatchR) {
   const Frame hald = example("hald");
   const Table rows = predict(fit(hald, of_y(), {"ols"}).model, hald, {Band::prediction}).tables[0];
