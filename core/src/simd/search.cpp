@@ -101,6 +101,7 @@ class Searcher {
     if (search_.domain == Domain::integer) return count_through();
     search_.start == nullptr ? scan() : surround_start();
     close_in();
+    if (search_.guide != nullptr) consult_guide();
     if (!rivals_.empty()) try_rivals();
   }
 
@@ -111,7 +112,7 @@ class Searcher {
 
   void close_in() {
     for (int round = 0; round < 40 && std::count(open_.begin(), open_.end(), 1.0) > 0; ++round) {
-      evaluate(search_.effort.nodes,
+      evaluate(criterion_, search_.effort.nodes,
                [&](Index j, Index i) HWY_ATTR { return place(all(chebyshev_.nodes[j]), i); });
       for (Index i = 0; i < lanes_; i += kLanes) refine(i);
     }
@@ -128,17 +129,43 @@ class Searcher {
           hn::And(here + noise(here) < beside, hn::And(here > winner.value, here < least));
       if (!any(rival)) continue;
       least = hn::IfThenElse(rival, here, least);
-      rivals_.resize(2 * lanes_);
-      for (const Index side : {0, 1}) {
-        double* ends = &rivals_[side * lanes_ + i];
-        store(hn::IfThenElse(rival, place_of(j - 1 + 2 * side, i), load(ends)), ends);
+      note_rival(rival, place_of(j - 1, i), place_of(j + 1, i), i);
+    }
+  }
+
+  void consult_guide() {
+    constexpr double widest_span = 60;
+    const double step = search_.effort.step;
+    // From the answer down, so that the least value that beats it is noted last.
+    const auto place_of = [&](Index j, Index i) HWY_ATTR {
+      return hn::Min(inward(best_ + i), inward(search_.high + i)) -
+             all(2 * step * static_cast<double>(j + 2));
+    };
+    const auto room = [&](Index j, Index i)
+                          HWY_ATTR { return place_of(j, i) - inward(search_.low + i); };
+    double span = 0;
+    for (Index i = 0; i < lanes_; i += kLanes)
+      span = std::max(span, greatest(hn::IfThenElseZero(room(0, i) > zero(), room(0, i))));
+    const auto count = static_cast<Index>(std::ceil(std::min(span, widest_span) / (2 * step)));
+    if (count > 0) evaluate(*search_.guide, count, place_of);
+    for (Index j = 0; j < count; ++j) {
+      for (Index i = 0; i < lanes_; i += kLanes) {
+        const Mask beats = hn::And(room(j, i) > zero(), value(j, i) < load(&least_[i]));
+        note_rival(beats, place_of(j, i) - all(step), place_of(j, i) + all(step), i);
       }
     }
   }
 
+  void note_rival(Mask which, Vec left, Vec right, Index i) {
+    if (!any(which)) return;
+    rivals_.resize(2 * lanes_);
+    store(hn::IfThenElse(which, left, load(&rivals_[i])), &rivals_[i]);
+    store(hn::IfThenElse(which, right, load(&rivals_[lanes_ + i])), &rivals_[lanes_ + i]);
+  }
+
   void try_rivals() {
     const Buffer first(best_, best_ + lanes_);
-    const Scratch first_least = least_;
+    const Buffer first_least = least_;
     for (Index i = 0; i < lanes_; ++i) {
       open_[i] = rivals_[i] < rivals_[lanes_ + i] ? 1 : 0;
       if (open_[i] == 0) continue;
@@ -167,7 +194,7 @@ class Searcher {
   }
 
   template <class Place>
-  void evaluate(Index count, Place place_of, Index first = 0) {
+  void evaluate(const Criterion& criterion, Index count, Place place_of, Index first = 0) {
     const Index end = first + count;
     candidates_.resize(std::max<std::size_t>(candidates_.size(), end * lanes_));
     values_.resize(candidates_.size());
@@ -175,7 +202,7 @@ class Searcher {
       for (Index i = 0; i < lanes_; i += kLanes)
         store(outward(place_of(j, i)), &candidates_[j * lanes_ + i]);
     }
-    criterion_(&candidates_[first * lanes_], count, &values_[first * lanes_]);
+    criterion(&candidates_[first * lanes_], count, &values_[first * lanes_]);
     for (Index at = first * lanes_; at < end * lanes_; at += kLanes) {
       const Vec found = load(&values_[at]);
       store(hn::IfThenElse(hn::IsNaN(found), all(kInfinity), found), &values_[at]);
@@ -212,7 +239,7 @@ class Searcher {
     const auto place_of = [&](Index j, Index i) HWY_ATTR {
       return hn::Min(load(search_.low + i) + all(static_cast<double>(j)), load(search_.high + i));
     };
-    evaluate(count, place_of);
+    evaluate(criterion_, count, place_of);
     for (Index i = 0; i < lanes_; i += kLanes) {
       const Lowest found = lowest(count, i, place_of);
       store(nan_where(found.value == all(kInfinity), found.place), best_ + i);
@@ -252,11 +279,11 @@ class Searcher {
       store(all(kInfinity), &values_[at]);
       store(all(kInfinity), &values_[(count - tails) * lanes_ + at]);
     }
-    evaluate(steps + 1, place_of, tails);
+    evaluate(criterion_, steps + 1, place_of, tails);
     // A tail has one minimum at most, so it matters only if the criterion falls toward it.
-    if (tails > 0 && falls(tails + 1, tails)) evaluate(tails, place_of);
+    if (tails > 0 && falls(tails + 1, tails)) evaluate(criterion_, tails, place_of);
     if (tails > 0 && falls(tails + steps - 1, tails + steps))
-      evaluate(tails, place_of, count - tails);
+      evaluate(criterion_, tails, place_of, count - tails);
     for (Index i = 0; i < lanes_; i += kLanes) {
       const Lowest found = lowest(count, i, place_of);
       find_rival(found, count, i, place_of);
@@ -309,6 +336,10 @@ class Searcher {
                               misfit <= all(search_.effort.tolerance) * range + noise(found.value));
     const Vec x = hn::IfThenElse(
         fits, series_minimum(terms, count, found.left, found.place, found.right), found.place);
+    if (!rivals_.empty() || search_.guide != nullptr) {
+      const Vec least = found.value + hn::IfThenElseZero(fits, series_at(terms, count, x));
+      store(hn::IfThenElse(load(&open_[i]) > zero(), least, load(&least_[i])), &least_[i]);
+    }
     const Vec width = load(&right_[i]) - load(&left_[i]);
     Mask done = hn::Or(fits, width < all(1e-10));
     Vec left = place(found.left, i);
@@ -329,10 +360,6 @@ class Searcher {
     }
     const Mask open = load(&open_[i]) > zero();
     store(hn::IfThenElse(open, outward(place(x, i)), load(best_ + i)), best_ + i);
-    if (!rivals_.empty()) {
-      const Vec least = found.value + hn::IfThenElseZero(fits, series_at(terms, count, x));
-      store(hn::IfThenElse(open, least, load(&least_[i])), &least_[i]);
-    }
     const Mask again = hn::AndNot(done, open);
     store(one_where(again), &open_[i]);
     store(hn::IfThenElse(again, left, load(&left_[i])), &left_[i]);
@@ -344,7 +371,7 @@ class Searcher {
   Index lanes_;
   double* best_;
   Scratch left_, right_;
-  Scratch least_;  ///< The criterion at the answer, if there are rivals.
+  Buffer least_;  ///< The criterion at the answer, if it may have a rival.
   /// The left ends of second brackets and then their right ends, which are equal where there is
   /// none.
   Buffer rivals_;

@@ -35,6 +35,9 @@ inline constexpr Effort kBrisk{1.25, 10, 1e-3, 1e-13};
 /// About five near a given start, where each evaluation is an iterative fit.
 inline constexpr Effort kFrugal{0.5, 6, 2e-2, 1e-11};
 
+/// Fills `values` for `count` rows of candidates. NaN counts as worse than anything.
+using Criterion = std::function<void(const double* candidates, Index count, double* values)>;
+
 struct Search {
   Domain domain;
   Index lanes;
@@ -43,10 +46,11 @@ struct Search {
   /// If set, the scan is skipped and the nearest minimum downhill from here is taken.
   const double* start = nullptr;
   Effort effort = kThorough;
+  /// With `start`: a stand-in for the criterion that is right for small values, and may be too
+  /// low for large ones. If it beats the minimum found well below that, the search is made again
+  /// from there.
+  const Criterion* guide = nullptr;
 };
-
-/// Fills `values` for `count` rows of candidates. NaN counts as worse than anything.
-using Criterion = std::function<void(const double* candidates, Index count, double* values)>;
 
 /// NaN where the criterion has no value anywhere.
 extern const Kernel<void(const Search& search, const Criterion& criterion, double* best)> minimize;

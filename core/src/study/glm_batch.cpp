@@ -134,17 +134,22 @@ void GlmBatch::fit(const Program::Part& part, const double* k) {
   simd::lane_newton(model_, penalty_(), point_, solution_);
 }
 
-const double* GlmBatch::on_own_spectrum(formula::Value value, const double* k) {
+const double* GlmBatch::on_spectrum(formula::Value value, const double* k,
+                                    const simd::LaneSpectra& spectra) {
   if (!own_evaluators_.contains(value.id))
     own_evaluators_.emplace(value.id, batch_.evaluator({value}));
   formula::Evaluator& evaluator = own_evaluators_.at(value.id);
-  settle(point_);
-  spectra_at(point_, own_spectra_);
-  array(own_spectra_.rss) += 0 * array(solution_).col(0);
-  batch_.feed(evaluator, own_spectra_);
+  batch_.feed(evaluator, spectra);
   evaluator.assign(Program::kCandidate, std::span(k, batch_.lanes));
   evaluator.run();
   return evaluator[value];
+}
+
+const double* GlmBatch::on_own_spectrum(formula::Value value, const double* k) {
+  settle(point_);
+  spectra_at(point_, own_spectra_);
+  array(own_spectra_.rss) += 0 * array(solution_).col(0);
+  return on_spectrum(value, k, own_spectra_);
 }
 
 void GlmBatch::fit_penalized(const simd::LaneSpectra& spectra, formula::Evaluator& measures) {
@@ -162,8 +167,12 @@ void GlmBatch::fit_penalized(const simd::LaneSpectra& spectra, formula::Evaluato
           std::copy_n(on_own_spectrum(part.criterion, candidates + at), lanes, values + at);
         }
       };
+      const simd::Criterion guide = [&](const double* candidates, Index count, double* values) {
+        for (Index at = 0; at < count * lanes; at += lanes)
+          std::copy_n(on_spectrum(part.criterion, candidates + at, spectra), lanes, values + at);
+      };
       simd::minimize(simd::Search{simd::Domain::positive, lanes, rules_[part.range.low],
-                                  rules_[part.range.high], rules_[part.k], simd::kFrugal},
+                                  rules_[part.range.high], rules_[part.k], simd::kFrugal, &guide},
                      laplace, k_());
       array(k_) = array(k_).isInf().select(catalogue::kHugeK, array(k_));
     }

@@ -30,7 +30,9 @@ class GlmBatch {
   void spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spectra);
   /// The fit at k on the method's scale, starting from `point_`.
   void fit(const Program::Part& part, const double* k);
-  /// A node on the spectrum of the latest fit.
+  const double* on_spectrum(formula::Value value, const double* k,
+                            const simd::LaneSpectra& spectra);
+  /// The same on the spectrum of the latest fit.
   const double* on_own_spectrum(formula::Value value, const double* k);
 
   Batch& batch_;

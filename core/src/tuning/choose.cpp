@@ -13,7 +13,7 @@ using formula::Domain;
 
 /// Runs the search with the same problem in every lane.
 double search_one(const Objective& objective, const Filters::Range& range,
-                  std::optional<double> start) {
+                  std::optional<double> start = std::nullopt, const Objective* guide = nullptr) {
   using Lanes = std::array<double, kWide>;
   Lanes low;
   Lanes high;
@@ -22,19 +22,21 @@ double search_one(const Objective& objective, const Filters::Range& range,
   low.fill(range.low);
   high.fill(range.high);
   from.fill(start.value_or(0));
+  const auto in_lanes = [](const Objective* of) -> simd::Criterion {
+    return [of](const double* candidates, Index count, double* values) {
+      Eigen::Map<Matrix>(values, kWide, count).rowwise() =
+          (*of)(Eigen::Map<const Matrix>(candidates, kWide, count).row(0)).transpose();
+    };
+  };
+  const simd::Criterion rough = in_lanes(guide);
   const simd::Search search{range.domain,
                             kWide,
                             low.data(),
                             high.data(),
                             start ? from.data() : nullptr,
-                            start ? simd::kFrugal : simd::kThorough};
-  simd::minimize(
-      search,
-      [&](const double* candidates, Index count, double* values) {
-        Eigen::Map<Matrix>(values, kWide, count).rowwise() =
-            objective(Eigen::Map<const Matrix>(candidates, kWide, count).row(0)).transpose();
-      },
-      best.data());
+                            start ? simd::kFrugal : simd::kThorough,
+                            guide == nullptr ? nullptr : &rough};
+  simd::minimize(search, in_lanes(&objective), best.data());
   return best[0];
 }
 
@@ -45,8 +47,7 @@ double at(const Objective& objective, double candidate) {
 }  // namespace
 
 Vector minimize(const Objective& objective, const std::vector<Filters::Range>& ranges) {
-  if (ranges.size() == 1)
-    return Vector::Constant(1, search_one(objective, ranges[0], std::nullopt));
+  if (ranges.size() == 1) return Vector::Constant(1, search_one(objective, ranges[0]));
   // For each value of the last parameter, the others are at their best.
   const auto completed = [&](double last) {
     const auto with_last = [last](const Matrix& others) {
@@ -62,11 +63,12 @@ Vector minimize(const Objective& objective, const std::vector<Filters::Range>& r
         .unaryExpr([&](double last) { return objective(completed(last))[0]; })
         .eval();
   };
-  return completed(search_one(profile, ranges.back(), std::nullopt));
+  return completed(search_one(profile, ranges.back()));
 }
 
-double minimize_near(const Objective& objective, const Filters::Range& range, double start) {
-  return search_one(objective, range, start);
+double minimize_near(const Objective& objective, const Objective& guide,
+                     const Filters::Range& range, double start) {
+  return search_one(objective, range, start, &guide);
 }
 
 double most_shrinkage_within(const Objective& objective, const Filters::Range& range, double best,

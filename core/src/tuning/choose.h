@@ -15,8 +15,10 @@ using Objective = std::function<Vector(const Matrix& candidates)>;
 /// The parameters, one for each range, with the least objective.
 Vector minimize(const Objective& objective, const std::vector<Filters::Range>& ranges);
 
-/// The k at the minimum nearest to `start`, for an objective that is dear to evaluate.
-double minimize_near(const Objective& objective, const Filters::Range& range, double start);
+/// The k at the minimum nearest to `start`, for an objective that is dear to evaluate; or at a
+/// lower one among the smaller values, if the `guide` points to it.
+double minimize_near(const Objective& objective, const Objective& guide,
+                     const Filters::Range& range, double start);
 
 /// The most shrinkage whose objective is at most `ceiling`, going on from the `best` value.
 double most_shrinkage_within(const Objective& objective, const Filters::Range& range, double best,

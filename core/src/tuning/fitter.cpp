@@ -133,7 +133,10 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
                                    : cross_validate(filters, candidates).mean;
   };
   Vector best = minimize(rough, ranges);
-  if (iterates(method)) best[0] = minimize_near(exact, ranges[0], best[0]);
+  // With few rows for each coefficient, one step says little of the held-out error far from it.
+  const bool few_rows = sample_.design().count() < 50 * sample_.rank();
+  if (iterates(method))
+    best[0] = minimize_near(exact, few_rows ? exact : rough, ranges[0], best[0]);
   if (tuning != Tuning::cv1se || best.hasNaN()) return best;
 
   if (open.size() > 1)
@@ -147,8 +150,13 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
 double Fitter::refine_criterion(const Method& method, double start) {
   Filters filters(method, sample_.analysis(), {"k"});
   const formula::Value criterion = filters.compile(method.parameters[0].criterion);
-  return minimize_near([&](const Matrix& k) { return evaluate(filters, criterion, k); },
-                       filters.range("k", sample_, *basis(method)), start);
+  const Spectrum& pilot = *basis(method);
+  const Objective exact = [&](const Matrix& k) { return evaluate(filters, criterion, k); };
+  const Objective rough = [&](const Matrix& k) -> Vector {
+    return filters.evaluate({criterion}, sample_, pilot, k)[0].row(0);
+  };
+  return minimize_near(exact, sample_.wide() ? exact : rough, filters.range("k", sample_, pilot),
+                       start);
 }
 
 Estimate Fitter::fit(const Method& method) {

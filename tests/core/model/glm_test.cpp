@@ -110,6 +110,23 @@ TEST(Glm, CompleteSeparationLeavesTheDefaultFitSensible) {
               testing::Each(testing::AllOf(testing::Gt(1), testing::Lt(10))));
 }
 
+TEST(Glm, AStrongContrastIsNotShrunkAway) {
+  // Near separation, the curvature at the ML fit understates what heavy shrinkage costs.
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    const Matrix x = collinear(50, 5, 0.999, seed);
+    const Vector y = response(70 * (x.col(0) - x.col(1)), Family::binomial, seed);
+    const Analysis analysis = of_y({}, Family::binomial);
+    for (const auto& [name, slack] : {std::pair{"auto", 0.01}, std::pair{"loocv", 0.005}}) {
+      const Fit fitted = fit(frame_of(x, y), analysis, {std::string("ridge(k=") + name + ")"});
+      PathOptions options{.values = {fitted.model.parameters.at("k")}, .folds = false};
+      for (int power = -14; power < 4; ++power) options.values.push_back(std::exp(power));
+      const Vector values =
+          vector_of(path(frame_of(x, y), analysis, options).tables[0].numbers(name));
+      EXPECT_LT(values[0], values.minCoeff() + slack) << name << seed;
+    }
+  }
+}
+
 TEST(Glm, AnExtremePredictorIsNotSeparation) {
   Matrix x = normals(60, 1, 10);
   Vector y = response(x, Family::binomial, 11);
