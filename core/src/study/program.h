@@ -19,7 +19,10 @@ class Program {
     bool wide = false;
     /// Every training set has a least-squares fit, and the folds of all lanes fit in cache.
     bool folds_in_lanes = false;
-    auto operator<=>(const Kind&) const = default;
+    bool operator<(const Kind& other) const {
+      return std::tie(scale, route, wide, folds_in_lanes) <
+             std::tie(other.scale, other.route, other.wide, other.folds_in_lanes);
+    }
   };
 
   /// How a method's estimate is found.
