@@ -1,13 +1,14 @@
-// Householder tridiagonalisation, then the QL algorithm with explicit shifts (Bowdler, Martin,
-// Reinsch and Wilkinson 1968). The transformations are recorded and applied to the eigenvectors
-// afterwards, a few rows at a time, so that those stay in cache and threads need not meet.
+// Householder reflections make the matrix tridiagonal, and then carry the eigenvectors of that
+// back.
 
 #include <cmath>
 #include <numeric>
 
 #include "linalg/decompose.h"
+#include "linalg/tridiagonal_eigen.h"
 #include "ridgelab/error.h"
 #include "ridgelab/parallel.h"
+#include "simd/products.h"
 #include "simd/rotations.h"
 
 namespace ridgelab {
@@ -17,7 +18,7 @@ struct Tridiagonal {
   Vector diagonal;
   Vector beside;  ///< beside[i] joins i and i + 1.
   Index stride;
-  Buffer reflections;
+  Buffer reflections;  ///< Column j holds, above the diagonal, the u of I - u u'.
 };
 
 /// The step on the leading `size` columns, shared out in parts of equal area.
@@ -69,70 +70,19 @@ Tridiagonal tridiagonalize(const MatrixView& symmetric, double unit, const Run& 
   return t;
 }
 
-class Rotations {
- public:
-  std::vector<simd::Sweep> sweeps;
-  std::vector<double> angles;
-
-  /// Where to write the cosines and sines of a run, four apart. It joins the run before it if it
-  /// lies within that one's range.
-  double* start(Index first, Index last) {
-    if (std::exchange(has_room_, false) && first >= sweeps.back().first &&
-        last <= sweeps.back().last) {
-      return &*(angles.end() - 4 * (last - sweeps.back().first)) + 2;
-    }
-    has_room_ = true;
-    sweeps.push_back({first, last});
-    angles.resize(angles.size() + 4 * (last - first));
-    double* run = &*(angles.end() - 4 * (last - first));
-    for (Index i = 0; i < last - first; ++i) run[4 * i + 2] = 1;
-    return run;
-  }
-
- private:
-  bool has_room_ = false;
-};
-
-/// Leaves the eigenvalues on the diagonal.
-Rotations diagonalize(Vector& d, Vector& e) {
-  const Index n = d.size();
-  Rotations rotations;
-  rotations.angles.reserve(3 * n * n);
-  const double negligible = kEpsilon / 2 * (d.cwiseAbs() + e.cwiseAbs()).maxCoeff();
-  double shifted = 0;
-  for (Index first = 0; first < n; ++first) {
-    while (std::abs(e[first]) > negligible) {
-      Index last = first + 1;
-      while (std::abs(e[last]) > negligible) ++last;
-      const double half_gap = (d[first + 1] - d[first]) / 2;
-      const double root = std::sqrt(half_gap * half_gap + e[first] * e[first]);
-      const double shift =
-          d[first] - e[first] * e[first] / (half_gap + std::copysign(root, half_gap));
-      d.tail(n - first).array() -= shift;
-      shifted += shift;
-
-      double pivot = d[last];
-      double cosine = 1;
-      double sine = 0;
-      double* angle = rotations.start(first, last);
-      for (Index i = last - 1; i >= first; --i, angle += 4) {
-        const double coupling = cosine * e[i];
-        const double kept = cosine * pivot;
-        const double length = std::sqrt(pivot * pivot + e[i] * e[i]);
-        e[i + 1] = sine * length;
-        sine = e[i] / length;
-        cosine = pivot / length;
-        pivot = cosine * d[i] - sine * coupling;
-        d[i + 1] = kept + sine * (cosine * coupling + sine * d[i]);
-        angle[0] = cosine;
-        angle[1] = sine;
-      }
-      e[first] = sine * pivot;
-      d[first] = cosine * pivot;
-    }
-    d[first] += shifted;
-  }
-  return rotations;
+/// In groups, each as long as the last of its reflections.
+std::vector<simd::Reflectors> grouped_reflections(const Tridiagonal& t, const Run& run) {
+  constexpr Index together = 32;
+  const Index n = t.diagonal.size();
+  const Eigen::Map<const Matrix> all(t.reflections.data(), t.stride, n);
+  std::vector<simd::Reflectors> groups(ceil_div(n, together));
+  parallel_for(run, std::ssize(groups), [&](Index group, int /*worker*/) {
+    const Index first = group * together;
+    const Index count = std::min(together, n - first);
+    groups[group] = {to_panels(all.block(0, first, first + count, count)), Panels(count, count)};
+    simd::add_gram(groups[group].u, groups[group].overlaps, std::span<const double* const>());
+  });
+  return groups;
 }
 
 }  // namespace
@@ -142,30 +92,26 @@ Eigenpairs symmetric_eigen(const MatrixView& symmetric, const Run& run) {
   if (n == 0) return {};
   const double unit = std::max(symmetric.cwiseAbs().maxCoeff(), std::numeric_limits<double>::min());
   Tridiagonal t = tridiagonalize(symmetric, unit, run);
-  const Rotations rotations = diagonalize(t.diagonal, t.beside);
+  const Run shared = n < kWorthThreads ? Run{.threads = 1} : run;
+  const Panels inner = tridiagonal_eigen(t.diagonal, t.beside, shared);
+  const std::vector<simd::Reflectors> groups = grouped_reflections(t, shared);
 
   std::vector<Index> order(n);
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return t.diagonal[a] > t.diagonal[b]; });
   Eigenpairs pairs{unit * t.diagonal(order), Matrix(n, n)};
+  std::vector<Index> rank(n);
+  for (Index j = 0; j < n; ++j) rank[order[j]] = j;
 
-  constexpr Index width = simd::kStripsTogether * kWide;
-  constexpr Index worth_threads = 128;
-  const simd::Transformations steps{t.reflections.data(), t.stride, rotations.sweeps,
-                                    rotations.angles.data()};
-  parallel_for(n < worth_threads ? Run{.threads = 1} : run, ceil_div(n, width),
-               [&](Index task, int) {
-                 const Index first = task * width;
-                 const Index count = std::min(width, n - first);
-                 Panels rows(n, width);
-                 for (Index j = 0; j < count; ++j) rows(first + j, j) = 1;
-                 simd::transform(steps, rows);
-                 for (Index i = 0; i < n; ++i) {
-                   for (Index j = 0; j < count; ++j)
-                     pairs.vectors(first + j, i) = rows(order[i], j);
-                 }
-               });
+  parallel_for(shared, ceil_div(n, kVectorsAtOnce), [&](Index task, int /*worker*/) {
+    const Index first = task * kVectorsAtOnce;
+    Panels vectors = inner.block(0, first, n, std::min(kVectorsAtOnce, n - first));
+    for (const simd::Reflectors& group : groups) simd::reflect(group, vectors);
+    for (Index j = 0; j < vectors.cols(); ++j) {
+      for (Index i = 0; i < n; ++i) pairs.vectors(i, rank[first + j]) = vectors(i, j);
+    }
+  });
   return pairs;
 }
 

@@ -31,6 +31,21 @@ class Panels {
     return strip(col / kWide)[row * kWide + col % kWide];
   }
 
+  /// Copies of a part, out and in. `col` starts a strip.
+  [[nodiscard]] Panels block(Index row, Index col, Index rows, Index cols) const {
+    Panels part = unfilled(rows, cols);
+    for (Index s = 0; s < part.strips(); ++s) {
+      double* end = std::copy_n(strip(col / kWide + s) + row * kWide, rows * kWide, part.strip(s));
+      std::fill(end, part.strip(s + 1), 0.0);
+    }
+    return part;
+  }
+  void place(Index row, Index col, const Panels& part) {
+    for (Index s = 0; s < part.strips(); ++s) {
+      std::copy_n(part.strip(s), part.rows() * kWide, strip(col / kWide + s) + row * kWide);
+    }
+  }
+
  private:
   struct AsIs {};
 

@@ -203,6 +203,24 @@ void absorb_rows(Panels& r, Panels& a) {
   }
 }
 
+void reflect(const Reflectors& group, Panels& x) {
+  const Span own{0, group.u.cols()};
+  Panels shares = Panels::unfilled(own.end, x.cols());
+  add_product<Left::transposed>(group.u, own, x, {0, x.cols()}, shares, {.fresh = true});
+  for (Index col = 0; col < x.cols(); col += kLanes) {
+    double* share = &shares(0, col);
+    for (Index i = 0; i < own.end; ++i) {
+      const Vec taken = hn::Neg(load(share + i * kWide));
+      store(taken, share + i * kWide);
+      for (Index j = i + 1; j < own.end; ++j) {
+        store(hn::MulAdd(all(group.overlaps(i, j)), taken, load(share + j * kWide)),
+              share + j * kWide);
+      }
+    }
+  }
+  add_product<Left::plain>(group.u, own, shares, {0, x.cols()}, x);
+}
+
 }  // namespace ridgelab::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -211,5 +229,6 @@ namespace ridgelab::simd {
 RIDGELAB_KERNEL(add_gram);
 RIDGELAB_KERNEL(multiply);
 RIDGELAB_KERNEL(absorb_rows);
+RIDGELAB_KERNEL(reflect);
 }  // namespace ridgelab::simd
 #endif

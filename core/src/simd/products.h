@@ -19,4 +19,13 @@ extern const Kernel<void(const Panels& a, const Panels& b, Panels& product)> mul
 /// reflections. A is used up.
 extern const Kernel<void(Panels& r, Panels& a)> absorb_rows;
 
+/// The reflections I - u u', one for each column.
+struct Reflectors {
+  Panels u;
+  Panels overlaps;  ///< The upper triangle of U'U.
+};
+
+/// Applies them in turn, from the first, to as many of the rows of X as they have.
+extern const Kernel<void(const Reflectors& group, Panels& x)> reflect;
+
 }  // namespace ridgelab::simd

@@ -64,72 +64,6 @@ void update_and_multiply(const TridiagonalStep& step, Index begin, Index end, do
   for (; col < end; ++col) update_columns<1>(step, col, product);
 }
 
-using Columns = std::array<double*, kStripsTogether>;
-
-/// Each pass applies one reflection and takes the products that the next one needs.
-void reflect(const Transformations& steps, const Columns& x, Index size) {
-  std::array<Vec, kStripsTogether> dots = {zero(), zero(), zero(), zero()};
-  for (Index j = size; j > 0; --j) {
-    const double* u = steps.reflections + std::min(j, size - 1) * steps.stride;
-    const double* coming = steps.reflections + (j - 1) * steps.stride;
-    std::array<Vec, kStripsTogether> next = {zero(), zero(), zero(), zero()};
-    for (Index i = 0; i < j; ++i) {
-      const Vec ui = all(u[i]);
-      const Vec coming_i = all(coming[i]);
-      HWY_UNROLL(4)
-      for (Index s = 0; s < kStripsTogether; ++s) {
-        const Vec value = hn::NegMulAdd(ui, dots[s], load(x[s] + i * kWide));
-        store(value, x[s] + i * kWide);
-        next[s] = hn::MulAdd(coming_i, value, next[s]);
-      }
-    }
-    HWY_UNROLL(4)
-    for (Index s = 0; s < kStripsTogether; ++s) dots[s] = next[s];
-  }
-}
-
-void rotate(const Transformations& steps, const Columns& x) {
-  const double* angle = steps.angles;
-  // Turns the pair (value, carried), leaving its first in `carried` and returning its second.
-  const auto turn = [](const double* by, Vec value, Vec& carried) HWY_ATTR {
-    const Vec second = hn::MulAdd(all(by[0]), carried, all(by[1]) * value);
-    carried = hn::NegMulAdd(all(by[1]), carried, all(by[0]) * value);
-    return second;
-  };
-  for (const Sweep& sweep : steps.sweeps) {
-    std::array<Vec, kStripsTogether> ahead;
-    std::array<Vec, kStripsTogether> behind;
-    HWY_UNROLL(4)
-    for (Index s = 0; s < kStripsTogether; ++s) {
-      ahead[s] = load(x[s] + sweep.last * kWide);
-      behind[s] = turn(angle, load(x[s] + (sweep.last - 1) * kWide), ahead[s]);
-    }
-    for (Index i = sweep.last - 2; i >= sweep.first; --i, angle += 4) {
-      const std::array<double, 4> both = {angle[4], angle[5], angle[2], angle[3]};
-      HWY_UNROLL(4)
-      for (Index s = 0; s < kStripsTogether; ++s) {
-        const Vec passed = turn(both.data(), load(x[s] + i * kWide), ahead[s]);
-        store(turn(both.data() + 2, passed, behind[s]), x[s] + (i + 2) * kWide);
-      }
-    }
-    HWY_UNROLL(4)
-    for (Index s = 0; s < kStripsTogether; ++s) {
-      store(turn(angle + 2, ahead[s], behind[s]), x[s] + (sweep.first + 1) * kWide);
-      store(behind[s], x[s] + sweep.first * kWide);
-    }
-    angle += 4;
-  }
-}
-
-void transform(const Transformations& steps, Panels& vectors) {
-  for (Index col = 0; col < kStripsTogether * kWide; col += kStripsTogether * kLanes) {
-    Columns x;
-    for (Index s = 0; s < kStripsTogether; ++s) x[s] = &vectors(0, col + s * kLanes);
-    reflect(steps, x, vectors.rows());
-    rotate(steps, x);
-  }
-}
-
 HWY_INLINE double dot(const double* a, const double* b, Index size) {
   std::array<Vec, 2> sums = {zero(), zero()};
   Index i = 0;
@@ -194,7 +128,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ridgelab::simd {
 RIDGELAB_KERNEL(update_and_multiply);
-RIDGELAB_KERNEL(transform);
 RIDGELAB_KERNEL(orthogonalize);
 }  // namespace ridgelab::simd
 #endif

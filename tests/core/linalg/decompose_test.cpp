@@ -35,6 +35,28 @@ TEST_P(AnySize, EigenpairsRebuildTheMatrix) {
   }
 }
 
+TEST_P(AnySize, EigenvectorsStayOrthogonalWhenValuesCrowd) {
+  const Index n = GetParam();
+  const Eigen::ArrayXd noise = normals(n, 1, 9);
+  const Vector steps = Vector::LinSpaced(n, 0, static_cast<double>(n - 1));
+  const Vector wilkinson =
+      steps.unaryExpr([](double i) { return std::abs(std::fmod(i, 21) - 10); });
+  const Vector glue = steps.unaryExpr([](double i) { return std::fmod(i, 21) == 20 ? 1e-8 : 1; });
+  const Vector graded = (-steps).array().exp();
+  const std::vector<std::pair<Vector, Vector>> tridiagonals = {
+      {wilkinson, glue},
+      {graded, graded.array() * noise},
+      {1 + 1e-15 * noise, 1e-15 * noise.reverse()},
+      {noise.sign(), (-20 * noise.reverse().abs()).exp()}};
+  for (const auto& [diagonal, beside] : tridiagonals) {
+    Matrix matrix = diagonal.asDiagonal();
+    for (Index i = 1; i < n; ++i) matrix(i, i - 1) = matrix(i - 1, i) = beside[i - 1];
+    const auto [values, vectors] = symmetric_eigen(matrix, {.threads = 2});
+    EXPECT_LT(gap(gram(vectors), Matrix::Identity(n, n)), 1e-14);
+    EXPECT_LT(gap(product(matrix, vectors), vectors * values.asDiagonal()), 1e-14);
+  }
+}
+
 TEST(SymmetricEigen, MatchesTheClosedFormWhateverTheThreads) {
   const Index n = 720;
   Matrix minimum(n, n);

@@ -1,0 +1,150 @@
+// Divide and conquer (Cuppen 1981). A tridiagonal matrix is two halves plus a matrix of rank one.
+// In the eigenvectors of the halves it is diag(d) + z z', whose own have a closed form, so nearly
+// all the work is in matrix products.
+
+#include "linalg/tridiagonal_eigen.h"
+
+#include <cmath>
+#include <numeric>
+#include <ranges>
+
+#include "ridgelab/parallel.h"
+#include "simd/products.h"
+#include "simd/secular.h"
+
+namespace ridgelab {
+namespace {
+
+/// A rotation that moved all of z from one coordinate to another with nearly the same d.
+struct Turn {
+  Index from;
+  Index to;
+  double cosine;
+  double sine;
+};
+
+/// The coordinates that z still couples, by ascending d, and those that are eigenvectors already.
+struct Deflation {
+  std::vector<Index> coupled;
+  std::vector<Index> settled;
+  std::vector<Turn> turns;
+};
+
+Deflation deflate(std::span<double> d, Vector& z, double negligible) {
+  std::vector<Index> order(d.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](Index j) { return d[j]; });
+  const double length = z.norm();
+  Deflation parts;
+  parts.coupled.reserve(d.size());
+  for (const Index j : order) {
+    if (length * std::abs(z[j]) <= negligible) {
+      parts.settled.push_back(j);
+      continue;
+    }
+    if (!parts.coupled.empty()) {
+      const Index i = parts.coupled.back();
+      const double squares = z[i] * z[i] + z[j] * z[j];
+      if (std::abs((d[j] - d[i]) * z[i] * z[j]) <= negligible * squares) {
+        const double both = std::sqrt(squares);
+        const double moved = (d[j] - d[i]) * z[i] * z[i] / squares;
+        parts.turns.push_back({i, j, z[j] / both, z[i] / both});
+        d[j] = std::max(d[i], d[j] - moved);
+        d[i] += moved;
+        z[j] = both;
+        parts.settled.push_back(i);
+        parts.coupled.pop_back();
+      }
+    }
+    parts.coupled.push_back(j);
+  }
+  return parts;
+}
+
+/// Some eigenvectors of diag(d) + z z'. Those of the roots come first, and then the settled ones.
+Panels inner_vectors(const simd::Secular& solved, const Deflation& parts, Index first,
+                     Index count) {
+  Panels vectors(solved.size + std::ssize(parts.settled), count);
+  simd::secular_vectors(solved, first, parts.coupled, vectors);
+  for (Index j = std::max(first, solved.size); j < first + count; ++j) {
+    vectors(parts.settled[j - solved.size], j - first) = 1;
+  }
+  for (const auto [from, to, cosine, sine] : std::views::reverse(parts.turns)) {
+    for (Index j = 0; j < count; ++j) {
+      const double a = vectors(from, j);
+      const double b = vectors(to, j);
+      vectors(from, j) = cosine * a + sine * b;
+      vectors(to, j) = cosine * b - sine * a;
+    }
+  }
+  return vectors;
+}
+
+Panels conquer(std::span<double> d, const std::array<Panels, 2>& halves, double coupling,
+               double negligible, const Run& run) {
+  const Index n = std::ssize(d);
+  const Index half = halves[0].rows();
+  const double weight = std::sqrt(std::abs(coupling));
+  Vector z = Vector::NullaryExpr(n, [&](Index j) {
+    return j < half ? weight * halves[0](half - 1, j)
+                    : std::copysign(weight, coupling) * halves[1](0, j - half);
+  });
+  const Deflation parts = deflate(d, z, negligible);
+
+  simd::Secular equation(std::ssize(parts.coupled));
+  for (Index j = 0; j < equation.size; ++j) {
+    equation.poles[j] = d[parts.coupled[j]];
+    equation.z[j] = z[parts.coupled[j]];
+  }
+  simd::solve_secular(equation);
+  const Vector values = Vector::NullaryExpr(n, [&](Index j) {
+    return j < equation.size ? equation.origins[j] + equation.offsets[j]
+                             : d[parts.settled[j - equation.size]];
+  });
+  std::ranges::copy(values, d.begin());
+
+  Panels vectors = Panels::unfilled(n, n);
+  parallel_for(run, ceil_div(n, kVectorsAtOnce), [&](Index task, int /*worker*/) {
+    const Index first = task * kVectorsAtOnce;
+    const Index count = std::min(kVectorsAtOnce, n - first);
+    const Panels inner = inner_vectors(equation, parts, first, count);
+    Panels part = Panels::unfilled(n - half, count);
+    for (const Index side : {0, 1}) {
+      simd::multiply(halves[side], inner.block(side * half, 0, halves[side].rows(), count), part);
+      vectors.place(side * half, first, part);
+    }
+  });
+  return vectors;
+}
+
+Panels divide(std::span<double> d, const double* beside, double negligible, const Run& run) {
+  const Index n = std::ssize(d);
+  if (n == 1) {
+    Panels one(1, 1);
+    one(0, 0) = 1;
+    return one;
+  }
+  const Index half = n / 2;
+  const double coupling = beside[half - 1];
+  d[half - 1] -= std::abs(coupling);
+  d[half] -= std::abs(coupling);
+
+  const Run whole = n < kWorthThreads ? Run{.threads = 1} : run;
+  const Run shared{.threads = std::max(1, worker_count(whole, n) / 2)};
+  std::array<Panels, 2> halves;
+  parallel_for(whole, 2, [&](Index side, int /*worker*/) {
+    halves[side] = divide(side == 0 ? d.first(half) : d.subspan(half), beside + side * half,
+                          negligible, shared);
+  });
+  return conquer(d, halves, coupling, negligible, whole);
+}
+
+}  // namespace
+
+Panels tridiagonal_eigen(Vector& diagonal, const Vector& beside, const Run& run) {
+  const double negligible = kEpsilon / 2 * (diagonal.cwiseAbs() + beside.cwiseAbs()).maxCoeff();
+  return divide({diagonal.data(), diagonal.data() + diagonal.size()}, beside.data(), negligible,
+                run);
+}
+
+}  // namespace ridgelab

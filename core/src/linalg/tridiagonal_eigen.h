@@ -1,0 +1,17 @@
+#pragma once
+
+#include "linalg/matrix.h"
+
+namespace ridgelab {
+
+/// The eigenvectors that one task forms, which stay in cache while it works on them.
+inline constexpr Index kVectorsAtOnce = 48;
+
+/// Threads are worth starting for the eigenvectors of a matrix of this size.
+inline constexpr Index kWorthThreads = 160;
+
+/// Replaces the diagonal by the eigenvalues, in no order, and returns their vectors as columns.
+/// `beside[i]` joins i and i + 1.
+Panels tridiagonal_eigen(Vector& diagonal, const Vector& beside, const Run& run);
+
+}  // namespace ridgelab
