@@ -17,14 +17,15 @@ struct Response {
   Vec mean;
   Vec variance;
   Vec residual;
+  Vec skew;  ///< The derivative of the variance in the linear predictor.
 };
 
 HWY_INLINE Response respond(Family family, Vec eta, Vec y) {
-  if (family == Family::gaussian) return {eta, all(1), y - eta};
+  if (family == Family::gaussian) return {eta, all(1), y - eta, zero()};
   if (family == Family::poisson) {
     // No count is as large as this, and its square is still finite.
     const Vec mean = bounded_exp(hn::Min(eta, all(300)));
-    return {mean, mean, y - mean};
+    return {mean, mean, y - mean, mean};
   }
   // Both tails are formed directly, so that neither loses digits near 0 or 1.
   const Vec odds = bounded_exp(hn::Neg(hn::Abs(eta)));
@@ -32,7 +33,8 @@ HWY_INLINE Response respond(Family family, Vec eta, Vec y) {
   const Vec small = odds * large;
   const Mask likely = eta > zero();
   return {hn::IfThenElse(likely, large, small), large * small,
-          hn::IfThenElse(likely, (y - all(1)) + small, y - small)};
+          hn::IfThenElse(likely, (y - all(1)) + small, y - small),
+          large * small * hn::IfThenElse(likely, small - large, large - small)};
 }
 
 HWY_INLINE Vec x_log_x(Vec x) { return hn::IfThenElseZero(x > zero(), x * hn::Log(kTag, x)); }

@@ -8,7 +8,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
 
-/// Newton's method for one vector's worth of lanes.
+/// Newton's method for one vector's worth of lanes. Short steps get Chebyshev's correction, which
+/// costs less than a step and makes convergence cubic.
 template <Family family>
 class Solver {
  public:
@@ -19,36 +20,25 @@ class Solver {
         n_(model.x.rows()),
         size_(model.size),
         eta_(&point.eta[lane * n_]),
+        skew_(&point.skew[lane * n_]),
         change_(model.scratch.data()),
         weights_(change_ + n_ * kLanes),
-        residuals_(weights_ + n_ * kLanes),
-        step_(residuals_ + n_ * kLanes),
-        factor_(step_ + size_ * kLanes) {}
+        step_(weights_ + n_ * kLanes),
+        sums_(step_ + size_ * kLanes),
+        factor_(sums_ + size_ * kLanes) {}
 
-  void move_to_point() { predict(point_.at() + lane_, point_.at.lanes(), eta_); }
-
-  void examine() {
-    for (Index i = 0; i < n_; ++i) {
-      const Response response = respond(family, load(eta_ + i * kLanes), y(i));
-      store(response.variance, weights_ + i * kLanes);
-      store(response.residual, residuals_ + i * kLanes);
-    }
+  __attribute__((flatten)) void examine() {
+    const auto residual = [eta_out = eta_, skew = skew_, weights = weights_, y = model_.y() + lane_,
+                           lanes = model_.y.lanes()](Index i, Vec eta) HWY_ATTR {
+      const Response response = respond(family, eta, load(y + i * lanes));
+      store(eta, eta_out + i * kLanes);
+      store(response.variance, weights + i * kLanes);
+      store(response.skew, skew + i * kLanes);
+      return response.residual;
+    };
+    lane_sweep(model_.x, size_, lane_,
+               {point_.at() + lane_, point_.score() + lane_, point_.at.lanes()}, residual);
     lane_cross_products(model_.x, size_, lane_, weights_, false, point_.information);
-    const Index row_step = model_.x.cols() * model_.x.lanes();
-    for (Index j = 0; j < size_; ++j) {
-      const double* x = model_.x(0, j) + lane_;
-      std::array<Vec, 4> sums = {zero(), zero(), zero(), zero()};
-      Index i = 0;
-      for (; i + 4 <= n_; i += 4) {
-        HWY_UNROLL(4)
-        for (Index r = 0; r < 4; ++r)
-          sums[r] = hn::MulAdd(load(x + (i + r) * row_step), load(residuals_ + (i + r) * kLanes),
-                               sums[r]);
-      }
-      for (; i < n_; ++i)
-        sums[0] = hn::MulAdd(load(x + i * row_step), load(residuals_ + i * kLanes), sums[0]);
-      store((sums[0] + sums[1]) + (sums[2] + sums[3]), point_.score(j) + lane_);
-    }
   }
 
   void weigh_evidence(Lanes& evidence) const {
@@ -67,15 +57,18 @@ class Solver {
   }
 
   void minimize(Vec penalty, Lanes& solution) {
-    // The step that ends the search leaves an error of about its square.
-    constexpr double tolerance = 5e-4;
+    // The step that ends the search leaves an error of about its cube.
+    constexpr double tolerance = 5e-3;
+    // Only plain steps are sure to descend, so a search that drags on keeps to those.
+    constexpr int most_corrected = 12;
     constexpr int most_steps = 60;
     Mask open = penalty >= zero();
     penalty = hn::IfThenElseZero(open, penalty);
     for (Index j = 0; j < size_; ++j) store(all(kNaN), solution(j) + lane_);
     for (int count = 0; count < most_steps; ++count) {
-      solve(penalty);
-      const Vec reach = predict(step_, kLanes, change_);
+      find_step(penalty);
+      const Vec reach = try_step();
+      correct_step(reach < all(count < most_corrected ? 1 : tolerance));
       Vec probe = zero();
       for (Index j = 0; j < size_; ++j) probe += load(step_ + j * kLanes);
       open = hn::And(open, hn::IsFinite(probe));
@@ -98,34 +91,29 @@ class Solver {
   [[nodiscard]] Vec y(Index i) const { return load(model_.y(i) + lane_); }
   [[nodiscard]] Vec at(Index j) const { return load(point_.at(j) + lane_); }
 
-  /// out = X b. Returns its largest magnitude.
-  Vec predict(const double* b, Index b_step, double* out) const {
-    const Index lanes = model_.x.lanes();
-    Vec largest = zero();
-    for (Index first = 0; first < n_; first += 4) {
-      std::array<const double*, 4> x;
-      std::array<Vec, 4> sums;
-      HWY_UNROLL(4)
-      for (Index r = 0; r < 4; ++r) {
-        x[r] = model_.x(std::min(first + r, n_ - 1)) + lane_;
-        sums[r] = zero();
-      }
-      for (Index j = 0; j < size_; ++j) {
-        HWY_UNROLL(4)
-        for (Index r = 0; r < 4; ++r)
-          sums[r] = hn::MulAdd(load(x[r] + j * lanes), load(b + j * b_step), sums[r]);
-      }
-      HWY_UNROLL(4)
-      for (Index r = 0; r < 4; ++r) store(sums[r], out + std::min(first + r, n_ - 1) * kLanes);
-      largest = hn::Max(largest, hn::Max(hn::Max(hn::Abs(sums[0]), hn::Abs(sums[1])),
-                                         hn::Max(hn::Abs(sums[2]), hn::Abs(sums[3]))));
-    }
-    return largest;
+  /// The most that the step moves a linear predictor. Leaves in `sums_` the score that the third
+  /// derivatives would leave after it, times -2.
+  __attribute__((flatten)) Vec try_step() {
+    Vec reach = zero();
+    lane_sweep(model_.x, size_, lane_, {step_, sums_, kLanes},
+               [&reach, changes = change_, skew = skew_](Index i, Vec change) HWY_ATTR {
+                 store(change, changes + i * kLanes);
+                 reach = hn::Max(reach, hn::Abs(change));
+                 return load(skew + i * kLanes) * change * change;
+               });
+    return reach;
   }
 
+  void correct_step(Mask wanted) {
+    solve(sums_);
+    for (Index j = 0; j < size_ * kLanes; j += kLanes)
+      store(load(step_ + j) - hn::IfThenElseZero(wanted, all(0.5) * load(sums_ + j)), step_ + j);
+  }
+
+  [[nodiscard]] double* cell(Index i, Index j) const { return factor_ + (i * size_ + j) * kLanes; }
+
   /// The Newton step, by Gaussian elimination on the upper triangle.
-  void solve(Vec penalty) {
-    const auto cell = [&](Index i, Index j) { return factor_ + (i * size_ + j) * kLanes; };
+  void find_step(Vec penalty) {
     for (Index i = 0; i < size_; ++i) {
       const Vec own = i < model_.penalized ? penalty : zero();
       for (Index j = i; j < size_; ++j) store(load(point_.information(i, j) + lane_), cell(i, j));
@@ -139,15 +127,25 @@ class Solver {
         const Vec multiple = load(cell(k, i)) * inverse;
         for (Index j = i; j < size_; ++j)
           store(hn::NegMulAdd(multiple, load(cell(k, j)), load(cell(i, j))), cell(i, j));
-        store(hn::NegMulAdd(multiple, load(step_ + k * kLanes), load(step_ + i * kLanes)),
-              step_ + i * kLanes);
+        store(multiple, cell(k, i));
       }
     }
+    solve(step_);
+  }
+
+  /// In place, with the U' D U that elimination left: U above the diagonal, and 1 / D on it.
+  void solve(double* x) const {
+    for (Index i = 1; i < size_; ++i) {
+      Vec sum = load(x + i * kLanes);
+      for (Index k = 0; k < i; ++k)
+        sum = hn::NegMulAdd(load(cell(k, i)), load(x + k * kLanes), sum);
+      store(sum, x + i * kLanes);
+    }
     for (Index i = size_ - 1; i >= 0; --i) {
-      Vec sum = load(step_ + i * kLanes);
-      for (Index j = i + 1; j < size_; ++j)
-        sum = hn::NegMulAdd(load(cell(i, j)), load(step_ + j * kLanes), sum);
-      store(sum * load(cell(i, i)), step_ + i * kLanes);
+      Vec sum = load(x + i * kLanes) * load(cell(i, i));
+      for (Index j = size_ - 1; j > i; --j)
+        sum = hn::NegMulAdd(load(cell(i, j)), load(x + j * kLanes), sum);
+      store(sum, x + i * kLanes);
     }
   }
 
@@ -175,9 +173,10 @@ class Solver {
         const Vec eta = hn::MulAdd(length, load(change_ + i * kLanes), load(eta_ + i * kLanes));
         if (family == Family::binomial) product *= all(1) + bounded_exp(hn::Neg(hn::Abs(eta)));
         half += hn::NegMulAdd(y(i), eta,
-                              family == Family::binomial ? hn::Max(eta, zero()) : exponential(eta));
+                              family == Family::binomial ? hn::Max(eta, zero())
+                                                         : bounded_exp(hn::Min(eta, all(700))));
       }
-      half += hn::Log(kTag, product);
+      if (family == Family::binomial) half += hn::Log(kTag, product);
     }
     Vec squares = zero();
     for (Index j = 0; j < model_.penalized; ++j) {
@@ -207,14 +206,12 @@ class Solver {
     for (Index j = 0; j < size_; ++j)
       store(at(j) + hn::IfThenElseZero(open, length * load(step_ + j * kLanes)),
             point_.at(j) + lane_);
-    for (Index i = 0; i < n_ * kLanes; i += kLanes)
-      store(load(eta_ + i) + hn::IfThenElseZero(open, length * load(change_ + i)), eta_ + i);
   }
 
   const LaneModel& model_;
   LanePoint& point_;
   Index lane_, n_, size_;
-  double *eta_, *change_, *weights_, *residuals_, *step_, *factor_;
+  double *eta_, *skew_, *change_, *weights_, *step_, *sums_, *factor_;
 };
 
 template <class Use>
@@ -230,7 +227,6 @@ HWY_INLINE void each_solver(const LaneModel& model, LanePoint& point, Use use) {
 
 void lane_examine(const LaneModel& model, LanePoint& point, Lanes* evidence) {
   each_solver(model, point, [&](auto solver, Index /*lane*/) HWY_ATTR {
-    solver.move_to_point();
     solver.examine();
     if (evidence != nullptr) solver.weigh_evidence(*evidence);
   });

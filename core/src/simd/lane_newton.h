@@ -13,19 +13,23 @@ struct LaneModel {
   const Lanes& y;
   Index penalized;
   Index size;
-  /// Three vectors for each row, and `size` + 2 for each column.
+  /// Two vectors for each row, and `size` + 2 for each column.
   Buffer& scratch;
 };
 
 /// Coefficients, and the quadratic model of the likelihood around them.
 struct LanePoint {
   LanePoint(Index lanes, Index rows, Index size)
-      : at(lanes, size), score(lanes, size), information(lanes, size, size), eta(lanes * rows) {}
+      : at(lanes, size),
+        score(lanes, size),
+        information(lanes, size, size),
+        eta(lanes * rows),
+        skew(eta) {}
 
   Lanes at, score;
   Lanes information;  ///< Its upper triangle.
-  /// The linear predictors, for one vector of lanes after another.
-  Buffer eta;
+  /// The rows' linear predictors and third derivatives, for one vector of lanes after another.
+  Buffer eta, skew;
 };
 
 /// Rows of the evidence that `lane_examine` gives; see `Evidence`.

@@ -1,4 +1,4 @@
-// Cross-products of the columns of a matrix in each lane.
+// Products of a matrix in each lane.
 
 #if defined(RIDGELAB_SIMD_LANE_PRODUCTS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef RIDGELAB_SIMD_LANE_PRODUCTS_INL_H
@@ -84,6 +84,51 @@ HWY_INLINE void lane_cross_products(const Lanes& x, Index cols, Index lane, cons
       if (width == 1) add_lane_strip<1>(rows, left, out);
     }
   }
+}
+
+/// A vector for each column, `step` apart, in both.
+struct Sweep {
+  const double* b;
+  double* sums;
+  Index step;
+};
+
+template <Index count, class Function>
+HWY_INLINE void sweep_rows(const double* x, Index col_step, Index row_step, Index cols, Index first,
+                           Sweep sweep, Function& f) {
+  std::array<Vec, count> values;
+  HWY_UNROLL(8)
+  for (Vec& value : values) value = zero();
+  for (Index j = 0; j < cols; ++j) {
+    const Vec b = load(sweep.b + j * sweep.step);
+    HWY_UNROLL(8)
+    for (Index r = 0; r < count; ++r)
+      values[r] = hn::MulAdd(load(x + (first + r) * row_step + j * col_step), b, values[r]);
+  }
+  HWY_UNROLL(8)
+  for (Index r = 0; r < count; ++r) values[r] = f(first + r, values[r]);
+  for (Index j = 0; j < cols; ++j) {
+    Vec sum = load(sweep.sums + j * sweep.step);
+    HWY_UNROLL(8)
+    for (Index r = 0; r < count; ++r)
+      sum = hn::MulAdd(load(x + (first + r) * row_step + j * col_step), values[r], sum);
+    store(sum, sweep.sums + j * sweep.step);
+  }
+}
+
+/// sums = X' f(row, X b) for the first `cols` columns, in one trip through X.
+template <class Function>
+HWY_INLINE void lane_sweep(const Lanes& x, Index cols, Index lane, Sweep sweep, Function f) {
+  constexpr Index together = 8;
+  const double* cells = x() + lane;
+  const Index rows = x.rows();
+  const Index col_step = x.lanes();
+  const Index row_step = col_step * x.cols();
+  for (Index j = 0; j < cols; ++j) store(zero(), sweep.sums + j * sweep.step);
+  Index first = 0;
+  for (; first + together <= rows; first += together)
+    sweep_rows<together>(cells, col_step, row_step, cols, first, sweep, f);
+  for (; first < rows; ++first) sweep_rows<1>(cells, col_step, row_step, cols, first, sweep, f);
 }
 
 }  // namespace ridgelab::simd::HWY_NAMESPACE

@@ -245,7 +245,11 @@ Vec large_poisson(const Stream& stream, Index lane, Index place, Vec mean, Mask 
   return result;
 }
 
-HWY_INLINE Vec poisson(const Stream& stream, Index lane, Index place, Vec mean, Vec u) {
+/// The rows that one block of random bits serves.
+using Pair = std::array<Vec, 2>;
+
+/// Two rows' counts at once, since neither can be hurried and the loop's end cannot be foreseen.
+HWY_INLINE Pair poisson(const Stream& stream, Index lane, Index place, const Pair& mean, Pair u) {
   constexpr double large = 50;
   // Beyond this a count is its mean to more digits than it has.
   constexpr double huge = 1e24;
@@ -254,23 +258,31 @@ HWY_INLINE Vec poisson(const Stream& stream, Index lane, Index place, Vec mean, 
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1.0 / static_cast<double>(i + 1);
     return values;
   }();
-  const Mask small = mean < all(large);
-  const Vec rate = hn::IfThenElseZero(small, mean);
-  Vec chance = hn::Exp(kTag, hn::Neg(rate));
-  Vec count = zero();
+  const Pair rate = {hn::IfThenElseZero(mean[0] < all(large), mean[0]),
+                     hn::IfThenElseZero(mean[1] < all(large), mean[1])};
+  Pair chance = {bounded_exp(hn::Neg(rate[0])), bounded_exp(hn::Neg(rate[1]))};
+  Pair count = {zero(), zero()};
   for (std::size_t k = 0; k < reciprocals.size(); k += 4) {
     HWY_UNROLL(4)
     for (std::size_t step = k; step < k + 4; ++step) {
-      u -= chance;
-      count += one_where(u > zero());
-      chance *= rate * all(reciprocals[step]);
+      HWY_UNROLL(2)
+      for (Index r = 0; r < 2; ++r) {
+        u[r] -= chance[r];
+        count[r] = hn::IfThenElse(u[r] > zero(), count[r] + all(1), count[r]);
+        chance[r] *= rate[r] * all(reciprocals[step]);
+      }
     }
-    if (!any(u > zero())) break;
+    if (!any(hn::Max(u[0], u[1]) > zero())) break;
   }
-  if (hn::AllTrue(kTag, small)) return count;
-  const Mask middling = hn::AndNot(small, mean < all(huge));
-  return hn::IfThenElse(middling, large_poisson(stream, lane, place, mean, middling),
-                        hn::IfThenElse(small, count, mean));
+  HWY_UNROLL(2)
+  for (Index r = 0; r < 2; ++r) {
+    const Mask small = mean[r] < all(large);
+    if (hn::AllTrue(kTag, small)) continue;
+    const Mask middling = hn::AndNot(small, mean[r] < all(huge));
+    count[r] = hn::IfThenElse(middling, large_poisson(stream, lane, place + r, mean[r], middling),
+                              hn::IfThenElse(small, count[r], mean[r]));
+  }
+  return count;
 }
 
 void draw_response(const Stream& stream, Family family, const Lanes& x, const Lanes& beta,
@@ -284,13 +296,14 @@ void draw_response(const Stream& stream, Family family, const Lanes& x, const La
     }
     for (Index first = 0; first < x.rows(); first += 2) {
       const Block bits = block_at(stream, lane, first);
-      for (Index row = first; row < std::min(first + 2, x.rows()); ++row) {
-        const Vec u = row == first ? uniform(bits.a, bits.b) : uniform(bits.c, bits.d);
-        const Vec mean = load(y(row) + lane);
-        store(
-            family == Family::binomial ? one_where(u < mean) : poisson(stream, lane, row, mean, u),
-            y(row) + lane);
-      }
+      const Index second = std::min(first + 1, x.rows() - 1);
+      const Pair u = {uniform(bits.a, bits.b), uniform(bits.c, bits.d)};
+      const Pair mean = {load(y(first) + lane), load(y(second) + lane)};
+      const Pair drawn = family == Family::binomial
+                             ? Pair{one_where(u[0] < mean[0]), one_where(u[1] < mean[1])}
+                             : poisson(stream, lane, first, mean, u);
+      store(drawn[1], y(second) + lane);
+      store(drawn[0], y(first) + lane);
     }
   }
 }

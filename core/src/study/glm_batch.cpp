@@ -6,12 +6,19 @@
 namespace ridgelab {
 namespace {
 
-std::vector<formula::Value> penalty_nodes(const Program& program) {
-  std::vector<formula::Value> nodes;
+std::vector<const Program::Part*> penalized_parts(const Program& program) {
+  std::vector<const Program::Part*> parts;
   for (const Program::Part& part : program.parts) {
-    if (part.way != Program::Way::penalized) continue;
-    nodes.insert(nodes.end(), {part.k, part.k_factor});
-    if (part.criterion) nodes.insert(nodes.end(), {part.range.low, part.range.high});
+    if (part.way == Program::Way::penalized) parts.push_back(&part);
+  }
+  return parts;
+}
+
+std::vector<formula::Value> penalty_nodes(const std::vector<const Program::Part*>& parts) {
+  std::vector<formula::Value> nodes;
+  for (const Program::Part* part : parts) {
+    nodes.insert(nodes.end(), {part->k, part->k_factor});
+    if (part->criterion) nodes.insert(nodes.end(), {part->range.low, part->range.high});
   }
   return nodes;
 }
@@ -21,7 +28,8 @@ std::vector<formula::Value> penalty_nodes(const Program& program) {
 GlmBatch::GlmBatch(Batch& batch)
     : batch_(batch),
       p_(batch.cell.p()),
-      scratch_((3 * batch.cell.n() + (p_ + 1) * (p_ + 3)) * kWide),
+      parts_(penalized_parts(batch.program)),
+      scratch_((2 * batch.cell.n() + (p_ + 1) * (p_ + 3)) * kWide),
       model_{batch.study.family,
              batch.draws.rows,
              batch.draws.y,
@@ -36,8 +44,11 @@ GlmBatch::GlmBatch(Batch& batch)
       slopes_(batch.lanes, p_),
       ones_(batch.lanes, 1),
       penalty_(ones_),
-      k_(ones_),
-      rules_(batch.evaluator(penalty_nodes(batch.program))),
+      k_(batch.lanes, std::ssize(parts_)),
+      penalties_(k_),
+      solutions_(batch.lanes, k_.rows(), model_.size),
+      turns_(k_.cells().size()),
+      rules_(batch.evaluator(penalty_nodes(parts_))),
       own_spectra_(batch.lanes, p_,
                    batch.study.intervals != Intervals::unbiased ||
                        batch.program.entries.contains({0, Quantity::plug_in})),
@@ -125,13 +136,12 @@ void GlmBatch::estimate_dispersions() {
   }
 }
 
-void GlmBatch::fit(const Program::Part& part, const double* k) {
+void GlmBatch::find_penalties(const Program::Part& part, const double* k, double* penalties) {
   for (Index lane = 0; lane < batch_.lanes; ++lane) {
     const bool no_fit = k[lane] == 0 && std::isnan(batch_.absent()[lane]);
-    penalty_()[lane] =
+    penalties[lane] =
         no_fit ? kNaN : std::min(k[lane], catalogue::kHugeK) / rules_[part.k_factor][lane];
   }
-  simd::lane_newton(model_, penalty_(), point_, solution_);
 }
 
 const double* GlmBatch::on_spectrum(formula::Value value, const double* k,
@@ -152,38 +162,68 @@ const double* GlmBatch::on_own_spectrum(formula::Value value, const double* k) {
   return on_spectrum(value, k, own_spectra_);
 }
 
+void GlmBatch::search(const Program::Part& part, const simd::LaneSpectra& spectra, double* k) {
+  const Index lanes = batch_.lanes;
+  const auto laplace = [&](const double* candidates, Index count, double* values) {
+    for (Index at = 0; at < count * lanes; at += lanes) {
+      find_penalties(part, candidates + at, penalty_());
+      simd::lane_newton(model_, penalty_(), point_, solution_);
+      std::copy_n(on_own_spectrum(part.criterion, candidates + at), lanes, values + at);
+    }
+  };
+  const simd::Criterion guide = [&](const double* candidates, Index count, double* values) {
+    for (Index at = 0; at < count * lanes; at += lanes)
+      std::copy_n(on_spectrum(part.criterion, candidates + at, spectra), lanes, values + at);
+  };
+  point_ = pilot_;
+  simd::minimize(simd::Search{simd::Domain::positive, lanes, rules_[part.range.low],
+                              rules_[part.range.high], rules_[part.k], simd::kFrugal, &guide},
+                 laplace, k);
+  std::replace(k, k + lanes, kInfinity, catalogue::kHugeK);
+}
+
+void GlmBatch::fit_in_order() {
+  const Index count = penalties_.rows();
+  const auto turn = [&](Index lane, Index step) -> Turn& { return turns_[lane * count + step]; };
+  for (Index lane = 0; lane < batch_.lanes; ++lane) {
+    for (Index i = 0; i < count; ++i) {
+      const double penalty = penalties_(i)[lane];
+      turn(lane, i) = {std::isnan(penalty) ? kInfinity : penalty, i};
+    }
+    std::sort(turns_.begin() + lane * count, turns_.begin() + (lane + 1) * count);
+  }
+  for (Index step = 0; step < count; ++step) {
+    for (Index lane = 0; lane < batch_.lanes; ++lane)
+      penalty_()[lane] = penalties_(turn(lane, step).second)[lane];
+    simd::lane_newton(model_, penalty_(), pilot_, solution_);
+    for (Index lane = 0; lane < batch_.lanes; ++lane) {
+      for (Index j = 0; j < model_.size; ++j)
+        solutions_(turn(lane, step).second, j)[lane] = solution_(j)[lane];
+    }
+  }
+}
+
 void GlmBatch::fit_penalized(const simd::LaneSpectra& spectra, formula::Evaluator& measures) {
   const Index lanes = batch_.lanes;
   batch_.feed(rules_, spectra);
   rules_.run();
-  point_ = pilot_;
-  for (const Program::Part& part : batch_.program.parts) {
-    if (part.way != Program::Way::penalized) continue;
-    std::copy_n(rules_[part.k], lanes, k_());
-    if (part.criterion) {
-      const auto laplace = [&](const double* candidates, Index count, double* values) {
-        for (Index at = 0; at < count * lanes; at += lanes) {
-          fit(part, candidates + at);
-          std::copy_n(on_own_spectrum(part.criterion, candidates + at), lanes, values + at);
-        }
-      };
-      const simd::Criterion guide = [&](const double* candidates, Index count, double* values) {
-        for (Index at = 0; at < count * lanes; at += lanes)
-          std::copy_n(on_spectrum(part.criterion, candidates + at, spectra), lanes, values + at);
-      };
-      simd::minimize(simd::Search{simd::Domain::positive, lanes, rules_[part.range.low],
-                                  rules_[part.range.high], rules_[part.k], simd::kFrugal, &guide},
-                     laplace, k_());
-      array(k_) = array(k_).isInf().select(catalogue::kHugeK, array(k_));
-    }
-    fit(part, k_());
+  for (Index i = 0; const Program::Part* part : parts_) {
+    std::copy_n(rules_[part->k], lanes, k_(i));
+    if (part->criterion) search(*part, spectra, k_(i));
+    find_penalties(*part, k_(i), penalties_(i));
+    ++i;
+  }
+  fit_in_order();
+  for (Index i = 0; const Program::Part* part : parts_) {
+    std::copy_n(solutions_(i), model_.size * lanes, solution_());
     array(slopes_) = array(solution_).leftCols(p_) / array(batch_.scales);
-    measures.assign(part.slopes_key, slopes_.cells());
-    measures.assign(part.parameter_key, k_.cells());
-    if (measures.input(part.variances_key) != nullptr) {
-      measures.assign(part.variances_key,
-                      std::span(on_own_spectrum(part.variances, k_()), p_ * lanes));
+    measures.assign(part->slopes_key, slopes_.cells());
+    measures.assign(part->parameter_key, std::span<const double>(k_(i), lanes));
+    if (measures.input(part->variances_key) != nullptr) {
+      measures.assign(part->variances_key,
+                      std::span(on_own_spectrum(part->variances, k_(i)), p_ * lanes));
     }
+    ++i;
   }
 }
 

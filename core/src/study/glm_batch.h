@@ -28,8 +28,12 @@ class GlmBatch {
   /// Moves `point` to the solution, in the lanes that have one, and examines it.
   void settle(simd::LanePoint& point);
   void spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spectra);
-  /// The fit at k on the method's scale, starting from `point_`.
-  void fit(const Program::Part& part, const double* k);
+  /// From k on the method's scale.
+  void find_penalties(const Program::Part& part, const double* k, double* penalties);
+  /// The k that minimises the part's criterion.
+  void search(const Program::Part& part, const simd::LaneSpectra& spectra, double* k);
+  /// Each lane takes its penalties from the least up, so that every fit starts near its answer.
+  void fit_in_order();
   const double* on_spectrum(formula::Value value, const double* k,
                             const simd::LaneSpectra& spectra);
   /// The same on the spectrum of the latest fit.
@@ -37,10 +41,16 @@ class GlmBatch {
 
   Batch& batch_;
   Index p_;
+  std::vector<const Program::Part*> parts_;
   Buffer scratch_;
   simd::LaneModel model_;
   simd::LanePoint pilot_, point_;
-  Lanes solution_, evidence_, cross_, slopes_, ones_, penalty_, k_;
+  Lanes solution_, evidence_, cross_, slopes_, ones_, penalty_;
+  /// A row for each of `parts_`.
+  Lanes k_, penalties_, solutions_;
+  /// A penalty, and its row.
+  using Turn = std::pair<double, Index>;
+  std::vector<Turn> turns_;
   formula::Evaluator rules_;
   std::map<formula::Id, formula::Evaluator> own_evaluators_;
   simd::LaneSpectra own_spectra_;
