@@ -50,25 +50,30 @@ Projected unsigned_singular(const MatrixView& a, const Vector& y, const Run& run
   return jacobi(a, Matrix::Identity(n, n), y);
 }
 
-/// Left-looking Cholesky by blocks of columns, in place. False if a pivot is not positive.
-bool factor_in_place(Matrix& lower, const Run& run) {
-  constexpr Index block = 96;
+/// Left-looking Cholesky of the leading columns of a matrix, in place, by blocks that are factored
+/// by smaller blocks. False if a pivot is not positive.
+bool factor_in_place(Eigen::Ref<Matrix> lower, const Run& run) {
+  constexpr Index large = 144;
+  constexpr Index small = 24;
   const Index n = lower.rows();
-  for (Index first = 0; first < n; first += block) {
-    const Index size = std::min(block, n - first);
-    const Index rest = n - first;
-    auto columns = lower.block(first, first, rest, size);
-    if (first > 0)
-      columns -= product(lower.block(first, 0, rest, first),
-                         lower.block(first, 0, size, first).transpose(), run);
-    for (Index j = 0; j < size; ++j) {
-      auto column = columns.col(j).tail(rest - j);
-      column.noalias() -= columns.block(j, 0, rest - j, j) * columns.row(j).head(j).transpose();
+  if (lower.cols() <= small) {
+    for (Index j = 0; j < lower.cols(); ++j) {
+      auto column = lower.col(j).tail(n - j);
+      column.noalias() -= lower.block(j, 0, n - j, j) * lower.row(j).head(j).transpose();
       if (!(column[0] > 0)) return false;
       column *= 1 / std::sqrt(column[0]);
     }
+    return true;
   }
-  lower.triangularView<Eigen::StrictlyUpper>().setZero();
+  const Index block = lower.cols() > large ? large : small;
+  for (Index first = 0; first < lower.cols(); first += block) {
+    const Index size = std::min(block, lower.cols() - first);
+    auto columns = lower.block(first, first, n - first, size);
+    if (first > 0)
+      columns -= product(lower.block(first, 0, n - first, first),
+                         lower.block(first, 0, size, first).transpose(), run);
+    if (!factor_in_place(columns, {.threads = 1})) return false;
+  }
   return true;
 }
 
@@ -123,6 +128,7 @@ std::optional<Matrix> accurate_cholesky(const MatrixView& cross, const Run& run,
   Matrix r = equilibrated(cross);
   r.diagonal().setOnes();
   if (!factor_in_place(r, run)) return std::nullopt;
+  r.triangularView<Eigen::StrictlyUpper>().setZero();
   r.transposeInPlace();
   if (!(condition_estimate(r) < limit)) return std::nullopt;
   for (Index j = 0; j < r.cols(); ++j) r.col(j) *= std::sqrt(cross(j, j));

@@ -52,6 +52,7 @@ Buffer to_buffer(const Vector& vector) {
 
 Matrix product(const MatrixView& a, const MatrixView& b, const Run& run) {
   if (b.cols() == 1) return a * b.col(0);
+  if (a.rows() == 1) return (b.transpose() * Vector(a.transpose())).transpose();
   const Panels right = to_panels(b);
   Matrix result(a.rows(), b.cols());
   parallel_for(run, ceil_div(a.rows(), kRowsAtOnce), [&](Index task, int /*worker*/) {

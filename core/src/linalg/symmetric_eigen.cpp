@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/team.h"
 #include "linalg/decompose.h"
 #include "linalg/tridiagonal_eigen.h"
 #include "ridgelab/error.h"
@@ -21,20 +22,49 @@ struct Tridiagonal {
   Buffer reflections;  ///< Column j holds, above the diagonal, the u of I - u u'.
 };
 
-/// The step on the leading `size` columns, shared out in parts of equal area.
-void take_step(const simd::TridiagonalStep& step, Index size, Matrix& parts, const Run& run) {
-  constexpr Index columns_per_part = 350;
-  const Index count = size < 2 * columns_per_part ? 1 : parts.cols();
-  const auto edge = [&](Index part) {
-    const double share = static_cast<double>(part) / static_cast<double>(count);
-    return part == count ? size : static_cast<Index>(size * std::sqrt(share)) / kWide * kWide;
-  };
-  parts.topLeftCorner(padded(size), count).setZero();
-  parallel_for({.threads = run.threads}, count, [&](Index part, int /*worker*/) {
-    simd::update_and_multiply(step, edge(part), edge(part + 1), parts.col(part).data());
-  });
-  for (Index part = 1; part < count; ++part) parts.col(0).head(size) += parts.col(part).head(size);
-}
+/// Takes steps on the leading columns, sharing the large ones out in parts of equal area.
+class Stepper {
+ public:
+  Stepper(Index stride, const Run& run) : products_(stride, kParts), threads_(run.threads) {}
+
+  /// Returns the product.
+  auto take(const simd::TridiagonalStep& step, Index size) {
+    constexpr Index worth_sharing = 450;
+    step_ = step;
+    size_ = size;
+    auto product = products_.col(0).head(size);
+    if (size < worth_sharing) {
+      team_.reset();
+      take_columns(0, size, 0);
+      return product;
+    }
+    if (!team_) {
+      team_.emplace(Run{.threads = threads_}, kParts,
+                    [this](Index part) { take_columns(edge(part), edge(part + 1), part); });
+    }
+    team_->round();
+    for (Index part = 1; part < kParts; ++part) product += products_.col(part).head(size);
+    return product;
+  }
+
+ private:
+  static constexpr Index kParts = 4;
+
+  [[nodiscard]] Index edge(Index part) const {
+    const double share = std::sqrt(static_cast<double>(part) / kParts);
+    return part == kParts ? size_ : static_cast<Index>(size_ * share) / kWide * kWide;
+  }
+  void take_columns(Index begin, Index end, Index part) {
+    products_.col(part).head(padded(size_)).setZero();
+    simd::update_and_multiply(step_, begin, end, products_.col(part).data());
+  }
+
+  Matrix products_;
+  int threads_;
+  simd::TridiagonalStep step_{};
+  Index size_ = 0;
+  std::optional<Team> team_;
+};
 
 Tridiagonal tridiagonalize(const MatrixView& symmetric, double unit, const Run& run) {
   const Index n = symmetric.rows();
@@ -45,7 +75,7 @@ Tridiagonal tridiagonalize(const MatrixView& symmetric, double unit, const Run& 
 
   Vector v = Vector::Zero(stride);
   Vector w = Vector::Zero(stride);
-  Matrix parts(stride, 8);
+  Stepper stepper(stride, run);
   for (Index j = n - 1; j >= 0; --j) {
     if (n > 1000 && j % 64 == 0 && run.progress && !run.progress(1 - static_cast<double>(j) / n)) {
       throw Cancelled();
@@ -62,8 +92,7 @@ Tridiagonal tridiagonalize(const MatrixView& symmetric, double unit, const Run& 
     } else {
       u.setZero();
     }
-    take_step({a.data(), stride, v.data(), w.data(), u.data()}, j, parts, run);
-    const auto au = parts.col(0).head(j);
+    const auto au = stepper.take({a.data(), stride, v.data(), w.data(), u.data()}, j);
     w.head(j) = au - (u.dot(au) / 2) * u;
     v.head(j) = u;
   }

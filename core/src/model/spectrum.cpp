@@ -49,8 +49,15 @@ const std::shared_ptr<const Spectrum>& Quadratic::keep(Spectrum step, const Vect
 WorkingRows working_rows(const Design& design, const Vector& at, const Vector& step,
                          const Run& run) {
   const Index size = padded(design.count());
-  WorkingRows rows{design.times(at, run), Buffer(size), Buffer(size)};
-  const Buffer change = step.size() == 0 ? Buffer(size) : design.times(step, run);
+  WorkingRows rows{Buffer(size), Buffer(size), Buffer(size)};
+  Buffer change(size);
+  const BlockSource source = design.blocks();
+  const BlockVector x(source, at);
+  const BlockVector dx(source, step);
+  for_each_block(source, run, [&](Index block, const Panels& cells) {
+    x.multiply(source, block, cells, &rows.eta[block * source.block_rows]);
+    dx.multiply(source, block, cells, &change[block * source.block_rows]);
+  });
   rows.evidence = simd::linearize(design.observations(0, design.count()), rows.eta.data(),
                                   change.data(), rows.root_weights.data(), rows.residuals.data());
   return rows;
@@ -61,10 +68,21 @@ Matrix Decomposer::directions(const Spectrum& spectrum) const {
   return slopes(spectrum, Matrix::Identity(spectrum.rank(), spectrum.rank()));
 }
 
+void Decomposer::write_effects(const Spectrum& spectrum, const Matrix& slopes, const Vector& gains,
+                               Eigen::Ref<Matrix> out) const {
+  const Vector inverse = scaling_->scales.cwiseInverse();
+  const Matrix on_free = product(spectrum.partial, slopes, run_);
+  for (Index j = 0; j < slopes.cols(); ++j) {
+    out.col(j).setZero();
+    out.col(j).head(layout().free) = -gains[j] * on_free.col(j);
+    for (Index i = 0; i < slopes.rows(); ++i)
+      out(scaling_->active[i], j) = inverse[i] * slopes(i, j) * gains[j];
+  }
+}
+
 Matrix Decomposer::effects(const Spectrum& spectrum, const Matrix& slopes) const {
-  Matrix result = Matrix::Zero(layout().size(), slopes.cols());
-  result.topRows(layout().free) = -product(spectrum.partial, slopes);
-  result(scaling_->active, Eigen::all) = scaling_->scales.cwiseInverse().asDiagonal() * slopes;
+  Matrix result(layout().size(), slopes.cols());
+  write_effects(spectrum, slopes, Vector::Ones(slopes.cols()), result);
   return result;
 }
 
@@ -74,13 +92,16 @@ Matrix Decomposer::coefficients(const Spectrum& spectrum, const Matrix& slopes) 
   return result;
 }
 
-Matrix Decomposer::loadings(const Spectrum& spectrum) const {
+Matrix Decomposer::loadings(const Spectrum& spectrum, const Vector& filter) const {
   const Index free = layout().free;
   const Index rank = spectrum.rank();
-  Matrix result = Matrix::Zero(layout().size(), free + rank);
+  Matrix result(layout().size(), free + rank);
+  result.leftCols(free).setZero();
   result.topLeftCorner(free, free) = solve_upper(spectrum.free_root, Matrix::Identity(free, free));
-  result.rightCols(rank) = effects(
-      spectrum, directions(spectrum) * spectrum.lambda.cwiseSqrt().cwiseInverse().asDiagonal());
+  const Vector gains = filter.cwiseQuotient(spectrum.lambda.cwiseSqrt());
+  const bool stored = spectrum.dual.size() == 0;
+  const Matrix made = stored ? Matrix() : directions(spectrum);
+  write_effects(spectrum, stored ? spectrum.vectors : made, gains, result.rightCols(rank));
   return result;
 }
 

@@ -127,8 +127,12 @@ class Decomposer {
   [[nodiscard]] Vector least_squares(const Spectrum& spectrum) const {
     return coefficients(spectrum, slopes(spectrum, spectrum.alpha));
   }
-  /// The L that turns the scores' products with the response into least-squares coefficients.
-  [[nodiscard]] Matrix loadings(const Spectrum& spectrum) const;
+  /// The L that turns the scores' products with the response into the coefficients of a filter.
+  [[nodiscard]] Matrix loadings(const Spectrum& spectrum, const Vector& filter) const;
+  /// Those of least squares.
+  [[nodiscard]] Matrix loadings(const Spectrum& spectrum) const {
+    return loadings(spectrum, Vector::Ones(spectrum.rank()));
+  }
   [[nodiscard]] Vector scaled_slopes(const Vector& coefficients) const;
 
  protected:
@@ -144,6 +148,11 @@ class Decomposer {
   Run run_;
   std::optional<Scaling> scaling_;
   std::shared_ptr<const Spectrum> plain_;
+
+ private:
+  /// Those of each column of slopes times its gain.
+  void write_effects(const Spectrum& spectrum, const Matrix& slopes, const Vector& gains,
+                     Eigen::Ref<Matrix> out) const;
 };
 
 /// Through the triangular factor of [1 X y], which the caller may already have.

@@ -155,18 +155,24 @@ class Wide : public Decomposer {
 
   /// Z'A.
   [[nodiscard]] Matrix transposed_times(const Matrix& a) const {
-    Matrix all(layout().size(), a.cols());
+    const std::vector<Index>& active = scaling_->active;
     if (a.cols() == 1) {
       // Sums down the columns need no transposing.
-      Vector sums = Vector::Zero(padded(all.rows()));
+      Vector sums = Vector::Zero(padded(layout().size()));
       Vector unused = sums;
-      sum_columns(all.rows(), a.data(), sums, unused);
-      return sums.head(all.rows()).cwiseProduct(multipliers_.head(all.rows()))(scaling_->active);
+      sum_columns(layout().size(), a.data(), sums, unused);
+      return sums(std::span(active)).cwiseQuotient(scaling_->scales);
     }
+    Matrix result(active.size(), a.cols());
     for_each_block(times(transposed_blocks(false), a), run_, [&](Index block, const Panels& part) {
-      all.middleRows(block * kColumnsAtOnce, part.rows()) = to_matrix(part);
+      const Index first = block * kColumnsAtOnce;
+      const Index begin = std::ranges::lower_bound(active, first) - active.begin();
+      const Index end = std::ranges::lower_bound(active, first + part.rows()) - active.begin();
+      for (Index j = 0; j < a.cols(); ++j) {
+        for (Index i = begin; i < end; ++i) result(i, j) = part(active[i] - first, j);
+      }
     });
-    return all(scaling_->active, Eigen::all);
+    return result;
   }
 
   [[nodiscard]] Spectrum spectrum_of(const Vector& root_weights, const Vector& response) const {

@@ -21,12 +21,12 @@ Matrix Inference::sampling_factor(const Estimate& estimate) {
   const Layout& layout = sample_.layout();
   const double phi = sample_.dispersion().phi;
   if (std::isnan(phi)) return Matrix::Zero(layout.size(), 0);
-  if (loaded_ != estimate.spectrum)
-    loadings_ = sample_.decomposer().loadings(*(loaded_ = estimate.spectrum));
-  Matrix factor = loadings_;
-  factor.rightCols(estimate.filter.size()) *= estimate.filter.asDiagonal();
+  Matrix factor = sample_.decomposer().loadings(*estimate.spectrum, estimate.filter);
   if (restrictions_) factor = restrictions_.project(estimate.gain, factor);
-  if (!serial_.correlated()) return std::sqrt(phi) * factor;
+  if (!serial_.correlated()) {
+    factor *= std::sqrt(phi);
+    return factor;
+  }
 
   Matrix root = serial_.robust_root;
   if (estimate.spectrum != sample_.unbiased())

@@ -33,9 +33,6 @@ class Inference {
   const Restrictions& restrictions_;
   SerialCorrelation serial_;
   std::optional<Estimate> unbiased_;
-  /// The loadings of the spectrum last asked about.
-  std::shared_ptr<const Spectrum> loaded_;
-  Matrix loadings_;
 };
 
 }  // namespace ridgelab
