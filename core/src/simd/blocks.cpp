@@ -83,6 +83,7 @@ void pack_edge(std::span<const Source> sources, Index moved, Vec shift, std::spa
   const auto order = hn::SetTableIndices(kTag, from.data());
   const Vec fixed = load(constants.data());
   for (const Index row : rows) {
+    __builtin_prefetch(inner.values + (row + std::ssize(rows)) * inner.stride, 0, 2);
     Vec cells = hn::IfThenElse(
         inside, hn::TableLookupLanes(load(inner.values + row * inner.stride), order), fixed);
     for (Index i = 0; i < count; ++i) {
