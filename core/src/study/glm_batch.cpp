@@ -144,6 +144,22 @@ void GlmBatch::find_penalties(const Program::Part& part, const double* k, double
   }
 }
 
+void GlmBatch::fit() {
+  simd::lane_newton(model_, penalty_(), point_, solution_);
+  // A fit at a tiny k may have gone so far into separation that no step leads back.
+  const Eigen::Array<bool, kWide, 1> stranded = array(solution_).col(0).isNaN() &&
+                                                array(penalty_).col(0) > 0 &&
+                                                array(pilot_.at).rightCols<1>().isFinite();
+  if (!stranded.any()) return;
+  const Lanes others = solution_;
+  const auto again = stranded.replicate(1, model_.size);
+  array(point_.at) = again.select(array(pilot_.at), array(point_.at));
+  array(penalty_) = stranded.select(array(penalty_).col(0), kNaN);
+  simd::lane_examine(model_, point_, nullptr);
+  simd::lane_newton(model_, penalty_(), point_, solution_);
+  array(solution_) = again.select(array(solution_), array(others));
+}
+
 const double* GlmBatch::on_spectrum(formula::Value value, const double* k,
                                     const simd::LaneSpectra& spectra) {
   if (!own_evaluators_.contains(value.id))
@@ -157,6 +173,12 @@ const double* GlmBatch::on_spectrum(formula::Value value, const double* k,
 
 const double* GlmBatch::on_own_spectrum(formula::Value value, const double* k) {
   settle(point_);
+  // Near separation the weights vanish along some directions, which the penalty makes harmless.
+  // Their eigenvalues are lifted just clear of rounding, so that they do not count as lost.
+  const auto diagonal = [&](Index j) { return array(point_.information).col(j * model_.size + j); };
+  Eigen::Array<double, kWide, 1> trace = diagonal(0);
+  for (Index j = 1; j < p_; ++j) trace += diagonal(j);
+  for (Index j = 0; j < p_; ++j) diagonal(j) += 32 * kEpsilon * trace;
   spectra_at(point_, own_spectra_);
   array(own_spectra_.rss) += 0 * array(solution_).col(0);
   return on_spectrum(value, k, own_spectra_);
@@ -167,7 +189,7 @@ void GlmBatch::search(const Program::Part& part, const simd::LaneSpectra& spectr
   const auto laplace = [&](const double* candidates, Index count, double* values) {
     for (Index at = 0; at < count * lanes; at += lanes) {
       find_penalties(part, candidates + at, penalty_());
-      simd::lane_newton(model_, penalty_(), point_, solution_);
+      fit();
       std::copy_n(on_own_spectrum(part.criterion, candidates + at), lanes, values + at);
     }
   };
@@ -192,10 +214,11 @@ void GlmBatch::fit_in_order() {
     }
     std::sort(turns_.begin() + lane * count, turns_.begin() + (lane + 1) * count);
   }
+  point_ = pilot_;
   for (Index step = 0; step < count; ++step) {
     for (Index lane = 0; lane < batch_.lanes; ++lane)
       penalty_()[lane] = penalties_(turn(lane, step).second)[lane];
-    simd::lane_newton(model_, penalty_(), pilot_, solution_);
+    fit();
     for (Index lane = 0; lane < batch_.lanes; ++lane) {
       for (Index j = 0; j < model_.size; ++j)
         solutions_(turn(lane, step).second, j)[lane] = solution_(j)[lane];

@@ -30,6 +30,8 @@ class GlmBatch {
   void spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spectra);
   /// From k on the method's scale.
   void find_penalties(const Program::Part& part, const double* k, double* penalties);
+  /// At `penalty_`, starting from `point_`, or from the pilot in a lane where that fails.
+  void fit();
   /// The k that minimises the part's criterion.
   void search(const Program::Part& part, const simd::LaneSpectra& spectra, double* k);
   /// Each lane takes its penalties from the least up, so that every fit starts near its answer.

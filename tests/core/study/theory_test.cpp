@@ -166,5 +166,20 @@ TEST(StudyTheory, GlmLanesGiveWhatSingleFitsGive) {
   }
 }
 
+TEST(StudyTheory, GlmLanesGiveWhatSingleFitsGiveFarIntoSeparation) {
+  Study study = study_of({"ridge(k=auto)", "ridge(k=1e-5)", "ridge(k=3)"}, 13, 7, 0.999, 80);
+  study.family = Family::binomial;
+  study.designs[0].intercept = {1.0};
+  expect_same_as_fits(study, 2e-3);
+
+  study.methods = {"ridge(k=3)"};
+  study.replications = 2000;
+  const Table alone = results(study);
+  study.methods.emplace_back("ridge(k=1e-30)");
+  const Table after_a_tiny_k = results(study);
+  EXPECT_EQ(after_a_tiny_k.numbers("failed")[0], alone.numbers("failed")[0]);
+  EXPECT_NEAR(after_a_tiny_k.numbers("mse")[0], alone.numbers("mse")[0], 1e-7);
+}
+
 }  // namespace
 }  // namespace ridgelab::test
