@@ -6,7 +6,6 @@
 
 #include <cmath>
 #include <numeric>
-#include <ranges>
 
 #include "ridgelab/parallel.h"
 #include "simd/products.h"
@@ -27,7 +26,7 @@ struct Turn {
 struct Deflation {
   std::vector<Index> coupled;
   std::vector<Index> settled;
-  std::vector<Turn> turns;
+  std::vector<Turn> turns;  ///< The latest first.
 };
 
 Deflation deflate(std::span<double> d, Vector& z, double negligible) {
@@ -58,6 +57,7 @@ Deflation deflate(std::span<double> d, Vector& z, double negligible) {
     }
     parts.coupled.push_back(j);
   }
+  std::ranges::reverse(parts.turns);
   return parts;
 }
 
@@ -69,7 +69,7 @@ Panels inner_vectors(const simd::Secular& solved, const Deflation& parts, Index 
   for (Index j = std::max(first, solved.size); j < first + count; ++j) {
     vectors(parts.settled[j - solved.size], j - first) = 1;
   }
-  for (const auto [from, to, cosine, sine] : std::views::reverse(parts.turns)) {
+  for (const auto [from, to, cosine, sine] : parts.turns) {
     for (Index j = 0; j < count; ++j) {
       const double a = vectors(from, j);
       const double b = vectors(to, j);
