@@ -83,7 +83,6 @@ void pack_edge(std::span<const Source> sources, Index moved, Vec shift, std::spa
   const auto order = hn::SetTableIndices(kTag, from.data());
   const Vec fixed = load(constants.data());
   for (const Index row : rows) {
-    __builtin_prefetch(inner.values + (row + std::ssize(rows)) * inner.stride, 0, 2);
     Vec cells = hn::IfThenElse(
         inside, hn::TableLookupLanes(load(inner.values + row * inner.stride), order), fixed);
     for (Index i = 0; i < count; ++i) {
@@ -117,9 +116,13 @@ void pack(std::span<const Source> sources, const double* shift, std::span<const 
     const Source run = sources[col];
     double* cells = block.strip(0);
     const Index stride = block.stride();
+    // The processor does not fetch far enough ahead of a loop that skips the ends of rows.
+    const Index ahead = ceil_div(1024, end - col + kWide) * run.stride;
     for (Index i = 0; i < count; ++i) {
       const double* row = run.values + rows[i] * run.stride - col;
       double* out = cells + i * kWide;
+      for (Index j = col - kWide; j < end + kWide; j += kWide)
+        __builtin_prefetch(row + ahead + j, 0, 2);
       for (Index j = col; j < end; j += kLanes)
         store(load(row + j) - load(shift + j), out + (j >> 3) * stride + (j & (kWide - 1)));
     }

@@ -22,7 +22,7 @@ struct Bracket {
   Index below = 0, up_to_low = 0, up_to_high = 0;
   Index count = 0;
   /// The first `count` are values. It needs room for a block's rows more, and a vector.
-  Buffer inside;
+  Scratch inside;
 };
 
 extern const Kernel<void(const Panels& x, std::span<Bracket> brackets)> add_to_brackets;
