@@ -117,7 +117,7 @@ WORKLOADS: list[Fitting | Simulation] = [
     Simulation("12", 100, 4, 0.9, 100_000, 40),
     Simulation("13", 160, 4, 0.99, 4000, 12, "binomial", last_rule="k9l"),
     Simulation("14", 50, 3, 0.95, 4000, 12, "poisson", last_rule="k9p"),
-    # Shapes that nothing was tuned to.
+    # Other shapes.
     Fitting("a", "one k", 333_331, 37, 2, order="F"),
     Fitting("b", "one k", 200_003, 61, 2, weighted=True),
     Fitting("c", "default", 100_001, 203, 2, correlation=0.9999),
