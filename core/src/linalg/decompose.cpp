@@ -2,8 +2,8 @@
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
+#include "base/order.h"
 #include "simd/rotations.h"
 
 namespace ridgelab {
@@ -22,10 +22,7 @@ Projected jacobi(const Matrix& a, const Matrix& vectors, const Vector& y) {
   simd::orthogonalize(cells.data(), both.rows(), n, measured);
 
   const Vector squares = both.topRows(measured).colwise().squaredNorm();
-  std::vector<Index> order(n);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index i, Index j) { return squares[i] > squares[j]; });
+  const std::vector<Index> order = ordered_by(n, [&](Index i) { return -squares[i]; });
   const Vector projected = both.topRows(a.rows()).transpose() * y;
   return {{squares(order), both.middleRows(measured, n)(Eigen::all, order)}, projected(order)};
 }

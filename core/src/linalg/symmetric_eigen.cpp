@@ -2,8 +2,8 @@
 // back.
 
 #include <cmath>
-#include <numeric>
 
+#include "base/order.h"
 #include "base/team.h"
 #include "linalg/decompose.h"
 #include "linalg/tridiagonal_eigen.h"
@@ -125,10 +125,7 @@ Eigenpairs symmetric_eigen(const MatrixView& symmetric, const Run& run) {
   const Panels inner = tridiagonal_eigen(t.diagonal, t.beside, shared);
   const std::vector<simd::Reflectors> groups = grouped_reflections(t, shared);
 
-  std::vector<Index> order(n);
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return t.diagonal[a] > t.diagonal[b]; });
+  const std::vector<Index> order = ordered_by(n, [&](Index i) { return -t.diagonal[i]; });
   Eigenpairs pairs{unit * t.diagonal(order), Matrix(n, n)};
   std::vector<Index> rank(n);
   for (Index j = 0; j < n; ++j) rank[order[j]] = j;

@@ -5,8 +5,8 @@
 #include "linalg/tridiagonal_eigen.h"
 
 #include <cmath>
-#include <numeric>
 
+#include "base/order.h"
 #include "ridgelab/parallel.h"
 #include "simd/products.h"
 #include "simd/secular.h"
@@ -30,9 +30,7 @@ struct Deflation {
 };
 
 Deflation deflate(std::span<double> d, Vector& z, double negligible) {
-  std::vector<Index> order(d.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](Index j) { return d[j]; });
+  const std::vector<Index> order = ordered_by(std::ssize(d), [&](Index j) { return d[j]; });
   const double length = z.norm();
   Deflation parts;
   parts.coupled.reserve(d.size());

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <set>
 
+#include "base/order.h"
 #include "base/text.h"
 #include "formula/columns.h"
 
@@ -245,11 +245,8 @@ bool looks_back(const Frame& frame, const std::string& text) {
 }
 
 std::vector<Index> order_by(const Column& column, Index rows) {
-  std::vector<Index> order(rows);
-  std::iota(order.begin(), order.end(), 0);
-  const auto key = [&](Index row) { return std::isnan(column[row]) ? kInfinity : column[row]; };
-  std::stable_sort(order.begin(), order.end(), [&](Index a, Index b) { return key(a) < key(b); });
-  return order;
+  return ordered_by(rows,
+                    [&](Index row) { return std::isnan(column[row]) ? kInfinity : column[row]; });
 }
 
 Column as_factor(const Column& column, Index rows) {

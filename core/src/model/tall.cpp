@@ -1,8 +1,8 @@
 #include "model/tall.h"
 
 #include <array>
-#include <numeric>
 
+#include "base/order.h"
 #include "linalg/decompose.h"
 
 namespace ridgelab {
@@ -68,10 +68,7 @@ Spectrum Tall::spectrum_of(const Matrix& root) const {
   const Index rank =
       plain_ ? plain_->rank()
              : std::min<Index>((clearance.array() > tolerance()).count(), design_.count() - free);
-  std::vector<Index> order(scaling.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index i, Index j) { return clearance[i] > clearance[j]; });
+  std::vector<Index> order = ordered_by(scaling.size(), [&](Index i) { return -clearance[i]; });
   std::sort(order.begin(), order.begin() + rank);
   const std::span<const Index> all(order);
   const auto kept = all.first(rank);

@@ -302,6 +302,7 @@ void draw_response(const Stream& stream, Family family, const Lanes& x, const La
       const Pair drawn = family == Family::binomial
                              ? Pair{one_where(u[0] < mean[0]), one_where(u[1] < mean[1])}
                              : poisson(stream, lane, first, mean, u);
+      // An odd last row is both, and keeps the first draw.
       store(drawn[1], y(second) + lane);
       store(drawn[0], y(first) + lane);
     }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "base/distributions.h"
+#include "base/order.h"
 
 namespace ridgelab {
 
@@ -63,14 +63,11 @@ Table ranking_table(const std::vector<std::string>& methods, const std::vector<S
       record.worst = std::fmax(record.worst, place.ratio);
     }
   }
-  std::vector<std::size_t> order(methods.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    return records[a].ranks < records[b].ranks;
-  });
+  const std::vector<Index> order =
+      ordered_by(std::ssize(methods), [&](Index m) { return records[m].ranks; });
 
   Table table{"ranking", "Across cells"};
-  for (const std::size_t m : order) {
+  for (const Index m : order) {
     const int first = cells[0].places[m].same_as;
     const bool repeats = std::all_of(cells.begin(), cells.end(), [&](const Standings& cell) {
       return first != static_cast<int>(m) && cell.places[m].same_as == cell.places[first].same_as;
