@@ -24,6 +24,7 @@ void read_arguments(Keys& keys, Analysis& analysis) {
   keys.read("frequency_weights", roles.frequency_weights);
   keys.read("offset", roles.offset);
   keys.read("time", roles.time);
+  keys.read("group", roles.group);
   keys.read("event", roles.event);
   keys.read("fractional_counts", roles.fractional_counts);
   keys.read("intercept", roles.intercept);
@@ -32,8 +33,8 @@ void read_arguments(Keys& keys, Analysis& analysis) {
   read_method_keys(keys, analysis.methods);
   keys.read("folds", analysis.folds.count);
   keys.read("repeats", analysis.folds.repeats);
-  keys.read("group", analysis.folds.group);
   keys.read("fold_column", analysis.folds.given);
+  keys.read("vcov", analysis.vcov);
   keys.read("sigma2", analysis.sigma2);
   keys.read("restrictions", analysis.restrictions);
   keys.read("seed", analysis.seed);
@@ -46,6 +47,7 @@ void read_arguments(Keys& keys, FitOptions& options) {
   keys.read("level", options.level);
   keys.read("residuals", options.residuals);
   keys.read("covariance", options.covariance);
+  keys.read("ratios", options.ratios);
 }
 
 void read_arguments(Keys& keys, PathOptions& options) {

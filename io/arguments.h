@@ -14,17 +14,17 @@ namespace ridgelab::io {
 
 /// `analysis` comes from these keys:
 ///   roles    response, predictors, drop, factors, unpenalized, weights, frequency_weights,
-///            offset, time, event, fractional_counts, intercept
+///            offset, time, group, event, fractional_counts, intercept
 ///   methods  scale, scale_y, s2, s2_divisor, rules, estimators
-///   folds    folds, repeats, group, fold_column
-///   others   family, sigma2, restrictions, seed, threads
+///   folds    folds, repeats, fold_column
+///   others   family, vcov, sigma2, restrictions, seed, threads
 template <class Options>
 struct Request {
   Analysis analysis;
   Options options;
 };
 
-/// Also method, intervals, level, residuals, covariance.
+/// Also method, intervals, level, residuals, covariance, ratios.
 Request<FitOptions> fit_request(std::string_view arguments);
 /// Also method, values, points.
 Request<PathOptions> path_request(std::string_view arguments);

@@ -52,6 +52,9 @@ CLI::Option* AnalysisCommand::declare_data(CLI::App& app) {
   column("--offset", roles.offset, "A column or formula added on the link scale");
   column("--time", roles.time,
          "The column that orders the rows, or none (default: a date or year)");
+  column("--group", roles.group, "The column of clusters or units, or none (default: a panel's)");
+  add_choice<Vcov>(app, "--vcov", analysis_.vcov,
+                   "How standard errors are computed (default: chosen from the data)");
   add_read_options(app, read_options_);
   return response;
 }
@@ -59,8 +62,9 @@ CLI::Option* AnalysisCommand::declare_data(CLI::App& app) {
 void AnalysisCommand::declare_methods(CLI::App& app) {
   MethodOptions& methods = analysis_.methods;
   app.option_defaults()->group("Methods");
-  add_choice<Scale>(app, "--scale", methods.scale,
-                    "How predictors are scaled (default: the rule's own, or unit)");
+  add_choice<Scale>(
+      app, "--scale", methods.scale,
+      "How predictors are scaled (default: mixed for a tuned k, else the rule's own)");
   app.add_flag("--scale-y", methods.scale_y, "Scale the response too");
   add_list(app, "--rule", rules_, "Define a rule for k, d or r")->type_name("NAME=FORMULA");
   add_list(app, "--estimator", estimators_, "Define an estimator by its filter")
@@ -76,8 +80,6 @@ void AnalysisCommand::declare_methods(CLI::App& app) {
   app.option_defaults()->group("Cross-validation");
   add_whole(app, "--folds", folds.count, "How many folds (default: 10)");
   add_whole(app, "--repeats", folds.repeats, "How often to draw them (default: 1)");
-  app.add_option("--group", folds.group, "A column whose equal values stay in one fold")
-      ->type_name("NAME");
   app.add_option("--fold-column", folds.given, "A column that gives each row's fold")
       ->type_name("NAME");
 }

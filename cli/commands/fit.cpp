@@ -30,6 +30,7 @@ class FitCommand : public AnalysisCommand {
     app.add_option("--level", options_.level, "Their level (default: 0.95)")->type_name("SHARE");
     app.add_flag("--residuals", options_.residuals, "Add a table of fitted values and residuals");
     app.add_flag("--covariance", options_.covariance, "Add the estimator's covariance matrix");
+    app.add_flag("--ratios", options_.ratios, "Add a table of odds ratios or rate ratios");
     add_destination(app, "--save", context.save, "Save the model as JSON, for predict");
     declare_data(app)->required();
     declare_methods(app);
@@ -80,6 +81,7 @@ class FitCommand : public AnalysisCommand {
     FitOptions options = options_;
     options.residuals |= context.output.render.table == "residuals";
     options.covariance |= context.output.render.table == "covariance";
+    options.ratios |= context.output.render.table == "ratios";
     return options;
   }
 

@@ -17,6 +17,8 @@ struct FitOptions {
   bool residuals = false;
   /// Add the table `covariance`: `term`, then the estimator's sampling covariance, a column each.
   bool covariance = false;
+  /// Add the table `ratios`: the odds or rate ratios of a GLM, with their intervals.
+  bool ratios = false;
 };
 
 struct Fit {

@@ -19,12 +19,13 @@ struct Spelling<Family> {
 };
 
 /// What each centred predictor is divided by before it is penalised: its length, its standard
-/// deviation with divisor n - 1 or n, or nothing.
-enum class Scale { unit, sd, sd_pop, none };
+/// deviation with divisor n - 1 or n, or nothing. `mixed` is `unit`, except that an indicator or a
+/// mostly-zero column is measured by the size of its step, so that a rare one is not inflated.
+enum class Scale { unit, sd, sd_pop, none, mixed };
 template <>
 struct Spelling<Scale> {
   static constexpr auto what = "scale";
-  static constexpr std::array names{"unit", "sd", "sd-pop", "none"};
+  static constexpr std::array names{"unit", "sd", "sd-pop", "none", "mixed"};
 };
 
 /// What `s2` means to the rules of a GLM: the dispersion, or sum (y - mu)^2 over the residual
@@ -55,6 +56,20 @@ struct Spelling<Intervals> {
   static constexpr std::array names{"unbiased", "sampling", "plug-in"};
 };
 
+/// How the covariance of the estimates is computed.
+enum class Vcov {
+  automatic,  ///< Chosen from the data.
+  classical,  ///< The errors are independent, with the variance that the model gives them.
+  hc3,        ///< They are independent, with any variances.
+  cluster,    ///< They are independent between groups (CR2).
+  hac,        ///< They may be correlated over time.
+};
+template <>
+struct Spelling<Vcov> {
+  static constexpr auto what = "vcov";
+  static constexpr std::array names{"auto", "classical", "hc3", "cluster", "hac"};
+};
+
 /// The part that each column plays. `response`, `predictors` and `offset` take a column's name or
 /// a formula over columns, such as "log(gdp)", "year^2" or "diff(price)".
 struct Roles {
@@ -72,6 +87,8 @@ struct Roles {
   std::string offset;
   /// The column that orders the rows. Empty looks for a date or a year; "none" does not.
   std::string time;
+  /// The column of clusters, or of a panel's units. Empty looks for a panel; "none" does not.
+  std::string group;
   /// The label that counts as the event in a binary response. Empty takes the second level.
   std::string event;
   /// Accept a Poisson response that is not a whole number, such as a rate.
@@ -79,13 +96,11 @@ struct Roles {
   bool intercept = true;
 };
 
-/// How cross-validation splits the rows. Folds run forward in time-ordered data, and are
-/// stratified for a binary response.
+/// How cross-validation splits the rows. Folds keep groups whole, run forward in a time series, and
+/// are stratified for a binary response.
 struct Folds {
   int count = 10;
   int repeats = 1;
-  /// A column whose equal values stay in one fold.
-  std::string group;
   /// A column that gives each row's fold.
   std::string given;
 };
@@ -110,6 +125,7 @@ struct Analysis {
   Family family = Family::gaussian;
   MethodOptions methods;
   Folds folds;
+  Vcov vcov = Vcov::automatic;
   /// A known error variance or dispersion, in place of the estimate.
   std::optional<double> sigma2;
   /// Linear equations that the coefficients must meet, such as "labour + capital = 1".

@@ -17,6 +17,8 @@ struct Series {
   Kind kind = Kind::real;
   std::vector<double> numbers;  ///< For every kind but text.
   std::vector<std::string> texts;
+  /// A heading over this column and its neighbours that have the same one, such as "Least squares".
+  std::string group;
 
   [[nodiscard]] std::size_t size() const {
     return kind == Kind::text ? texts.size() : numbers.size();

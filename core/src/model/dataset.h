@@ -39,7 +39,8 @@ class Dataset {
   [[nodiscard]] const Model& model() const { return model_; }
   [[nodiscard]] const std::vector<Note>& notes() const { return notes_; }
   [[nodiscard]] const Missing& missing() const { return missing_; }
-  [[nodiscard]] bool time_ordered() const { return variables_.time.has_value(); }
+  /// Whether the rows are one series in time, which a panel's are not.
+  [[nodiscard]] bool time_ordered() const { return variables_.time && !variables_.group; }
   /// A term's first column in the design, and how many it has.
   [[nodiscard]] std::pair<Index, Index> columns_of(std::size_t term) const {
     return {blocks_[term].first, blocks_[term].width()};

@@ -112,10 +112,9 @@ class Assigner {
     variables_.response = take(roles_.response);
     variables_.weights = take(roles_.weights);
     variables_.offset = take(roles_.offset);
-    const Folds& folds = analysis.folds;
-    if (!folds.group.empty() && !folds.given.empty())
-      refuse("folds are either given or grouped, not both");
-    variables_.partition = take(folds.group + folds.given);
+    if (const auto group = take(roles_.group == "none" ? "" : roles_.group))
+      variables_.group = as_factor(*group, frame.rows);
+    variables_.fold = take(analysis.folds.given);
     for (const std::string& name : roles_.drop) dropped_.insert(&frame.at(name));
     for (const std::string& name : roles_.factors) factors_.insert(&frame.at(name));
   }

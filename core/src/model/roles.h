@@ -25,8 +25,10 @@ struct Variables {
   bool time_given = false;
   /// Every row of the frame by time; empty without one.
   std::vector<Index> order;
-  /// The user's groups or folds.
-  std::optional<Column> partition;
+  /// The clusters, or a panel's units, as a factor.
+  std::optional<Column> group;
+  /// The fold that the user gave each row.
+  std::optional<Column> fold;
   /// These are some rows of a larger data set, so a level that is absent here still counts.
   bool part = false;
 };

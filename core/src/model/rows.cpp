@@ -121,8 +121,8 @@ std::vector<Index> usable_rows(const Frame& frame, Variables& variables, const R
   check_numeric(variables.weights, "weights column");
   check_numeric(variables.offset, "offset");
   std::vector<const Column*> columns;
-  for (const auto* column :
-       {&variables.response, &variables.weights, &variables.offset, &variables.partition}) {
+  for (const auto* column : {&variables.response, &variables.weights, &variables.offset,
+                             &variables.group, &variables.fold}) {
     if (*column) columns.push_back(&**column);
   }
   if (variables.time_given) columns.push_back(&*variables.time);

@@ -104,8 +104,8 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
        catalogue::parse_method(options.method, analysis.methods).parameters) {
     if (parameter.tuning == catalogue::Tuning::loocv)
       return "leave-one-out visits each row for each candidate";
-    const bool plain_folds = analysis.family == Family::gaussian && !variables.partition &&
-                             !analysis.roles.frequency_weights;
+    const bool plain_folds = analysis.family == Family::gaussian && !variables.group &&
+                             !variables.fold && !analysis.roles.frequency_weights;
     if (parameter.tuning && !plain_folds)
       return "only a linear model's random folds can be summarised";
   }

@@ -178,7 +178,7 @@ Split Splitter::test_set(const Design& design, double share) const {
   const Index n = design.count();
   const Index size = std::max<Index>(1, std::llround(share * static_cast<double>(n)));
   Split split{std::vector<int>(n), 2};
-  if (!options.group.empty()) {
+  if (partition && options.given.empty()) {
     const auto groups = groups_of(design, *partition);
     Index taken = 0;
     for (const Index group : shuffled(std::ssize(groups), seed, 0)) {
@@ -196,7 +196,9 @@ Split Splitter::test_set(const Design& design, double share) const {
 }
 
 Splitter splitter_for(const Dataset& dataset, const Analysis& analysis) {
-  return {analysis.folds, analysis.seed, dataset.time_ordered(), dataset.variables().partition};
+  const Variables& variables = dataset.variables();
+  return {analysis.folds, analysis.seed, dataset.time_ordered(),
+          variables.fold ? variables.fold : variables.group};
 }
 
 }  // namespace ridgelab

@@ -147,10 +147,10 @@ TEST(Folds, AreStratifiedGroupedOrForward) {
   };
   const Split stratified = split();
   for (int fold = 0; fold < 10; ++fold) EXPECT_EQ(y(stratified.held_out(fold)).sum(), 2);
-  analysis.folds.group = "g";
+  analysis.roles.group = "g";
   const Split grouped = split();
   for (int i = 0; i < 100; ++i) EXPECT_EQ(grouped.labels[i], grouped.labels[i / 4 * 4]);
-  analysis.folds.group = "";
+  analysis.roles.group = "";
   analysis.roles.time = "g";
   const Split forward = split();
   for (int fold = 1; fold < forward.count; ++fold)
