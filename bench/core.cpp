@@ -3,7 +3,7 @@
 //
 //   core_bench [--floors] [ROW...]
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "cli/context.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "io/host.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "io/model_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "io/document/json.h"
 #include "io/document/keys.h"

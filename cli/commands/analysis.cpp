@@ -1,6 +1,7 @@
 #include "cli/commands/analysis.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

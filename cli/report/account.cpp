@@ -1,6 +1,7 @@
 #include "cli/report/account.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "cli/reproduce/reproduction.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/reproduce/examples.h"
 #include "cli/reproduce/rows.h"

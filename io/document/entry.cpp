@@ -1,6 +1,6 @@
 #include "io/document/entry.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

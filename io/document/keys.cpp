@@ -1,6 +1,6 @@
 #include "io/document/keys.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "io/study/read_design.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

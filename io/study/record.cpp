@@ -1,6 +1,6 @@
 #include "io/study/record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "io/study/run_study.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <system_error>

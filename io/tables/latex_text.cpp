@@ -1,6 +1,6 @@
 #include "io/tables/latex_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,7 @@
 #include "io/tables/study_sheets.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cli/read/cells/date.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <charconv>

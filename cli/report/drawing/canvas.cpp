@@ -1,6 +1,6 @@
 #include "cli/report/drawing/canvas.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

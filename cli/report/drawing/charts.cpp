@@ -1,6 +1,6 @@
 #include "cli/report/drawing/charts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "cli/report/drawing/lettering.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "cli/report/figures/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ridgelab::report {
 

@@ -6,6 +6,11 @@
 #include "ridgelab/run.h"
 #include "simd/panels.h"
 
+// Eigen 5 moved `all` out of its main namespace.
+namespace Eigen {
+using indexing::all;
+}
+
 namespace ridgelab {
 
 using Matrix = Eigen::MatrixXd;

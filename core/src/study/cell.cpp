@@ -1,6 +1,7 @@
 #include "study/cell.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <set>
