@@ -9,7 +9,6 @@
 #include <memory>
 #include <utility>
 
-#include "cli/read/late_library.h"
 #include "io/tables/page.h"
 #include "io/unicode.h"
 
@@ -125,21 +124,6 @@ class WorkbookWriter {
     if (bold) format_set_bold(format);
     return format;
   }
-
-  RIDGELAB_LATE(LIBXLSXWRITER, format_set_align);
-  RIDGELAB_LATE(LIBXLSXWRITER, format_set_bold);
-  RIDGELAB_LATE(LIBXLSXWRITER, format_set_num_format);
-  RIDGELAB_LATE(LIBXLSXWRITER, lxw_strerror);
-  RIDGELAB_LATE(LIBXLSXWRITER, lxw_workbook_free);
-  RIDGELAB_LATE(LIBXLSXWRITER, workbook_add_format);
-  RIDGELAB_LATE(LIBXLSXWRITER, workbook_add_worksheet);
-  RIDGELAB_LATE(LIBXLSXWRITER, workbook_close);
-  RIDGELAB_LATE(LIBXLSXWRITER, workbook_new);
-  RIDGELAB_LATE(LIBXLSXWRITER, workbook_validate_sheet_name);
-  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_freeze_panes);
-  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_set_column);
-  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_write_number);
-  RIDGELAB_LATE(LIBXLSXWRITER, worksheet_write_string);
 
   std::unique_ptr<lxw_workbook, void (*)(lxw_workbook*)> book_;
   lxw_worksheet* sheet_ = nullptr;

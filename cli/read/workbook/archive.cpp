@@ -30,7 +30,7 @@ std::string Archive::read(const std::string& part) {
   require_expansion(packed_.size(), unpacked_ += entry.size);
   require_memory(memory_per_byte * static_cast<double>(entry.size));
 
-  const std::unique_ptr<zip_file_t, decltype(zip_fclose)> file(
+  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
       zip_fopen_index(zip_.get(), entry.index, 0), zip_fclose);
   std::string xml(entry.size, '\0');
   // Reading past the end is what makes libzip compare the checksum.

@@ -8,7 +8,6 @@
 #include <string_view>
 
 #include "cli/read/bytes.h"
-#include "cli/read/late_library.h"
 
 namespace ridgelab::cli {
 
@@ -24,18 +23,8 @@ class Archive {
   std::string read(const std::string& part);
 
  private:
-  RIDGELAB_LATE(LIBZIP, zip_discard);
-  RIDGELAB_LATE(LIBZIP, zip_fclose);
-  RIDGELAB_LATE(LIBZIP, zip_fopen_index);
-  RIDGELAB_LATE(LIBZIP, zip_fread);
-  RIDGELAB_LATE(LIBZIP, zip_name_locate);
-  RIDGELAB_LATE(LIBZIP, zip_open_from_source);
-  RIDGELAB_LATE(LIBZIP, zip_source_buffer_create);
-  RIDGELAB_LATE(LIBZIP, zip_source_free);
-  RIDGELAB_LATE(LIBZIP, zip_stat);
-
   std::string packed_;
-  std::unique_ptr<zip_t, decltype(zip_discard)> zip_{nullptr, zip_discard};
+  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, zip_discard};
   std::size_t unpacked_ = 0;
 };
 
