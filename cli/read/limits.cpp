@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
 #include "base/text.h"
+#include "ridgelab/cgroup.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -17,10 +17,7 @@ double memory_at_hand() {
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0) {
     bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
   }
-  if (double container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container) {
-    bytes = std::min(bytes, container);
-  }
-  return bytes;
+  return std::min(bytes, cgroup_limits().memory_bytes);
 }
 
 }  // namespace
@@ -38,6 +35,9 @@ void require_expansion(std::size_t packed, std::size_t unpacked) {
 }
 
 void require_memory(double bytes) {
+  // No process runs in less, and asking the system would slow the reading of a small file.
+  constexpr double surely_at_hand = 8 * megabyte;
+  if (bytes < surely_at_hand) return;
   static const double at_hand = memory_at_hand();
   if (bytes > at_hand) {
     refuse("reading the table needs about {:.0f} MB of memory, and {:.0f} MB is at hand",

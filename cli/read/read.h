@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,19 @@
 #include "ridgelab/run.h"
 
 namespace ridgelab::cli {
+
+/// What the caller knows of a column, as a saved model does of its predictors.
+struct KnownColumn {
+  enum class Kind {
+    values,      ///< Numbers or dates. A word among them is a fault.
+    factor,      ///< Categories. A spelling that is not one of `levels` becomes a new level.
+    identifier,  ///< Text that is kept exactly as it is spelt.
+  };
+
+  std::string name;
+  Kind kind = Kind::values;
+  std::vector<std::string> levels;
+};
 
 /// What a file cannot always say of itself. Whatever is left empty is worked out from the file.
 struct ReadOptions {
@@ -20,6 +34,10 @@ struct ReadOptions {
   std::vector<std::string> missing;  ///< Further spellings of a missing value.
   std::vector<std::string> text;     ///< Columns to keep as they are spelt, numbers and all.
   std::vector<std::string> mixed;    ///< Columns that are text if they hold any word.
+  std::string totals;                ///< "keep" or "drop", for rows that may be totals.
+  /// When this is set, nothing is guessed of these columns, and each row of data gives one row of
+  /// the frame, even if its cells are empty. Of two entries for one column, the first counts.
+  std::optional<std::vector<KnownColumn>> known;
   Run run;
 };
 

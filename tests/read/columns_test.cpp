@@ -67,7 +67,36 @@ TEST(Columns, SlipsOfCaseAreOneLevelButCodesAreNot) {
   EXPECT_THAT(data.frame.at("gene").levels, ElementsAre("AA", "Aa", "aa"));
   EXPECT_THAT(data.frame.at("ok").levels, ElementsAre("FALSE", "TRUE"));
   EXPECT_THAT(data.frame.at("café").levels, ElementsAre("é"));
-  EXPECT_THAT(note_codes(data), ElementsAre("levels_merged"));
+  EXPECT_THAT(note_codes(data), ElementsAre("levels_merged", "levels_kept_apart"));
+}
+
+TEST(Columns, OnlyOrdinaryWordsAreMergedOnCase) {
+  const auto levels = [](const std::vector<std::string>& spellings, ReadOptions options = {}) {
+    std::string text = "g,y\n";
+    for (const std::string& spelling : spellings) text += spelling + ",1\n";
+    return read_bytes(text, std::move(options)).frame.at("g").levels.size();
+  };
+  for (const std::vector<std::string>& codes :
+       std::vector<std::vector<std::string>>{{"A/A", "A/a", "a/a"},
+                                             {"AAA", "Aaa"},
+                                             {"AABB", "aabb"},
+                                             {"AABBCC", "aabbcc"},
+                                             {"ABC", "abc"},
+                                             {"Type A", "Type a"},
+                                             {"TP53", "Tp53"},
+                                             {"1 mM", "1 MM"},
+                                             {"R-R", "R-r", "r-r"}}) {
+    EXPECT_EQ(levels(codes), codes.size()) << codes[0];
+  }
+  for (const std::vector<std::string>& slips :
+       std::vector<std::vector<std::string>>{{"South", "south", "SOUTH", "South."},
+                                             {"No", "no"},
+                                             {"New York", "new york"},
+                                             {"Type A", "type a"},
+                                             {"Île", "île", "ÎLE"}}) {
+    EXPECT_EQ(levels(slips), 1U) << slips[0];
+  }
+  EXPECT_EQ(levels({"South", "south"}, {.text = {"g"}}), 2U);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "cli/read/limits.h"
+#include "cli/read/table/known.h"
 #include "ridgelab/parallel.h"
 
 namespace ridgelab::cli {
@@ -16,14 +17,18 @@ namespace {
 /// Sorts the levels of a text column, and makes each block's values index them.
 std::vector<std::string> share_levels(std::span<Block> blocks, const Plan& plan, std::size_t j) {
   const auto& aliases = plan.columns[j].aliases;
+  std::optional<KnownLevels> known;
+  if (const KnownColumn* column = plan.columns[j].known) known.emplace(column->levels);
   std::vector<std::pair<std::string*, double*>> spellings;
   std::vector<std::vector<double>> codes;
   for (Block& block : blocks) {
-    double* code = codes.emplace_back(block.spellings[j].size()).data();
+    double* code = codes.emplace_back(block.spellings[j].size(), no_value).data();
     for (std::string& spelling : block.spellings[j]) {
       if (const auto alias = aliases.find(spelling); alias != aliases.end())
         spelling = alias->second;
-      spellings.emplace_back(&spelling, code++);
+      if (known) spelling = known->level_of(spelling).value_or("");
+      if (!spelling.empty()) spellings.emplace_back(&spelling, code);
+      ++code;
     }
   }
   std::sort(spellings.begin(), spellings.end(),

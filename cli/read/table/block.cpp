@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <new>
 #include <utility>
 
@@ -33,8 +34,11 @@ double ColumnScan::add(const Cell& cell, std::ptrdiff_t row) {
   const bool as_text = reading_->kind == Column::Kind::text;
   auto entry = cell.type == Cell::Type::text ? entries_.find(cell.text) : entries_.end();
   if (entry == entries_.end()) {
-    const Meaning meaning = interpret(cell, options_->missing);
-    if (meaning.form == Form::missing) return no_value;
+    Meaning meaning = interpret(cell, options_->missing);
+    if (meaning.form == Form::missing) {
+      if (!is_level(cell)) return no_value;
+      meaning.form = Form::word;
+    }
     record(meaning, cell, row);
     if (!as_text && !is_word(meaning.form)) {
       ++tally_.counts.at(static_cast<std::size_t>(meaning.form));
@@ -45,6 +49,14 @@ double ColumnScan::add(const Cell& cell, std::ptrdiff_t row) {
   }
   ++entry->second.count;
   return as_text ? entry->second.code : no_value;
+}
+
+/// Whether the caller knows that a cell such as "NA" is not a missing value.
+bool ColumnScan::is_level(const Cell& cell) const {
+  const KnownColumn* known = reading_->known;
+  if (known == nullptr || cell.type != Cell::Type::text) return false;
+  return known->kind == KnownColumn::Kind::identifier ||
+         std::ranges::find(known->levels, cell.text) != known->levels.end();
 }
 
 void ColumnScan::record(const Meaning& meaning, const Cell& cell, std::ptrdiff_t row) {

@@ -56,6 +56,7 @@ class ColumnScan {
     using is_transparent = void;
   };
 
+  [[nodiscard]] bool is_level(const Cell& cell) const;
   void record(const Meaning& meaning, const Cell& cell, std::ptrdiff_t row);
 
   unsigned familiar_ = 0;

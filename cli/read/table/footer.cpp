@@ -23,10 +23,10 @@ constexpr std::array summary_labels{"mean"sv, "average"sv, "median"sv, "sd"sv,
 class Footer {
  public:
   Footer(std::span<const Row> tail, const Header& header, const ReadOptions& options)
-      : tail_(tail), outline_(tail, options), width_(header.named()) {}
+      : tail_(tail), outline_(tail, options), width_(header.named()), known_(options.known) {}
 
   [[nodiscard]] bool includes(std::size_t i) const {
-    if (is_summary(i) || adds_up(i)) return true;
+    if (!known_ && (is_summary(i) || adds_up(i))) return true;
     const RowShape& row = outline_.rows[i];
     const Cell& first = tail_[i].cells[row.begin];
     if (!is_word(interpret(first).form)) return false;
@@ -113,6 +113,7 @@ class Footer {
   std::span<const Row> tail_;
   Outline outline_;
   std::size_t width_;
+  bool known_;
 };
 
 }  // namespace

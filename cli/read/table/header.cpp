@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
+#include "cli/read/table/known.h"
 #include "cli/read/table/layout.h"
 #include "cli/read/table/outline.h"
 
@@ -118,6 +119,38 @@ std::string column_name(const Cell& cell) {
   return name;
 }
 
+/// The first of the rows that name the most known columns, or none if no row names any.
+std::optional<std::size_t> row_of_known_names(std::span<const Row> head,
+                                              const ReadOptions& options) {
+  if (!options.known) return std::nullopt;
+  std::set<std::string> wanted;
+  for (const KnownColumn& column : *options.known) wanted.insert(folded(column.name));
+  std::optional<std::size_t> best;
+  std::size_t most = 0;
+  for (std::size_t i = 0; i < head.size() && most < wanted.size(); ++i) {
+    std::set<std::string> found;
+    for (const Cell& cell : head[i].cells) {
+      if (std::string name = folded(column_name(cell)); wanted.contains(name))
+        found.insert(std::move(name));
+    }
+    if (found.size() > most) best = i;
+    most = std::max(most, found.size());
+  }
+  return best;
+}
+
+/// Whether known columns could hold the row, as they could "-,-" but not "(m),(kg)".
+bool fits_known(const Row& row, std::span<const KnownColumn* const> known,
+                const ReadOptions& options) {
+  if (!options.known) return false;
+  for (std::size_t j = 0; j < std::min(known.size(), row.cells.size()); ++j) {
+    const Cell& cell = row.cells[j];
+    if (known[j] == nullptr || !is_word(interpret(cell, options.missing).form)) continue;
+    if (known[j]->kind == KnownColumn::Kind::values || cell.text.starts_with("---")) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Header find_header(std::span<const Row> head, char delimiter, const ReadOptions& options,
@@ -139,8 +172,9 @@ Header find_header(std::span<const Row> head, char delimiter, const ReadOptions&
   const std::size_t top = at;
   const Outline outline(head.subspan(top), options);
   if (!given) {
-    at = guess_header(head, outline);
-    if (!names_columns(head[at], outline.rows[at])) {
+    const std::optional<std::size_t> named = row_of_known_names(head, options);
+    at = named ? *named : guess_header(head, outline);
+    if (!named && !names_columns(head[at], outline.rows[at])) {
       refuse(
           "row {} holds values where column names should be; pass --header 0 to call the "
           "columns V1, V2 and so on, or --header {} if these are their names",
@@ -156,7 +190,8 @@ Header find_header(std::span<const Row> head, char delimiter, const ReadOptions&
   for (const Cell& cell : head[at].cells) header.names.push_back(column_name(cell));
   if (is_numpy_header(head[at], outline)) header.names.erase(header.names.begin());
   require_columns(header.names.size());
-  while (header.first < head.size() &&
+  const std::vector<const KnownColumn*> known = match_known(header.names, options);
+  while (header.first < head.size() && !fits_known(head[header.first], known, options) &&
          describes_columns(head[header.first], outline.rows[header.first - top])) {
     ++header.first;
   }

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cli/read/table/aliases.h"
+#include "cli/read/table/known.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -47,20 +48,26 @@ class Planner {
         file_has_commas_(shown_by(tallies, decimal_marks)),
         file_has_month_first_(shown_by(tallies, date_orders)) {}
 
-  [[nodiscard]] Reading read(const std::string& name, const Tally& tally) const {
+  [[nodiscard]] Reading read(const std::string& name, const Tally& tally, const KnownColumn* known,
+                             std::vector<Note>& notes) const {
     const std::ptrdiff_t numbers = tally.count(is_number);
     const std::ptrdiff_t dates = tally.count(is_date);
     const std::ptrdiff_t words = tally.count(is_word);
     const auto among = [&](const std::vector<std::string>& columns) {
       return std::ranges::count(columns, folded(name), folded) > 0;
     };
-    const bool meant = among(setting_.options.text) || (words > 0 && among(setting_.options.mixed));
+    const bool as_spelt = among(setting_.options.text);
+    const bool meant = as_spelt || (words > 0 && among(setting_.options.mixed));
 
-    Reading reading{.name = name};
+    Reading reading{.name = name, .known = known};
     std::string fault;
-    if (meant || words > std::max(numbers, dates)) {
+    if (known != nullptr && known->kind != KnownColumn::Kind::values) {
       reading.kind = Kind::text;
-      reading.aliases = find_aliases(tally.spellings);
+      if (known->kind == KnownColumn::Kind::identifier) return reading;
+    } else if (known == nullptr && (meant || words > std::max(numbers, dates))) {
+      reading.kind = Kind::text;
+      if (!as_spelt && !name.empty() && !setting_.options.known)
+        reading.aliases = find_aliases(name, tally.spellings, notes);
       if (!meant) fault = measured_in_a_unit(name, tally);
     } else if (dates > numbers) {
       reading.kind = Kind::date;
@@ -84,6 +91,12 @@ class Planner {
   }
 
   [[nodiscard]] std::string stray(const Reading& reading, const Example& cell) const {
+    if (reading.known != nullptr) {
+      return fmt::format(
+          "has {}, where the model needs a {}; correct it, or pass --missing '{}' if it marks a "
+          "missing value",
+          cite(cell), reading.kind == Kind::date ? "date" : "number", cell.text);
+    }
     return fmt::format(
         "holds {} but has {}; correct it, or pass --missing '{}' if it marks a missing value or "
         "--text '{}' if the column holds categories",
@@ -188,20 +201,22 @@ std::string name_for(std::size_t column, const std::string& given, const Tally& 
 }  // namespace
 
 bool Plan::converts_like(const Plan& other) const {
-  return std::equal(
-      columns.begin(), columns.end(), other.columns.begin(), other.columns.end(),
-      [](const Reading& a, const Reading& b) { return a.kind == b.kind && a.other == b.other; });
+  return std::equal(columns.begin(), columns.end(), other.columns.begin(), other.columns.end(),
+                    [](const Reading& a, const Reading& b) {
+                      return a.kind == b.kind && a.other == b.other && a.known == b.known;
+                    });
 }
 
 Plan make_plan(std::span<const Tally> tallies, const Setting& setting) {
   const Planner planner(tallies, setting);
+  const std::vector<const KnownColumn*> known = match_known(setting.names, setting.options);
   Plan plan;
   std::map<std::string, std::size_t> first_named;
   for (std::size_t j = 0; j < tallies.size(); ++j) {
     const std::string name = name_for(j, setting.names[j], tallies[j], plan);
-    Reading& reading = plan.columns.emplace_back(planner.read(name, tallies[j]));
+    Reading& reading =
+        plan.columns.emplace_back(planner.read(name, tallies[j], known[j], plan.notes));
     if (name.empty()) continue;
-    note_aliases(name, reading.aliases, plan.notes);
     if (const std::size_t first = first_named.try_emplace(name, j).first->second; first != j) {
       reading.fault = plan.columns[first].fault =
           fmt::format("columns {} and {} are both named '{}'; rename one", first + 1, j + 1, name);

@@ -21,6 +21,8 @@ struct Reading {
   /// The level that a spelling stands for, where that is not itself.
   std::map<std::string, std::string> aliases;
   std::string fault;
+  /// What the caller says of the column, or null. It points into the options.
+  const KnownColumn* known = nullptr;
 
   bool operator==(const Reading&) const = default;
 };

@@ -15,13 +15,15 @@ using End = Outcome::End;
 
 class RowParser {
  public:
-  RowParser(Fields& fields, const Sketch& sketch, BlockScan& scan, Outcome& outcome)
+  RowParser(Fields& fields, const Sketch& sketch, BlockScan& scan, Outcome& outcome,
+            bool keeps_empty_rows)
       : fields_(fields),
         scan_(scan),
         outcome_(outcome),
         delimiter_(sketch.delimiter),
         width_(scan.columns.size()),
-        named_(sketch.header.named()) {}
+        named_(sketch.header.named()),
+        keeps_empty_rows_(keeps_empty_rows) {}
 
   void parse_row() {
     double* row = scan_.next_row();
@@ -38,7 +40,8 @@ class RowParser {
       empty += field.empty() ? 1 : 0;
       if (!field.empty()) used = count;
     }
-    if (empty == count) return;
+    // A blank line has too few fields to be a row, unless the table has one column.
+    if (empty == count && (!keeps_empty_rows_ || count < named_)) return;
     if (count < named_ || used > width_) return complain_of_length(count);
     std::fill(row + std::min(count, width_), row + width_, no_value);
     ++scan_.block.rows;
@@ -115,6 +118,7 @@ class RowParser {
   char delimiter_;
   std::size_t width_;
   std::size_t named_;
+  bool keeps_empty_rows_;
 };
 
 }  // namespace
@@ -127,7 +131,7 @@ Piece parse_piece(Fields& fields, const Sketch& sketch, const Plan& plan,
       (fields.end() - fields.position) / static_cast<std::ptrdiff_t>(sketch.header.named()) + 1);
   BlockScan scan(plan, options, most_rows, chunk);
   Outcome outcome{.end = End::complete};
-  RowParser parser(fields, sketch, scan, outcome);
+  RowParser parser(fields, sketch, scan, outcome, options.known.has_value());
   while (!fields.done() && outcome.end == End::complete) {
     ++outcome.rows;
     parser.parse_row();

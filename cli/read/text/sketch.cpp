@@ -27,7 +27,11 @@ std::size_t data_end(const Bytes& bytes, Sketch& sketch, const ReadOptions& opti
   if (fields.stop == Fields::Stop::open_quote) return bytes.size();
   const auto tail = std::span(rows).last(std::min(rows.size(), rows_sampled));
   const std::size_t kept = find_footer(tail, sketch.header, options, sketch.notes);
-  return kept < tail.size() ? tail[kept].offset : bytes.size();
+  if (kept == tail.size()) return bytes.size();
+  // The empty rows that set the notes apart go with them.
+  Fields last_row(bytes, tail[kept - 1].offset, bytes.size(), sketch.delimiter, buffer);
+  last_row.rows(1);
+  return last_row.offset();
 }
 
 }  // namespace

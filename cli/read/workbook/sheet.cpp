@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <utility>
 
 #include "base/text.h"
 #include "cli/read/cells/date.h"
@@ -140,6 +141,8 @@ Sheet::Sheet(std::string_view xml, const Lookups& lookups) {
   std::ptrdiff_t number = 0;
   for (const pugi::xml_node node : document.document_element().child("sheetData").children("row")) {
     const int stated = node.attribute("r").as_int();
+    if (stated > 0 && stated <= number)
+      refuse("the workbook is damaged: row {} is out of order", stated);
     number = stated > 0 ? stated : number + 1;
     Row row{.number = number};
     row.cells.reserve(width);
@@ -158,7 +161,7 @@ Sheet::Sheet(std::string_view xml, const Lookups& lookups) {
     if (row.cells.empty()) continue;
     width = std::max(width, row.cells.size());
     rows_.push_back(std::move(row));
-    if (rows_.size() * width > most_cells) {
+    if (rows_.size() * width > most_cells || std::cmp_greater(number, most_cells)) {
       refuse(
           "the sheet is nearly all empty cells, past the limit; delete what lies far outside the "
           "table");
@@ -190,8 +193,14 @@ Data Sheet::read(const ReadOptions& options) const {
   const auto tail = rows.last(std::min(rows.size(), rows_sampled));
   rows = rows.first(rows.size() - tail.size() + find_footer(tail, header, options, notes));
 
-  Data data = tabulate(header.names, std::ssize(rows), options, [&](BlockScan& scan) {
+  // Empty rows are not stored, so their places are counted from the numbers of the others.
+  const std::ptrdiff_t above = header.first > 0 ? rows_[header.first - 1].number : 0;
+  const std::ptrdiff_t count =
+      options.known && !rows.empty() ? rows.back().number - above : std::ssize(rows);
+  Data data = tabulate(header.names, count, options, [&](BlockScan& scan) {
     for (const Row& row : rows) {
+      for (; options.known && above + scan.block.rows + 1 < row.number; ++scan.block.rows)
+        std::fill_n(scan.next_row(), scan.columns.size(), no_value);
       double* values = scan.next_row();
       for (std::size_t j = 0; j < row.cells.size(); ++j)
         values[j] = scan.columns[j].add(row.cells[j], row.number);
