@@ -68,6 +68,8 @@ void read_arguments(Keys& keys, PredictOptions& options) {
   keys.read("interval", options.interval);
   keys.read("level", options.level);
   keys.read("link", options.link);
+  keys.read("new_levels", options.new_levels);
+  keys.read("keep", options.keep);
   keys.read("threads", options.run.threads);
 }
 

@@ -33,7 +33,7 @@ Request<CompareOptions> compare_request(std::string_view arguments);
 /// Also depth: "vif", "standard" or "all".
 Request<DiagnoseOptions> diagnose_request(std::string_view arguments);
 
-/// From interval, level, link, threads.
+/// From interval, level, link, new_levels, keep, threads.
 PredictOptions predict_options(std::string_view arguments);
 /// From construction, threads.
 DeriveOptions derive_options(std::string_view arguments);

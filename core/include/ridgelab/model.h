@@ -22,6 +22,14 @@ struct Term {
   bool penalized = true;
 };
 
+/// How far back in time one step of `lag` or `diff` goes.
+struct TimeStep {
+  /// In the time column's own units, which for dates are days. Zero goes back to the previous row.
+  double length = 0;
+  /// The length counts calendar months instead.
+  bool months = false;
+};
+
 /// All that prediction needs. Vectors run over the coefficients: the intercept if there is one,
 /// then each term's in order.
 struct Model {
@@ -36,6 +44,9 @@ struct Model {
   std::string offset;
   /// The column that orders rows for `lag` and `diff`, if any.
   std::string time;
+  TimeStep time_step;
+  /// The column of groups, if any. `lag` and `diff` stay within one.
+  std::string group;
 
   /// In original units. Where some are not identified, this is the solution of least length.
   std::vector<double> coefficients;
@@ -66,11 +77,25 @@ struct Spelling<Band> {
   static constexpr std::array names{"none", "confidence", "prediction"};
 };
 
+/// What becomes of a level that the model was not fitted to.
+enum class NewLevels {
+  refuse,
+  average,  ///< It gets the mean of the effects of its factor's levels, if those are penalised.
+};
+template <>
+struct Spelling<NewLevels> {
+  static constexpr auto what = "treatment of new levels";
+  static constexpr std::array names{"refuse", "average"};
+};
+
 struct PredictOptions {
   Band interval = Band::none;
   double level = 0.95;
   /// Predict the linear predictor and not the mean.
   bool link = false;
+  NewLevels new_levels = NewLevels::refuse;
+  /// Columns of the data to copy to the front of the table, such as identifiers.
+  std::vector<std::string> keep;
   Run run;
 };
 

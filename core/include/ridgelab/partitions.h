@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ridgelab/error.h"
 #include "ridgelab/fit.h"
 
 // Fitting data that is never in memory at once. Each part of the rows reduces to a small summary,
@@ -12,7 +13,14 @@
 // add one, and a GLM one for each Newton step.
 namespace ridgelab {
 
-/// Why this fit needs all the rows at once, as a clause; empty if it does not.
+/// Thrown by a fit to parts that cannot be made from summaries, such as one to a series or a panel.
+/// The caller may join the parts and fit them as one frame.
+class NeedsAllRows : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// Why this fit needs all the rows at once, as a clause; empty if the first part shows no reason.
 std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
                            const FitOptions& options);
 
