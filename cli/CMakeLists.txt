@@ -3,13 +3,12 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
 
 add_subdirectory(read)
-add_subdirectory(report)
 add_subdirectory(reproduce)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(ridgelab ${sources})
 target_link_libraries(ridgelab
-  PRIVATE ridgelab::io ridgelab_read ridgelab_report ridgelab_reproduce CLI11::CLI11 fmt::fmt
+  PRIVATE ridgelab::io ridgelab_read ridgelab::report ridgelab_reproduce CLI11::CLI11 fmt::fmt
           PkgConfig::XlsxWriter)
 target_include_directories(ridgelab PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 # One unit, because CLI11 is slow to compile and every command includes it.

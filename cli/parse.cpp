@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "base/text.h"
 
@@ -96,6 +98,23 @@ std::vector<std::string> reversed_arguments(std::vector<std::string> arguments) 
   return {arguments.rbegin(), arguments.rend()};
 }
 
+/// As a POSIX shell would take it.
+std::string command_line(const std::vector<std::string>& arguments) {
+  const auto plain = [](unsigned char c) {
+    return std::isalnum(c) ||
+           std::string_view("+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  std::string line = "ridgelab";
+  for (const std::string& argument : arguments) {
+    const std::string_view quote =
+        !argument.empty() && std::ranges::all_of(argument, plain) ? "" : "'";
+    line.append(" ").append(quote);
+    for (const char c : argument) line += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    line.append(quote);
+  }
+  return line;
+}
+
 }  // namespace
 
 std::unique_ptr<Command> parse(int argc, const char* const* argv, Context& context) {
@@ -136,7 +155,8 @@ std::unique_ptr<Command> parse(int argc, const char* const* argv, Context& conte
     complaint = unexpected;
   if (!complaint.empty()) refuse_usage(complaint, chosen.get());
   if (!chosen) refuse("a command is needed\n\n{}", app.help());
-  context.output.report.arguments = arguments;
+  context.output.report.command = command_line(arguments);
+  context.output.report.title = "ridgelab " + chosen->help().name;
   return chosen;
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/report/report.h"
+#include "io/report/report.h"
 #include "io/tables/render.h"
 
 namespace ridgelab::cli {

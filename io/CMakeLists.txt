@@ -2,6 +2,8 @@ ridgelab_dependency(nlohmann_json https://github.com/nlohmann/json.git v3.11.2)
 ridgelab_dependency(tomlplusplus https://github.com/marzer/tomlplusplus.git v3.3.0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE report_sources report/*.cpp)
+list(REMOVE_ITEM sources ${report_sources})
 add_library(ridgelab_io STATIC ${sources})
 add_library(ridgelab::io ALIAS ridgelab_io)
 
@@ -10,3 +12,9 @@ target_link_libraries(ridgelab_io PUBLIC ridgelab::core PRIVATE ${fmt_target} nl
 # Only the headers of toml++ are used, so that no front end has its shared library to load.
 target_include_directories(ridgelab_io SYSTEM PRIVATE
   $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+
+# A library of its own, so that a front end without reports does not need Mustache.
+option(RIDGELAB_REPORT "Build the library that writes reports, even without the program" OFF)
+if(RIDGELAB_CLI OR RIDGELAB_REPORT)
+  add_subdirectory(report)
+endif()

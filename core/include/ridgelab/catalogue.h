@@ -1,5 +1,10 @@
 #pragma once
 
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
 #include "ridgelab/result.h"
 
 namespace ridgelab {
@@ -7,5 +12,15 @@ namespace ridgelab {
 /// The catalogue. Tables `estimators`, `rules`, `criteria` and `terms`, with `id`, `formula`,
 /// `citation` and `caveat`; rules also have `parameter`, `scale` and `depends_on_units`.
 Result methods();
+
+/// A method string, such as "ridge(k=hkb)", taken apart.
+struct MethodCall {
+  std::string name;
+  /// Names and values, as they were written. An argument given by its place has an empty name.
+  std::vector<std::pair<std::string, std::string>> arguments;
+};
+
+/// Checks only the syntax: the names need not be in the catalogue.
+MethodCall split_method(std::string_view text);
 
 }  // namespace ridgelab

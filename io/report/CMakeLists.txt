@@ -1,0 +1,15 @@
+# Mustache is one header, and installs no CMake package.
+find_path(mustache_folder mustache.hpp PATH_SUFFIXES kainjow REQUIRED)
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page.mustache)
+file(READ page.mustache page_template)
+configure_file(page_template.h.in page_template.h @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(ridgelab_report STATIC ${sources})
+add_library(ridgelab::report ALIAS ridgelab_report)
+target_include_directories(ridgelab_report SYSTEM PRIVATE ${mustache_folder} ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(ridgelab_report PUBLIC ridgelab::io PRIVATE ${fmt_target})
+# One unit compiles several times faster, and little time is spent in this code.
+set_target_properties(ridgelab_report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(ridgelab_report PRIVATE $<$<CONFIG:Release>:-O1>)

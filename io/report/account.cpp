@@ -1,0 +1,188 @@
+#include "io/report/account.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "io/report/drawing/charts.h"
+#include "io/report/lookup.h"
+#include "io/tables/cells.h"
+#include "io/tables/headings.h"
+
+namespace ridgelab::report {
+namespace {
+
+/// Each "{name}" is replaced by that fact.
+std::string with_facts(std::string_view pattern, const Result& result) {
+  std::string text;
+  for (std::size_t open = 0; (open = pattern.find('{')) != std::string_view::npos;) {
+    const std::size_t close = pattern.find('}', open);
+    text.append(pattern.substr(0, open));
+    text.append(text_fact(result, pattern.substr(open + 1, close - open - 1)));
+    pattern.remove_prefix(close + 1);
+  }
+  return text.append(pattern);
+}
+
+std::string model_name(const Result& result) {
+  const auto family = from_name<Family>(text_fact(result, "family"));
+  return family == Family::gaussian   ? "linear"
+         : family == Family::binomial ? "logistic"
+                                      : "Poisson";
+}
+
+std::string on_the_model(const Result& result) {
+  return "A " + model_name(result) +
+         with_facts(" model of {response} was fitted, with n = {n} and p = {p}. ", result);
+}
+
+std::string on_scaling(const Result& result) {
+  switch (from_name<Scale>(text_fact(result, "scale"))) {
+    case Scale::unit:
+      return " Predictors were scaled to unit length before shrinkage.";
+    case Scale::sd:
+      return " Predictors were scaled to unit standard deviation before shrinkage.";
+    case Scale::sd_pop:
+      return " Predictors were scaled to unit standard deviation, with divisor n, before "
+             "shrinkage.";
+    default:
+      return " Predictors were not scaled.";
+  }
+}
+
+std::string on_intervals(const Result& result) {
+  if (!any_number(fit_table(result)->numbers("conf_low"))) return "";
+  switch (from_name<Intervals>(text_fact(result, "intervals"))) {
+    case Intervals::unbiased:
+      return " Intervals and p-values are those of the unshrunk fit.";
+    case Intervals::sampling:
+      return " Intervals and p-values rest on the estimator's sampling variance, and ignore its "
+             "bias.";
+    default:
+      return " Intervals and p-values rest on the estimator's sampling variance plus its squared "
+             "plug-in bias.";
+  }
+}
+
+Account of_fit(const Result& result, const Sources& sources) {
+  const std::string& method = result.facts.texts("method").front();
+  std::string summary = with_facts("{method} ", result);
+  std::vector<std::string> values;
+  for (const Series& parameter : result.table("parameters").columns) {
+    values.push_back(parameter.name + " = " + io::cell_of(parameter, 0, 4).text);
+  }
+  if (!values.empty()) summary += fmt::format("has {}, and ", fmt::join(values, " and "));
+  summary +=
+      with_facts(result.facts.find("r_squared") != nullptr ? "reaches an R² of {r_squared}"
+                                                           : "reaches a deviance of {deviance}",
+                 result);
+  return {with_facts("Regression of {response}", result),
+          summary + with_facts(" with {edf} effective degrees of freedom.", result),
+          on_the_model(result) + sources.sentence_on(method) + on_scaling(result) +
+              " Estimates are in the data's own units." + on_intervals(result),
+          sources.used_by({method})};
+}
+
+Account of_path(const Result& result, const Sources& sources) {
+  const Table& criteria = result.table("criteria");
+  const Series& parameter = criteria.columns.front();
+  Account account{with_facts("Regression of {response} over a range of {parameter}", result)};
+  if (const std::vector<double>& errors = criteria.numbers("loocv"); any_number(errors)) {
+    account.summary =
+        fmt::format("Of the values tried, {} = {} has the least leave-one-out error.",
+                    parameter.name, io::cell_of(parameter, least(errors, 1)[0], 4).text);
+  }
+  account.methods = on_the_model(result) +
+                    with_facts("The method is {method}, at each {parameter} listed.", result) +
+                    on_scaling(result);
+  account.sources = sources.used_by({result.facts.texts("method").front()}, parameter.name);
+  return account;
+}
+
+Account of_comparison(const Result& result, const Sources& sources) {
+  std::string methods =
+      on_the_model(result) +
+      with_facts(
+          "Each method was cross-validated on the same {folds} folds, and its parameters were "
+          "chosen anew within each.",
+          result);
+  if (result.fact("n_test") > 0) {
+    methods +=
+        with_facts(" It was then scored on {n_test} further rows, which no fit had seen.", result);
+  }
+  return {with_facts("Methods for {response} compared", result), "",
+          methods +
+              " A gap is a method's error less the least, and its standard error is that of "
+              "the paired differences.",
+          sources.used_by(comparison_table(result)->texts("method"))};
+}
+
+Account of_study(const Result& result, const Sources& sources) {
+  const Table& results = result.table("results");
+  const bool stopped = !std::ranges::all_of(results.numbers("replications"), [&](double count) {
+    return count == result.fact("replications");
+  });
+  return {"Monte Carlo study", "",
+          fmt::format(
+              "A {} model was simulated {}{} times in each cell, from seed {}. Within a cell every "
+              "method saw the same draws. The MSE is the mean of the squared error summed over the "
+              "slopes, and methods are ranked on {}. One is tied with the best if a one-sided "
+              "paired t test at 5%, with Bonferroni's correction, cannot tell them apart. Monte "
+              "Carlo standard errors are reported as Morris, White and Crowther (2019) advise.",
+              model_name(result), stopped ? "up to " : "", text_fact(result, "replications"),
+              text_fact(result, "seed"), io::label_of(text_fact(result, "rank_by"))),
+          sources.used_by(result.table("ranking").texts("method"))};
+}
+
+Account of_derivation(const Result& result, const Sources& sources) {
+  const bool weights = text_fact(result, "construction") == "weights";
+  return {
+      "A derived rule for k", "",
+      fmt::format("Following Mohamad et al. (2025), the rule is {}. It was then scored on fresh "
+                  "draws, beside the rules that it is made of.",
+                  weights ? "a mean of the study's rules, weighted inversely to their mean MSE"
+                          : "a regression of each replication's best k on the study's rules, n "
+                            "and p"),
+      sources.used_by(score_table(result)->texts("method"))};
+}
+
+Account of_diagnosis(const Result& result) {
+  return {result.facts.find("response") == nullptr
+              ? "Collinearity"
+              : with_facts("Collinearity among the predictors of {response}", result),
+          "",
+          with_facts(
+              "Collinearity was assessed, with n = {n} and p = {p}, by variance inflation factors "
+              "(Marquardt, 1970), generalised for a factor (Fox and Monette, 1992), and by "
+              "condition indices with their variance proportions (Belsley, Kuh and Welsch, 1980). "
+              "The condition number is that of the uncentred columns scaled to unit length.",
+              result)};
+}
+
+}  // namespace
+
+Account account_of(const Result& result, const Background& background) {
+  if (table_with(result, "terms", {"vif"}) != nullptr) return of_diagnosis(result);
+  const Sources sources(background.definitions);
+  if (fit_table(result) != nullptr) return of_fit(result, sources);
+  if (is_path(result)) return of_path(result, sources);
+  if (comparison_table(result) != nullptr) return of_comparison(result, sources);
+  if (is_ranked_study(result)) return of_study(result, sources);
+  if (score_table(result) != nullptr) return of_derivation(result, sources);
+  std::vector<std::string> methods;
+  for (const Table& table : result.tables) {
+    const Series* named = table.find("method");
+    if (named != nullptr) methods.insert(methods.end(), named->texts.begin(), named->texts.end());
+  }
+  Account account{.sources = sources.used_by(methods)};
+  if (result.facts.find("paper") == nullptr) return account;
+  account.title = with_facts("Reproduction of {paper}", result);
+  account.methods = with_facts(
+      "The paper's work was rerun from the files in {files}, with seed {seed}. The table of "
+      "assumptions says what was taken where the paper is silent.",
+      result);
+  return account;
+}
+
+}  // namespace ridgelab::report

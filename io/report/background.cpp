@@ -1,0 +1,75 @@
+#include "io/report/background.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "io/report/lookup.h"
+#include "io/report/sources.h"
+#include "ridgelab/fit.h"
+
+namespace ridgelab::report {
+namespace {
+
+/// The one that chose the parameter. A rule has none, and is judged by leaving one out.
+std::string criterion_for(const std::string& value) {
+  constexpr std::array drawn{"auto", "reml", "gcv", "cp", "min_mse", "cv"};
+  if (value == "cv1se") return "cv";
+  return std::ranges::find(drawn, value) == drawn.end() ? "loocv" : value;
+}
+
+/// A linear path costs little more than one fit. A GLM is fitted anew at each point and in each
+/// fold, so it gets as many points as a second or two of work allows.
+int affordable_points(const Result& fit, const Analysis& analysis, bool folds) {
+  const double most = PathOptions().points;
+  if (analysis.family == Family::gaussian) return static_cast<int>(most);
+  const double n = fit.fact("n");
+  const double p = fit.fact("p");
+  const double fits = 2 + (folds ? analysis.folds.count * analysis.folds.repeats : 0);
+  return static_cast<int>(std::min(most, 2e10 / (fits * n * (p + 16) * (std::min(n, p) + 16))));
+}
+
+}  // namespace
+
+void add_path(Background& background, const Result& fit, const Frame& data, Analysis analysis) {
+  const std::vector<Series>& fitted = fit.table("parameters").columns;
+  if (fitted.empty()) return;
+  const MethodCall call = Sources(analysis.methods).completed(fit.facts.texts("method").front());
+  std::vector<std::string> held;
+  for (const auto& [name, value] : call.arguments) {
+    const Series* number = fit.table("parameters").find(name);
+    if (number == fitted.data()) {
+      background.criterion =
+          analysis.methods.rules.contains(value) ? "loocv" : criterion_for(value);
+    } else {
+      held.push_back(number == nullptr
+                         ? fmt::format("{}={}", name, value)
+                         : fmt::format("{}={}", name, std::min(number->numbers[0], 1e300)));
+    }
+  }
+  analysis.methods.scale = from_name<Scale>(text_fact(fit, "scale"));
+  const int points = affordable_points(fit, analysis, background.criterion == "cv");
+  PathOptions options{
+      .method = held.empty() ? call.name : fmt::format("{}({})", call.name, fmt::join(held, ", ")),
+      .points = std::max(points, 10),
+      .held_out = background.criterion == "cv" || background.criterion == "loocv",
+      .folds = background.criterion == "cv"};
+  try {
+    if (points < 4) {
+      throw InputError("they would take far longer than the fit; 'ridgelab path' draws them");
+    }
+    background.path = path(data, analysis, options);
+    if (background.path->table("criteria").find(background.criterion) == nullptr) {
+      background.criterion = "loocv";
+      if (!std::exchange(options.held_out, true)) background.path = path(data, analysis, options);
+    }
+  } catch (const InputError& error) {
+    background.no_path = {"no_path",
+                          fmt::format("There is no trace or tuning curve: {}.", error.what())};
+  }
+}
+
+}  // namespace ridgelab::report

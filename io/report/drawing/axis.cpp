@@ -1,0 +1,98 @@
+#include "io/report/drawing/axis.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/report/drawing/lettering.h"
+
+namespace ridgelab::report {
+namespace {
+
+/// With a margin. Values that differ only by rounding count as one.
+std::pair<double, double> padded_range(std::vector<double> values, bool logarithms) {
+  std::erase_if(values, [](double value) { return !(std::abs(value) < 1e300); });
+  if (values.empty()) return {0, 1};
+  const auto [least, most] = std::ranges::minmax(values);
+  const double size = logarithms ? 1 : std::max(std::abs(least), std::abs(most));
+  double margin = 0.04 * (most - least);
+  if (margin <= 1e-13 * size || size < 1e-290) margin = size < 1e-290 ? 1 : 0.1 * size;
+  return {least - margin, most + margin};
+}
+
+/// 1, 2 or 5 times a power of ten, for three to eight ticks.
+double round_step(double span) {
+  const double power = std::pow(10.0, std::floor(std::log10(span / 8)));
+  for (const double multiple : {1, 2, 5}) {
+    if (span / (multiple * power) <= 8) return multiple * power;
+  }
+  return 10 * power;
+}
+
+std::vector<double> multiples_within(double low, double high, double step) {
+  std::vector<double> values;
+  for (auto i = std::llround(std::ceil(low / step)); static_cast<double>(i) * step <= high; ++i) {
+    values.push_back(static_cast<double>(i) * step);
+  }
+  return values;
+}
+
+std::vector<Tick> even_ticks(double low, double high) {
+  std::vector<Tick> ticks;
+  for (const double value : multiples_within(low, high, round_step(high - low))) {
+    ticks.push_back({value, number_label(value, 14)});
+  }
+  return ticks;
+}
+
+}  // namespace
+
+Axis Axis::linear(std::string title, std::vector<double> values) {
+  const auto [low, high] = padded_range(std::move(values), false);
+  return {Kind::linear, std::move(title), low, high, even_ticks(low, high)};
+}
+
+Axis Axis::logarithmic(std::string title, std::vector<double> values) {
+  for (double& value : values) value = std::log10(value);
+  const auto [low, high] = padded_range(std::move(values), true);
+  Axis axis{Kind::logarithmic, std::move(title), std::pow(10.0, low), std::pow(10.0, high)};
+  if (high - low < 1) {
+    axis.ticks = even_ticks(axis.low, axis.high);
+    return axis;
+  }
+  for (const double power :
+       multiples_within(low - 1, high, std::max(1.0, round_step(high - low)))) {
+    for (const double multiple : {1, 2, 5}) {
+      const double value = multiple * std::pow(10.0, power);
+      if (value < axis.low || value > axis.high || (multiple > 1 && high - low > 3)) continue;
+      axis.ticks.push_back({value, number_label(value, 3)});
+    }
+  }
+  return axis;
+}
+
+Axis Axis::suited(std::string title, const std::vector<double>& values) {
+  double least = HUGE_VAL;
+  double most = 0;
+  for (const double value : values) {
+    least = std::fmin(least, value);
+    if (std::isfinite(value)) most = std::max(most, value);
+  }
+  return (least > 0 && most > 5 * least ? logarithmic : linear)(std::move(title), values);
+}
+
+Axis Axis::categories(std::string title, const std::vector<std::string>& labels) {
+  Axis axis{Kind::categories, std::move(title), -0.5, static_cast<double>(labels.size()) - 0.5};
+  for (const std::string& label : labels) {
+    axis.ticks.push_back({static_cast<double>(axis.ticks.size()), label});
+  }
+  return axis;
+}
+
+double Axis::share(double value) const {
+  value = std::clamp(value, low, high);
+  if (kind != Kind::logarithmic) return (value - low) / (high - low);
+  return (std::log(value) - std::log(low)) / (std::log(high) - std::log(low));
+}
+
+}  // namespace ridgelab::report

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "io/report/background.h"
+#include "io/report/drawing/canvas.h"
+#include "ridgelab/result.h"
+
+namespace ridgelab::report {
+
+struct Figure {
+  /// Of its file, without the extension. It never holds the user's text.
+  std::string name;
+  std::string title;
+  /// Sentences on how to read it.
+  std::string caption;
+  Canvas canvas;
+};
+
+using Figures = std::vector<Figure>;
+
+/// Every figure that the tables allow.
+Figures figures_of(const Result& result, const Background& background);
+
+// Each of these adds nothing unless the result has the tables that it draws.
+void add_collinearity_figures(Figures& figures, const Result& result);
+void add_coefficient_figures(Figures& figures, const Result& result);
+void add_path_figures(Figures& figures, const Result& result, const Background& background);
+void add_residual_figures(Figures& figures, const Result& result, const Background& background);
+void add_comparison_figures(Figures& figures, const Result& result);
+void add_study_figures(Figures& figures, const Result& result);
+void add_score_figure(Figures& figures, const Result& result);
+void add_reproduction_figures(Figures& figures, const Result& result);
+
+/// " Of 200, the 60 `which` are shown.", or nothing if all are shown.
+std::string shown_of(std::size_t shown, std::size_t all, std::string_view which);
+
+}  // namespace ridgelab::report

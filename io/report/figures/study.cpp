@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "io/report/drawing/palette.h"
+#include "io/report/figures/figures.h"
+#include "io/report/figures/study_grid.h"
+#include "io/report/lookup.h"
+#include "io/tables/headings.h"
+
+namespace ridgelab::report {
+namespace {
+
+std::string title_of_column(const std::string& name) { return io::capitalized(io::label_of(name)); }
+
+std::vector<double> first_numbers(std::size_t count) {
+  std::vector<double> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+Axis cell_axis(const StudyGrid& grid) {
+  return Axis::categories("", std::vector<std::string>(grid.cells));
+}
+
+/// Under a plot with cells across: a stepped line for each factor, which rises with its level.
+void add_design_steps(Canvas& canvas, const Plot& plot, const StudyGrid& grid) {
+  constexpr double rise = 14;
+  for (const StudyGrid::Factor& factor : grid.factors) {
+    const std::string label =
+        fmt::format("{}: {}", io::label_of(factor.name), fmt::join(factor.levels, ", "));
+    canvas.text({plot.box().left, canvas.bottom + 9}, shortened(label, plot.box().width(), 11),
+                {.size = 11});
+    canvas.bottom += 20 + rise;
+    const double step = rise / std::max(1.0, static_cast<double>(factor.levels.size()) - 1);
+    std::vector<Point> points;
+    double cell = 0;
+    for (const std::size_t level : factor.level_of_cell) {
+      const double y = canvas.bottom - 2 - step * static_cast<double>(level);
+      points.insert(points.end(), {{plot.x(cell - 0.5), y}, {plot.x(cell + 0.5), y}});
+      ++cell;
+    }
+    canvas.line(points, {"#666666", 0.8});
+  }
+}
+
+constexpr std::string_view kStepsCaption =
+    "Cells run from left to right. Each stepped line below rises through a factor's levels in the "
+    "order listed.";
+
+Figure winner_map(const StudyGrid& grid) {
+  constexpr std::array limits{1.25, 2.0, 10.0};
+  constexpr std::array labels{"Best",      "Tied with it", "Within 1.25×",
+                              "Within 2×", "Within 10×",   "Worse"};
+  const std::vector<Track> best = grid.tracks("best");
+  const std::vector<Track> tied = grid.tracks("tied");
+  const std::vector<Track> losses = grid.tracks(grid.loss);
+  std::vector<double> winning(grid.cells, std::nan(""));
+  for (std::size_t m = 0; m < best.size(); ++m) {
+    for (std::size_t cell = 0; cell < grid.cells; ++cell) {
+      if (best[m].values[cell] > 0) winning[cell] = losses[m].values[cell];
+    }
+  }
+  // The last is for no value.
+  const auto shade_of = [&](std::size_t m, std::size_t cell) -> std::size_t {
+    const double ratio = losses[m].values[cell] / winning[cell];
+    if (best[m].values[cell] > 0 || tied[m].values[cell] > 0)
+      return best[m].values[cell] > 0 ? 0 : 1;
+    if (std::isnan(ratio)) return labels.size();
+    return 2 + (std::ranges::lower_bound(limits, ratio) - limits.begin());
+  };
+
+  std::vector<std::string> methods = grid.methods;
+  methods.resize(std::min(methods.size(), kMostRows));
+  Figure figure{"winners", "Map of winners",
+                fmt::format("Shades give each method's {} beside the best of its cell. {}{}",
+                            io::label_of(grid.loss), kStepsCaption,
+                            shown_of(methods.size(), grid.methods.size(), "best by mean rank"))};
+  std::vector<Key> keys;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    keys.push_back({labels.at(i), {kShades.at(i), 0, "", Marker::swatch}});
+  }
+  add_legend(figure.canvas, keys);
+  const Plot plot(figure.canvas, cell_axis(grid), Axis::categories("", methods),
+                  std::min(height_of_rows(methods.size()), 740.0));
+  const double half = grid.cells <= 100 ? 0.47 : 0.5;
+  std::array<std::vector<Box>, labels.size() + 1> boxes;
+  for (std::size_t m = 0; m < methods.size(); ++m) {
+    for (std::size_t cell = 0; cell < grid.cells; ++cell) {
+      const Point at{static_cast<double>(cell), static_cast<double>(m)};
+      const Box box{plot.x(at.x - half), plot.y(at.y - 0.47), plot.x(at.x + half),
+                    plot.y(at.y + 0.47)};
+      std::vector<Box>& alike = boxes.at(shade_of(m, cell));
+      if (!alike.empty() && alike.back().right == box.left && alike.back().top == box.top) {
+        alike.back().right = box.right;
+      } else {
+        alike.push_back(box);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < labels.size(); ++i) figure.canvas.fill(boxes.at(i), kShades.at(i));
+  figure.canvas.fill(boxes.back(), kPens[4].colour);
+  if (!boxes.back().empty()) figure.caption += " Orange marks where there is nothing to compare.";
+  add_design_steps(figure.canvas, plot, grid);
+  return figure;
+}
+
+/// The axis spans the methods that are named, so that one of the rest that explodes does not
+/// flatten them.
+Plot draw_losses(Figure& figure, const StudyGrid& grid, const Axis& x, std::vector<Track> tracks,
+                 Joining joining) {
+  const std::size_t named = std::min(tracks.size(), kPens.size());
+  const Axis y =
+      Axis::suited(title_of_column(grid.loss), extent_of({tracks.begin(), tracks.begin() + named}));
+  for (std::size_t m = named; m < tracks.size(); ++m) {
+    std::ranges::replace_if(
+        tracks[m].values, [&](double loss) { return loss < y.low || loss > y.high; }, std::nan(""));
+  }
+  if (named < tracks.size()) {
+    figure.caption += fmt::format(
+        " The {} methods with the best mean rank are named. The rest are grey, and left out where "
+        "they lie beyond the axis.",
+        named);
+  }
+  return line_chart(figure.canvas, x, y, first_numbers(x.ticks.size()), tracks, joining);
+}
+
+/// After Rücker and Schwarzer (2014).
+Figure nested_loop(const StudyGrid& grid) {
+  Figure figure{"nested-loop", "Nested-loop plot", std::string(kStepsCaption)};
+  const Plot plot = draw_losses(figure, grid, cell_axis(grid), grid.tracks(grid.loss),
+                                grid.cells <= 48 ? Joining::steps : Joining::treads);
+  add_design_steps(figure.canvas, plot, grid);
+  return figure;
+}
+
+Figure loss_against(const StudyGrid& grid, const StudyGrid::Factor& factor) {
+  std::vector<Track> tracks = grid.tracks(grid.loss);
+  for (Track& track : tracks) {
+    std::vector<double> means(factor.levels.size());
+    std::vector<double> counts(means.size());
+    for (std::size_t cell = 0; cell < grid.cells; ++cell) {
+      means[factor.level_of_cell[cell]] += std::log(track.values[cell]);
+      ++counts[factor.level_of_cell[cell]];
+    }
+    for (std::size_t i = 0; i < means.size(); ++i) means[i] = std::exp(means[i] / counts[i]);
+    track.values = std::move(means);
+  }
+  Figure figure{"by-" + factor.name,
+                fmt::format("{} against {}", title_of_column(grid.loss), io::label_of(factor.name)),
+                grid.cells > factor.levels.size()
+                    ? "Each point is the geometric mean of the cells at that level."
+                    : "Each point is a cell."};
+  draw_losses(figure, grid, Axis::categories(title_of_column(factor.name), factor.levels),
+              std::move(tracks), Joining::marked);
+  return figure;
+}
+
+Figure single_cell(const StudyGrid& grid) {
+  Track track{"", grid.results.numbers(grid.loss)};
+  set_interval(track, grid.results.numbers(grid.loss + "_se"), 2);
+  const std::vector<std::size_t> rows = least(track.values, kMostRows);
+  Figure figure{"methods", title_of_column(grid.loss) + " of each method",
+                "The lines reach two Monte Carlo standard errors each way." +
+                    shown_of(rows.size(), track.values.size(), "best")};
+  dot_chart(figure.canvas, title_of_column(grid.loss), grid.results.texts("method"), rows, {track},
+            track.values[rows[0]]);
+  return figure;
+}
+
+}  // namespace
+
+void add_study_figures(Figures& figures, const Result& result) {
+  if (!is_ranked_study(result)) return;
+  const StudyGrid grid(result);
+  if (grid.cells == 1) return figures.push_back(single_cell(grid));
+  if (grid.methods.size() > 1) figures.push_back(winner_map(grid));
+  figures.push_back(nested_loop(grid));
+  for (const StudyGrid::Factor& factor : grid.factors) {
+    figures.push_back(loss_against(grid, factor));
+  }
+}
+
+}  // namespace ridgelab::report

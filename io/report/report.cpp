@@ -1,0 +1,62 @@
+#include "io/report/report.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "io/report/html.h"
+#include "ridgelab/error.h"
+
+namespace ridgelab::report {
+namespace {
+
+void check_folder(const io::Path& folder, const std::vector<io::Path>& files) {
+  std::error_code ignored;
+  if (!std::filesystem::is_directory(folder, ignored)) {
+    const io::Path name = folder.has_filename() ? folder : folder.parent_path();
+    if (std::filesystem::exists(name, ignored)) {
+      throw InputError(fmt::format("--figures takes a folder, and '{}' is a file", name.string()));
+    }
+    return io::check_outputs({name}, files);
+  }
+  io::check_outputs({folder / "figure.svg"});
+  for (const io::Path& file : files) {
+    if (file.extension() == ".svg") io::check_outputs({folder / file.filename()}, {file});
+  }
+}
+
+}  // namespace
+
+void check(const Request& request, const std::vector<io::Path>& files) {
+  const std::string extension = io::extension_of(request.page);
+  if (!extension.empty() && extension != ".html" && extension != ".htm") {
+    throw InputError(
+        fmt::format("a report is a web page, so '{}' should end in .html", request.page));
+  }
+  if (!request.figures.empty()) check_folder(request.figures, files);
+}
+
+std::vector<Note> write(const Request& request, const Result& result, int digits) {
+  if (!request.wanted()) return {};
+  const Figures figures = figures_of(result, request.background);
+  std::vector<Note> notes;
+  if (request.background.no_path) notes.push_back(*request.background.no_path);
+  if (!request.page.empty()) {
+    Account account = account_of(result, request.background);
+    if (account.title.empty()) account.title = request.title;
+    std::vector<Note> all = result.notes;
+    all.insert(all.end(), notes.begin(), notes.end());
+    io::write_file(request.page, write_html(account, io::lay_out(result, {.digits = digits}), all,
+                                            figures, request.command));
+  }
+  if (request.figures.empty()) return notes;
+  if (figures.empty()) notes.push_back({"no_figures", "This result has no figures."});
+  for (const Figure& figure : figures) {
+    std::filesystem::create_directory(request.figures);
+    io::write_file(io::Path(request.figures) / (figure.name + ".svg"),
+                   figure.canvas.svg(figure.title));
+  }
+  return notes;
+}
+
+}  // namespace ridgelab::report
