@@ -13,7 +13,9 @@ Run Context::run() {
 }
 
 void Context::check_outputs(const std::string& input) const {
-  io::check_outputs({output.file, save, output.report.page}, {input == "-" ? "/dev/stdin" : input});
+  const std::string tables =
+      output.file.empty() && io::is_stream("/dev/stdout") ? "/dev/stdout" : output.file;
+  io::check_outputs({tables, save, output.report.page}, {input == "-" ? "/dev/stdin" : input});
   report::check(output.report, {output.file, save, output.report.page, input});
 }
 

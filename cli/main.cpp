@@ -1,16 +1,48 @@
+#include <algorithm>
+#include <csignal>
 #include <exception>
+#include <functional>
 #include <new>
+#include <system_error>
 #include <utility>
 
 #include "cli/parse.h"
+#include "io/saving.h"
 
 namespace ridgelab::cli {
 namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_bad_input = 2;
+/// What a shell reports for any program whose reader has gone.
+constexpr int exit_closed_pipe = 128 + SIGPIPE;
 
-void run_command(Command& command, Context& context) {
+/// Does one step of the program, prints its error if it has one, and returns its exit status.
+int attempt(const Context& context, const std::function<void()>& step) {
+  const auto fail = [&](std::string_view message, int status) {
+    // How the file was read is often the cause.
+    for (const Note& note : context.notes) print_note(note);
+    print_error(message);
+    return status;
+  };
+  try {
+    step();
+    return 0;
+  } catch (const InputError& error) {
+    return fail(error.what(), exit_bad_input);
+  } catch (const Cancelled&) {
+    return fail("interrupted; run the same command again to resume", exit_failure);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory; try fewer columns, levels or --threads, or a larger machine",
+                exit_failure);
+  } catch (const ClosedPipe&) {
+    return exit_closed_pipe;
+  } catch (const std::exception& error) {
+    return fail(error.what(), exit_failure);
+  }
+}
+
+Result run_command(Command& command, Context& context) {
   check_format(context.output);
   context.check_outputs();
   if (io::Path(context.save).has_extension() && io::extension_of(context.save) != ".json") {
@@ -21,31 +53,38 @@ void run_command(Command& command, Context& context) {
   const std::vector<Note> from_inputs = std::exchange(context.notes, {});
   result.notes.insert(result.notes.begin(), from_inputs.begin(), from_inputs.end());
   context.output.render.threads = context.threads;
-  show(result, context.output);
-  command.shown();
+  return result;
+}
+
+/// One output that fails does not cost the others. Returns the exit status of the gravest failure.
+int write_outputs(Result result, const Context& context) {
+  std::string unsaved;
+  std::erase_if(result.notes, [&](const Note& note) {
+    if (note.code == io::kNotSaved) unsaved = note.message;
+    return note.code == io::kNotSaved;
+  });
+  const int tables = attempt(context, [&] { show(result, context.output); });
+  const int report = attempt(context, [&] { write_report(result, context.output); });
+  if (unsaved.empty()) return report != 0 ? report : tables;
+  print_error(unsaved);
+  return exit_failure;
 }
 
 int run_program(int argc, const char* const* argv) {
+  // A reader that stops early, as `head` does, must not end the program before its files are
+  // written.
+  std::signal(SIGPIPE, SIG_IGN);
   Context context;
-  const auto fail = [&](std::string_view message, int status) {
-    // How the file was read is often the cause.
-    for (const Note& note : context.notes) print_note(note);
-    print_error(message);
-    return status;
-  };
-  try {
-    if (const auto command = parse(argc, argv, context)) run_command(*command, context);
-    return 0;
-  } catch (const InputError& error) {
-    return fail(error.what(), exit_bad_input);
-  } catch (const Cancelled&) {
-    return fail("interrupted; run the same command again to resume", exit_failure);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory; try fewer columns, levels or --threads, or a larger machine",
-                exit_failure);
-  } catch (const std::exception& error) {
-    return fail(error.what(), exit_failure);
-  }
+  std::unique_ptr<Command> command;
+  Result result;
+  int status = attempt(context, [&] {
+    command = parse(argc, argv, context);
+    if (command) result = run_command(*command, context);
+  });
+  if (status != 0 || !command) return status;
+  status = write_outputs(std::move(result), context);
+  if (status == 0) command->shown();
+  return status;
 }
 
 }  // namespace

@@ -57,7 +57,12 @@ void show(const Result& result, const Output& output) {
     if (!verdict_on_screen || std::ranges::count(result.verdict, note.message) == 0)
       print_note(note);
   }
-  for (const Note& note : report::write(output.report, result, options.digits)) print_note(note);
+}
+
+void write_report(const Result& result, const Output& output) {
+  for (const Note& note : report::write(output.report, result, output.render.digits)) {
+    print_note(note);
+  }
 }
 
 }  // namespace ridgelab::cli

@@ -25,4 +25,7 @@ void check_format(const Output& output);
 /// Where every command ends.
 void show(const Result& result, const Output& output);
 
+/// The page and the figures, if they were asked for.
+void write_report(const Result& result, const Output& output);
+
 }  // namespace ridgelab::cli

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -44,6 +45,7 @@ std::string time_left(double seconds) {
 void print_result(std::string_view text) {
   ProgressBar::erase();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    if (errno == EPIPE) throw ClosedPipe();
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
 }
@@ -51,6 +53,13 @@ void print_result(std::string_view text) {
 void print_error(std::string_view message) { print_message("error: ", message); }
 
 void print_note(const Note& note) { print_message("note: ", note.message); }
+
+bool output_joins_errors() {
+  struct stat output {};
+  struct stat errors {};
+  return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+         output.st_dev == errors.st_dev && output.st_ino == errors.st_ino;
+}
 
 std::size_t output_width() {
   winsize size{};

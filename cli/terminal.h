@@ -2,17 +2,24 @@
 
 #include <chrono>
 #include <cstddef>
+#include <exception>
 #include <string_view>
 
 #include "ridgelab/result.h"
 
 namespace ridgelab::cli {
 
+/// The reader of standard output has gone, which calls for no message.
+struct ClosedPipe : std::exception {};
+
 /// Throws if standard output does not take all of it.
 void print_result(std::string_view text);
 /// To standard error, as are notes and the progress bar.
 void print_error(std::string_view message);
 void print_note(const Note& note);
+
+/// Whether standard output and standard error end in one place, such as a terminal or a log.
+bool output_joins_errors();
 
 /// 0 unless standard output is a terminal.
 std::size_t output_width();

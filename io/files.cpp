@@ -1,5 +1,6 @@
 #include "io/files.h"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -7,9 +8,11 @@
 #include <atomic>
 #include <cctype>
 #include <cerrno>
+#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <system_error>
 
 #include "ridgelab/error.h"
@@ -38,15 +41,20 @@ std::string cannot(std::string_view verb, const Path& path) {
   throw std::system_error(code, std::generic_category(), cannot("write", path));
 }
 
-/// With links followed, so that a link keeps pointing at the new content.
-Path resolved(const Path& path) {
-  std::error_code error;
-  const Path real = fs::weakly_canonical(fs::absolute(path), error);
-  return error ? fs::absolute(path) : real;
+/// The number of the open descriptor that a name such as /dev/fd/1 stands for.
+std::optional<int> descriptor_at(const Path& path) {
+  std::error_code ignored;
+  const std::string name = path.filename();
+  int descriptor = 0;
+  const char* end = name.data() + name.size();
+  const auto [stop, error] = std::from_chars(name.data(), end, descriptor);
+  const bool numbered = error == std::errc() && stop == end;
+  if (numbered && fs::equivalent(path.parent_path(), "/dev/fd", ignored)) return descriptor;
+  return std::nullopt;
 }
 
-/// A device or a pipe, which has no content to keep and must not be renamed over.
-bool is_stream(const Path& path) {
+/// A device or a pipe.
+bool is_special(const Path& path) {
   std::error_code ignored;
   return fs::is_other(path, ignored);
 }
@@ -58,9 +66,28 @@ bool same_file(const Path& a, const Path& b) {
 
 void check_writable(const Path& path) {
   const Path target = resolved(path);
+  if (const auto descriptor = descriptor_at(target)) {
+    const int flags = fcntl(*descriptor, F_GETFL);
+    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) refuse_file("write", path, EBADF);
+    return;
+  }
   if (access((target.parent_path() / ".").c_str(), W_OK) != 0) refuse_file("write", path, errno);
   if (access(target.c_str(), W_OK) != 0 && errno != ENOENT) refuse_file("write", path, errno);
   if (fs::is_directory(target)) refuse_file("write", path, EISDIR);
+}
+
+/// A descriptor is duplicated, because to open its file again would empty a log that it appends to.
+File open_stream(const Path& path) {
+  const auto descriptor = descriptor_at(resolved(path));
+  if (!descriptor) return open_file(path, "wb");
+  return {fdopen(dup(*descriptor), "wb"), std::fclose};
+}
+
+void write_all(const File& file, std::string_view content, const Path& path) {
+  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
+      std::fflush(file.get()) != 0) {
+    fail_to_write(path);
+  }
 }
 
 }  // namespace
@@ -70,6 +97,23 @@ std::string extension_of(const Path& path) {
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return extension;
 }
+
+Path resolved(const Path& path) {
+  constexpr int most_links = 40;
+  std::error_code error;
+  Path target = fs::absolute(path);
+  for (int links = 0; !descriptor_at(target); ++links) {
+    if (!fs::is_symlink(target, error)) {
+      const Path real = fs::weakly_canonical(target, error);
+      return error ? target : real;
+    }
+    if (links == most_links) refuse_file("follow", path, ELOOP);
+    target = target.parent_path() / fs::read_symlink(target);
+  }
+  return target;
+}
+
+bool is_stream(const Path& path) { return is_special(path) || descriptor_at(resolved(path)); }
 
 std::string read_file(const Path& path) {
   const File file = open_file(path, "rb");
@@ -85,14 +129,15 @@ std::string read_file(const Path& path) {
 
 void check_outputs(const std::vector<Path>& outputs, const std::vector<Path>& inputs) {
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
-    if (output->empty() || is_stream(*output)) continue;
+    if (output->empty() || is_special(*output)) continue;
     for (const Path& input : inputs) {
       if (same_file(*output, input)) {
         throw InputError(cannot("write", *output) + ": that would overwrite an input");
       }
     }
     for (auto earlier = outputs.begin(); earlier != output; ++earlier) {
-      if (same_file(*output, *earlier)) {
+      // Two streams into one file follow each other, and neither is lost.
+      if (same_file(*output, *earlier) && !(is_stream(*output) && is_stream(*earlier))) {
         throw InputError(cannot("write", *output) + ": it is named for two outputs");
       }
     }
@@ -101,7 +146,6 @@ void check_outputs(const std::vector<Path>& outputs, const std::vector<Path>& in
 }
 
 void replace_file(const Path& path, const std::function<void(const Path&)>& write) {
-  if (is_stream(path)) return write(path);
   check_writable(path);
   static std::atomic<int> serial = 0;
   const Path target = resolved(path);
@@ -122,13 +166,9 @@ void replace_file(const Path& path, const std::function<void(const Path&)>& writ
 }
 
 void write_file(const Path& path, std::string_view content) {
-  replace_file(path, [&](const Path& temporary) {
-    const File file = open_file(temporary, "wb");
-    if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
-        std::fflush(file.get()) != 0) {
-      fail_to_write(path);
-    }
-  });
+  if (is_stream(path)) return write_all(open_stream(path), content, path);
+  replace_file(
+      path, [&](const Path& temporary) { write_all(open_file(temporary, "wb"), content, path); });
 }
 
 }  // namespace ridgelab::io

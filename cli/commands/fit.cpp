@@ -5,6 +5,7 @@
 #include "cli/commands/analysis.h"
 #include "cli/rehearsal.h"
 #include "io/model_file.h"
+#include "io/saving.h"
 #include "ridgelab/partitions.h"
 
 namespace ridgelab::cli {
@@ -86,7 +87,9 @@ class FitCommand : public AnalysisCommand {
   }
 
   static Result finish(Fit fitted, const Context& context) {
-    if (!context.save.empty()) io::save_model(context.save, fitted.model);
+    if (!context.save.empty()) {
+      io::save_or_note(fitted.result, [&] { io::save_model(context.save, fitted.model); });
+    }
     return std::move(fitted.result);
   }
 

@@ -18,7 +18,8 @@ std::string study_difference(const Study& a, const Study& b) {
 
 std::optional<Record> load_replaceable(const Path& file, const Record& next) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored) || std::filesystem::is_empty(file)) {
+  if (!std::filesystem::is_regular_file(file, ignored) || is_stream(file) ||
+      std::filesystem::is_empty(file)) {
     return std::nullopt;
   }
   const auto refusal = [&](const std::string& content) {

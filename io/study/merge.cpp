@@ -3,6 +3,8 @@
 
 #include <map>
 
+#include "io/file_lock.h"
+#include "io/saving.h"
 #include "io/study/compatible.h"
 #include "io/study/run_study.h"
 
@@ -79,8 +81,9 @@ Record joined(const std::map<int, Part>& parts) {
 Result merge_parts(std::vector<Part> parts, const Path& merged) {
   Record whole = joined(sorted_parts(std::move(parts)));
   if (!merged.empty()) {
+    const FileLock lock(merged);
     load_replaceable(merged, whole);
-    save_record(merged, whole);
+    save_or_note(*whole.summary, [&] { save_record(merged, whole); });
   }
   return std::move(*whole.summary);
 }

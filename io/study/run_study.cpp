@@ -6,6 +6,8 @@
 #include <system_error>
 #include <utility>
 
+#include "io/file_lock.h"
+#include "io/saving.h"
 #include "io/study/compatible.h"
 #include "io/study/study_file.h"
 
@@ -19,7 +21,8 @@ Path default_checkpoint(const Record& record) {
   const bool has_state = state != nullptr && *state != '\0';
   if (!has_state && home == nullptr) return {};
   const Path folder = has_state ? Path(state) : Path(home) / ".local/state";
-  const std::string key = study_to_json(record.study) + record.program + record.simd;
+  const std::string key = fmt::format("{}{}{}{}/{}", study_to_json(record.study), record.program,
+                                      record.simd, record.shard.index, record.shard.count);
   return folder / "ridgelab" / fmt::format("{:016x}.json", std::hash<std::string>()(key));
 }
 
@@ -42,7 +45,7 @@ void finish(Record& record, const Path& file, const StudyRun& options) {
   const auto checkpoint = [&](const Tally& tally) {
     try {
       if (file.empty()) throw InputError("there is no home folder, and no result file was named");
-      if (options.file.empty()) std::filesystem::create_directories(file.parent_path());
+      if (file != options.file) std::filesystem::create_directories(file.parent_path());
       record.tally = tally;
       save_record(file, record);
     } catch (const std::runtime_error& error) {
@@ -71,22 +74,32 @@ std::string run_shard(const Study& study, Shard shard, const Run& run) {
 }
 
 Result run_study(const Study& study, const StudyRun& options) {
-  const bool kept = !options.file.empty();
-  if (options.shard.count > 1 && !kept) throw InputError("a shard needs a file to be saved in");
+  const bool named = !options.file.empty();
+  if (options.shard.count > 1 && !named) throw InputError("a shard needs a file to be saved in");
   check_outputs({options.file});
+  const FileLock lock(options.file);
 
   Record record{.study = study, .shard = options.shard};
-  const Path file = kept ? options.file : default_checkpoint(record);
-  take_up(record, file, options);
-  if (!record.finished) {
-    finish(record, file, options);
-    if (kept) save_record(file, record);
+  // A stream takes only the finished result, and the checkpoints go elsewhere.
+  const bool in_place = named && !is_stream(options.file);
+  const Path checkpoint = in_place ? options.file : default_checkpoint(record);
+  take_up(record, checkpoint, options);
+  const bool was_finished = record.finished;
+  if (!was_finished) finish(record, checkpoint, options);
+  const auto save = [&] {
+    if (named && !was_finished) save_record(options.file, record);
+    std::error_code ignored;
+    if (!in_place && (named || !options.keep_checkpoint)) {
+      std::filesystem::remove(checkpoint, ignored);
+    }
+  };
+  if (record.summary) {
+    save_or_note(*record.summary, save);
+    return std::move(*record.summary);
   }
-  if (!kept && !options.keep_checkpoint) discard_checkpoint(study);
-
-  if (record.summary) return std::move(*record.summary);
+  save();
   return {.verdict = {fmt::format("Shard {} of {} is finished and saved in '{}'.",
-                                  record.shard.index, record.shard.count, file.string())}};
+                                  record.shard.index, record.shard.count, options.file.string())}};
 }
 
 }  // namespace ridgelab::io

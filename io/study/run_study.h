@@ -10,7 +10,8 @@ namespace ridgelab::io {
 
 struct StudyRun {
   /// The result file. Checkpoints go there too, and a run that finds one goes on from it. A file
-  /// that holds anything else is refused.
+  /// that holds anything else, or that another run is saving to, is refused. If a whole study
+  /// cannot be saved at the end, its tables are returned with the note `not_saved`.
   ///
   /// If empty, checkpoints go to $XDG_STATE_HOME/ridgelab (or ~/.local/state/ridgelab) until the
   /// study ends. One that ends within a few seconds writes nothing.
