@@ -7,24 +7,10 @@
 #include <thread>
 #include <vector>
 
+#include "base/cores.h"
 #include "ridgelab/error.h"
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 namespace ridgelab {
-namespace {
-
-int usable_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
-}
-
-}  // namespace
 
 int worker_count(const Run& run, std::ptrdiff_t tasks) {
   constexpr std::ptrdiff_t most = 1024;
