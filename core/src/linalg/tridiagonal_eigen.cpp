@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/order.h"
+#include "base/text.h"
 #include "ridgelab/parallel.h"
 #include "simd/products.h"
 #include "simd/secular.h"
@@ -94,7 +95,8 @@ Panels conquer(std::span<double> d, const std::array<Panels, 2>& halves, double 
     equation.poles[j] = d[parts.coupled[j]];
     equation.z[j] = z[parts.coupled[j]];
   }
-  simd::solve_secular(equation);
+  if (!simd::solve_secular(equation))
+    refuse("the eigenvalues of the predictors did not converge, so there is no estimate");
   const Vector values = Vector::NullaryExpr(n, [&](Index j) {
     return j < equation.size ? equation.origins[j] + equation.offsets[j]
                              : d[parts.settled[j - equation.size]];

@@ -164,7 +164,6 @@ HWY_INLINE void sweep(LaneSpectra& s, Index first, Index lane, const Vec* neglig
 
 template <Index group>
 void diagonalize(LaneSpectra& s, double* angles) {
-  constexpr int most_sweeps = 30;
   const Index p = s.lambda.rows();
   for (Index lane = 0; lane < s.lambda.lanes(); lane += group * kLanes) {
     std::array<Vec, group> negligible;
@@ -175,11 +174,18 @@ void diagonalize(LaneSpectra& s, double* angles) {
         negligible[g] += all(2 * kEpsilon) * load(s.lambda(j) + lane + g * kLanes);
     }
     for (Index first = 0; first < p; ++first) {
-      for (int count = 0; first + 1 < p && count < most_sweeps; ++count) {
+      const auto coupled = [&](Index g) HWY_ATTR {
+        return hn::Abs(load(s.beside(first) + lane + g * kLanes)) > negligible[g];
+      };
+      for (int count = 0; first + 1 < p; ++count) {
         bool open = false;
-        for (Index g = 0; g < group; ++g)
-          open |= any(hn::Abs(load(s.beside(first) + lane + g * kLanes)) > negligible[g]);
+        for (Index g = 0; g < group; ++g) open |= any(coupled(g));
         if (!open) break;
+        if (count == s.most_sweeps) {
+          // The NaN reaches the last eigenvalue, so `finish` takes the lane for lost.
+          for (Index g = 0; g < group; ++g) shifted[g] = nan_where(coupled(g), shifted[g]);
+          break;
+        }
         sweep<group>(s, first, lane, negligible.data(), shifted.data(), angles);
       }
       for (Index g = 0; g < group; ++g) {

@@ -24,6 +24,8 @@ struct LaneSpectra {
   Lanes lambda, alpha, rotated_beta, scales, rss;
   /// A row for each component. Without them, the rotations act on two vectors alone.
   Lanes vectors;
+  /// For each eigenvalue.
+  int most_sweeps = 30;
 
   /// Workspace.
   Lanes beside;
@@ -31,8 +33,8 @@ struct LaneSpectra {
 };
 
 /// The spectra of y = X beta + noise * e, from the upper triangle of the cross-products of [X e],
-/// which is used up. With `unit`, X is first scaled to unit length. A lane whose X has lost rank
-/// gets NaN.
+/// which is used up. With `unit`, X is first scaled to unit length. A lane whose X has lost rank,
+/// or whose eigenvalues do not converge, gets NaN, and a study counts it as a failure.
 extern const Kernel<void(Lanes& cross, const Lanes& beta, const Lanes& noise, bool unit,
                          LaneSpectra& out)>
     lane_decompose;

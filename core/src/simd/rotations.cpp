@@ -75,7 +75,7 @@ HWY_INLINE double dot(const double* a, const double* b, Index size) {
   return total(sums[0] + sums[1]);
 }
 
-void orthogonalize(double* columns, Index stride, Index count, Index measured) {
+bool orthogonalize(double* columns, Index stride, Index count, Index measured) {
   constexpr int most_sweeps = 60;
   const double tolerance = kEpsilon * std::sqrt(static_cast<double>(measured));
   // A column that has shrunk to this share of its first square is rounding error, and would never
@@ -120,6 +120,7 @@ void orthogonalize(double* columns, Index stride, Index count, Index measured) {
       }
     }
   }
+  return settled;
 }
 
 }  // namespace ridgelab::simd::HWY_NAMESPACE

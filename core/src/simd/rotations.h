@@ -21,6 +21,7 @@ extern const Kernel<void(const TridiagonalStep& step, Index begin, Index end, do
     update_and_multiply;
 
 /// One-sided Jacobi: rotates pairs of columns until their first `measured` entries are orthogonal.
-extern const Kernel<void(double* columns, Index stride, Index count, Index measured)> orthogonalize;
+/// False if they do not settle.
+extern const Kernel<bool(double* columns, Index stride, Index count, Index measured)> orthogonalize;
 
 }  // namespace ridgelab::simd

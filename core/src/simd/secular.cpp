@@ -56,8 +56,7 @@ HWY_INLINE Vec middle_way(Vec x, Vec gap, Vec value, Vec near_slope, Vec far_slo
          hn::IfThenElse(positive, linear + root, c + c);
 }
 
-void find_roots(Secular& s, Index first) {
-  constexpr int most_steps = 200;
+bool find_roots(Secular& s, Index first) {
   // A step leaves an error of its own square.
   constexpr double last_step = 0x1p-27;
   const Vec noise = all(kEpsilon * (1 + std::sqrt(static_cast<double>(s.size)) / 2));
@@ -75,7 +74,7 @@ void find_roots(Secular& s, Index first) {
   Vec low = zero();
   Vec high = distance;
   Mask open = numbers_from(first) <= last;
-  for (int step = 0; step < most_steps; ++step) {
+  for (int step = 0; step < s.most_steps; ++step) {
     const Vec value = direction * (all(1) + at.below.sum + at.above.sum);
     open = hn::And(open, hn::Abs(value) > noise * (all(1) - at.below.sum + at.above.sum));
     low = hn::IfThenElse(value < zero(), distance, low);
@@ -93,17 +92,20 @@ void find_roots(Secular& s, Index first) {
   }
   store(origin, &s.origins[first]);
   store(direction * distance, &s.offsets[first]);
+  return !any(open);
 }
 
-void solve_secular(Secular& s) {
-  if (s.size == 0) return;
+bool solve_secular(Secular& s) {
+  if (s.size == 0) return true;
   double squares = 0;
   for (Index j = 0; j < s.size; ++j) squares += s.z[j] * s.z[j];
   // The last root is within `squares` of its pole. One more pole, of no weight, closes its
   // interval.
   const double largest = s.poles[s.size - 1];
   s.poles[s.size] = largest + 2 * (squares + kEpsilon * std::abs(largest));
-  for (Index first = 0; first < s.size; first += kLanes) find_roots(s, first);
+  for (Index first = 0; first < s.size; first += kLanes) {
+    if (!find_roots(s, first)) return false;
+  }
 
   for (Index first = 0; first < s.size; first += kLanes) {
     const Vec pole = load(&s.poles[first]);
@@ -115,6 +117,7 @@ void solve_secular(Secular& s) {
     }
     store(hn::CopySign(hn::Sqrt(square), load(&s.z[first])), &s.z[first]);
   }
+  return true;
 }
 
 void secular_vectors(const Secular& s, Index first, std::span<const Index> rows, Panels& vectors) {

@@ -20,11 +20,13 @@ struct Secular {
   Buffer z;      ///< None is zero.
   Buffer origins;
   Buffer offsets;
+  int most_steps = 200;
 };
 
 /// Finds the roots, then replaces z by the vector for which they are exact (Gu and Eisenstat 1995).
-/// That keeps the eigenvectors orthogonal however close the roots are.
-extern const Kernel<void(Secular& equation)> solve_secular;
+/// That keeps the eigenvectors orthogonal however close the roots are. False if a root is not
+/// found in `most_steps`.
+extern const Kernel<bool(Secular& equation)> solve_secular;
 
 /// Writes the eigenvectors from the `first` on, if any, with component j in row `rows[j]`.
 extern const Kernel<void(const Secular& solved, Index first, std::span<const Index> rows,
