@@ -1,4 +1,4 @@
-ridgelab_dependency(CLI11 https://github.com/CLIUtils/CLI11.git v2.1.2)
+ridgelab_dependency(CLI11 https://github.com/CLIUtils/CLI11.git v2.6.1)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(XlsxWriter REQUIRED IMPORTED_TARGET xlsxwriter)
 

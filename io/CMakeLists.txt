@@ -1,5 +1,5 @@
-ridgelab_dependency(nlohmann_json https://github.com/nlohmann/json.git v3.11.2)
-ridgelab_dependency(tomlplusplus https://github.com/marzer/tomlplusplus.git v3.3.0)
+ridgelab_dependency(nlohmann_json https://github.com/nlohmann/json.git v3.11.3)
+ridgelab_dependency(tomlplusplus https://github.com/marzer/tomlplusplus.git v3.4.0)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE report_sources report/*.cpp)

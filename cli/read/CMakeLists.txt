@@ -1,5 +1,5 @@
-ridgelab_dependency(FastFloat https://github.com/fastfloat/fast_float.git v3.9.0)
-ridgelab_dependency(pugixml https://github.com/zeux/pugixml.git v1.13)
+ridgelab_dependency(FastFloat https://github.com/fastfloat/fast_float.git v8.1.0)
+ridgelab_dependency(pugixml https://github.com/zeux/pugixml.git v1.14)
 find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(ReaderLibraries REQUIRED IMPORTED_TARGET libutf8proc libzip uchardet)
