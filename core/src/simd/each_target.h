@@ -5,16 +5,20 @@
 
 #include "simd/kernel.h"
 
+// Highway's emulated vectors divide by zero to give 0, where formulas need infinity or NaN. This
+// puts its plain scalars in their place.
+#define HWY_BROKEN_EMU128 1
+
 // The kernels keep vectors in arrays, which those of no fixed size, such as SVE's, do not allow.
 // NEON is left on by naming the others, since Highway splits it differently in each release.
 #if defined(__aarch64__)
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #define HWY_COMPILE_ONLY_STATIC
 #elif !defined(__x86_64__)
-#define HWY_DISABLED_TARGETS (~(HWY_EMU128 | HWY_SCALAR))
+#define HWY_DISABLED_TARGETS (~HWY_SCALAR)
 #define HWY_COMPILE_ONLY_STATIC
 #elif !defined(__SSSE3__)
-#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_EMU128 | HWY_SCALAR))
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SCALAR))
 #endif
 
 #include <hwy/detect_targets.h>

@@ -1,4 +1,4 @@
-// Highway falls back on emulated vectors without a word, which would cost only speed.
+// Highway falls back on a lesser target without a word, which no other test would notice.
 
 #include <gmock/gmock.h>
 
@@ -20,12 +20,14 @@ namespace ridgelab::simd {
 extern const Kernel<const char*()> instruction_set;
 RIDGELAB_KERNEL(instruction_set);
 
+TEST(Kernels, AreNeverEmulated) { EXPECT_STRNE(instruction_set.on(Target::portable)(), "EMU128"); }
+
 #if defined(__aarch64__)
 TEST(Kernels, UseNeonOnArm) { EXPECT_THAT(instruction_set(), testing::StartsWith("NEON")); }
-#elif defined(__x86_64__)
+#elif defined(__x86_64__) && !defined(__SSSE3__)
 TEST(Kernels, UseTheChosenTargetOnX86) {
-  if (target() == Target::portable) GTEST_SKIP() << "The baseline is whatever the compiler's is";
-  EXPECT_THAT(instruction_set(), testing::StartsWith(target() == Target::avx2 ? "AVX" : "AVX3"));
+  constexpr std::array names{"SCALAR", "AVX2", "AVX3"};
+  EXPECT_STREQ(instruction_set(), names.at(static_cast<std::size_t>(target())));
 }
 #endif
 
