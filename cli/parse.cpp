@@ -46,7 +46,8 @@ void declare_common(CLI::App& app, Context& context) {
   add_whole(app, "--digits", output.render.digits, "Significant digits, if rounded (default: 4)")
       ->check(CLI::Range(2, 15));
   app.option_defaults()->group("Running");
-  add_whole(app, "--threads", context.threads, "How many threads (default: one for each core)")
+  add_whole(app, "--threads", context.threads,
+            "How many threads (default: one for each usable core)")
       ->check(CLI::Range(0, 1024));
   add_whole(app, "--seed", context.seed, "For folds, test rows and draws (default: 1)");
 }

@@ -13,6 +13,7 @@ macro(ridgelab_dependency package repository tag)
   endif()
 endmacro()
 
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
 set(BUILD_TESTING OFF)
 set(HWY_ENABLE_CONTRIB OFF CACHE BOOL "")
 set(HWY_ENABLE_EXAMPLES OFF CACHE BOOL "")

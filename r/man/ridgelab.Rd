@@ -45,7 +45,8 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
 \item{\code{event}}{The label that counts as 1 in a binary response.}
 \item{\code{frequency_weights}}{\code{TRUE} if weights count repeated rows.}
 \item{\code{fractional_counts}}{\code{TRUE} to accept rates as a Poisson response.}
-\item{\code{threads}}{By default, every core. It changes no result.}
+\item{\code{threads}}{By default, every core that CPU quotas and
+  \env{OMP_NUM_THREADS} allow. It changes no result.}
 }}
 \value{
 An object of class \code{"ridgelab"} with \code{coefficients} in original units, \code{parameters}

@@ -30,7 +30,8 @@ draw_replication(study, cell = 1, number = 1, seed = NULL)
 \item{save}{A file for the result and its checkpoints. Without one, checkpoints of a long run go to
   \file{~/.local/state/ridgelab} until it ends.}
 \item{shard}{Such as \code{"2/8"}, to run one part into \code{save}.}
-\item{threads}{By default, every core. It changes no result.}
+\item{threads}{By default, every core that CPU quotas and
+  \env{OMP_NUM_THREADS} allow. It changes no result.}
 \item{files}{One result file, or those of all the shards.}
 \item{construction}{\code{"weights"} or \code{"regression"}.}
 \item{cell, number}{Which replication, counted from 1.}
