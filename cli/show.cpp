@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cli/terminal.h"
 #include "cli/xlsx.h"
 #include "io/files.h"
@@ -41,22 +39,23 @@ void check_format(const Output& output) {
 
 void show(const Result& result, const Output& output) {
   io::RenderOptions options = output.render;
-  bool verdict_on_screen = false;
+  options.abridge = output.file.empty();
+  options.how_to_ask = "with --table NAME, or write them all with -o FILE";
+  bool notes_seen = false;
   if (output.file.empty()) {
-    if (const std::size_t width = output_width(); width > 0) {
-      options.width = width;
-      verdict_on_screen = options.table.empty() && format_of(output) != io::Format::csv;
-    }
-    print_result(io::render(result, format_of(output), options));
-  } else if (is_workbook(output)) {
-    write_workbook(output.file, result, options);
+    const std::size_t width = output_width();
+    if (width > 0) options.width = width;
+    notes_seen = (width > 0 || output_joins_errors()) && format_of(output) != io::Format::csv;
+  }
+  const std::string content = is_workbook(output) ? workbook_of(result, options)
+                                                  : io::render(result, format_of(output), options);
+  if (output.file.empty()) {
+    print_result(content);
   } else {
-    io::write_file(output.file, io::render(result, format_of(output), options));
+    io::write_file(output.file, content);
   }
-  for (const Note& note : result.notes) {
-    if (!verdict_on_screen || std::ranges::count(result.verdict, note.message) == 0)
-      print_note(note);
-  }
+  if (notes_seen) return;
+  for (const Note& note : result.notes) print_note(note);
 }
 
 void write_report(const Result& result, const Output& output) {

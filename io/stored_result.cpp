@@ -20,9 +20,10 @@ namespace {
 
 std::string store_series(const Series& series) {
   const bool text = series.kind == Series::Kind::text;
-  return json::object({{"name", json::of(series.name)},
-                       {"kind", json::of(series.kind)},
-                       {"values", text ? json::of(series.texts) : json::of(series.numbers)}});
+  json::Members members{{"name", json::of(series.name)}, {"kind", json::of(series.kind)}};
+  if (!series.group.empty()) members.emplace_back("group", json::of(series.group));
+  members.emplace_back("values", text ? json::of(series.texts) : json::of(series.numbers));
+  return json::object(members);
 }
 
 std::string store_table(const Table& table) {
@@ -49,6 +50,7 @@ Table restore_table(const Entry& entry) {
     Series& series = table.columns.emplace_back();
     fields.at("name").read(series.name);
     fields.at("kind").read(series.kind);
+    fields.read("group", series.group);
     if (series.kind == Series::Kind::text) {
       fields.at("values").read(series.texts);
     } else {

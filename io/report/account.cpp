@@ -9,6 +9,7 @@
 #include "io/report/lookup.h"
 #include "io/tables/cells.h"
 #include "io/tables/headings.h"
+#include "io/tables/procedure.h"
 
 namespace ridgelab::report {
 namespace {
@@ -19,14 +20,14 @@ std::string with_facts(std::string_view pattern, const Result& result) {
   for (std::size_t open = 0; (open = pattern.find('{')) != std::string_view::npos;) {
     const std::size_t close = pattern.find('}', open);
     text.append(pattern.substr(0, open));
-    text.append(text_fact(result, pattern.substr(open + 1, close - open - 1)));
+    text.append(fact_text(result, pattern.substr(open + 1, close - open - 1)));
     pattern.remove_prefix(close + 1);
   }
   return text.append(pattern);
 }
 
 std::string model_name(const Result& result) {
-  const auto family = from_name<Family>(text_fact(result, "family"));
+  const auto family = from_name<Family>(fact_text(result, "family"));
   return family == Family::gaussian   ? "linear"
          : family == Family::binomial ? "logistic"
                                       : "Poisson";
@@ -38,7 +39,7 @@ std::string on_the_model(const Result& result) {
 }
 
 std::string on_scaling(const Result& result) {
-  switch (from_name<Scale>(text_fact(result, "scale"))) {
+  switch (from_name<Scale>(fact_text(result, "scale"))) {
     case Scale::unit:
       return " Predictors were scaled to unit length before shrinkage.";
     case Scale::sd:
@@ -46,23 +47,17 @@ std::string on_scaling(const Result& result) {
     case Scale::sd_pop:
       return " Predictors were scaled to unit standard deviation, with divisor n, before "
              "shrinkage.";
+    case Scale::mixed:
+      return " Predictors were scaled to unit length before shrinkage, except that indicators and "
+             "mostly-zero columns were not inflated.";
     default:
       return " Predictors were not scaled.";
   }
 }
 
-std::string on_intervals(const Result& result) {
-  if (!any_number(fit_table(result)->numbers("conf_low"))) return "";
-  switch (from_name<Intervals>(text_fact(result, "intervals"))) {
-    case Intervals::unbiased:
-      return " Intervals and p-values are those of the unshrunk fit.";
-    case Intervals::sampling:
-      return " Intervals and p-values rest on the estimator's sampling variance, and ignore its "
-             "bias.";
-    default:
-      return " Intervals and p-values rest on the estimator's sampling variance plus its squared "
-             "plug-in bias.";
-  }
+/// A sentence that follows others, if there is one.
+std::string following(const std::string& sentence) {
+  return sentence.empty() ? "" : " " + sentence;
 }
 
 Account of_fit(const Result& result, const Sources& sources) {
@@ -79,8 +74,10 @@ Account of_fit(const Result& result, const Sources& sources) {
                  result);
   return {with_facts("Regression of {response}", result),
           summary + with_facts(" with {edf} effective degrees of freedom.", result),
-          on_the_model(result) + sources.sentence_on(method) + on_scaling(result) +
-              " Estimates are in the data's own units." + on_intervals(result),
+          on_the_model(result) + sources.sentence_on(method, fact_text(result, "tuning")) +
+              on_scaling(result) + " Estimates are in the data's own units." +
+              following(io::sentence_on_errors(result, 4)) +
+              following(io::sentence_on_intervals(result)),
           sources.used_by({method})};
 }
 
@@ -111,11 +108,12 @@ Account of_comparison(const Result& result, const Sources& sources) {
     methods +=
         with_facts(" It was then scored on {n_test} further rows, which no fit had seen.", result);
   }
-  return {with_facts("Methods for {response} compared", result), "",
-          methods +
-              " A gap is a method's error less the least, and its standard error is that of "
-              "the paired differences.",
-          sources.used_by(comparison_table(result)->texts("method"))};
+  return {
+      with_facts("Methods for {response} compared", result), "",
+      methods +
+          " A gap is a method's error minus that of the best, and its standard error is that of "
+          "the paired differences.",
+      sources.used_by(comparison_table(result)->texts("method"))};
 }
 
 Account of_study(const Result& result, const Sources& sources) {
@@ -130,13 +128,13 @@ Account of_study(const Result& result, const Sources& sources) {
               "slopes, and methods are ranked on {}. One is tied with the best if a one-sided "
               "paired t test at 5%, with Bonferroni's correction, cannot tell them apart. Monte "
               "Carlo standard errors are reported as Morris, White and Crowther (2019) advise.",
-              model_name(result), stopped ? "up to " : "", text_fact(result, "replications"),
-              text_fact(result, "seed"), io::label_of(text_fact(result, "rank_by"))),
+              model_name(result), stopped ? "up to " : "", fact_text(result, "replications"),
+              fact_text(result, "seed"), io::label_of(fact_text(result, "rank_by"))),
           sources.used_by(result.table("ranking").texts("method"))};
 }
 
 Account of_derivation(const Result& result, const Sources& sources) {
-  const bool weights = text_fact(result, "construction") == "weights";
+  const bool weights = fact_text(result, "construction") == "weights";
   return {
       "A derived rule for k", "",
       fmt::format("Following Mohamad et al. (2025), the rule is {}. It was then scored on fresh "

@@ -50,7 +50,7 @@ void add_path(Background& background, const Result& fit, const Frame& data, Anal
                          : fmt::format("{}={}", name, std::min(number->numbers[0], 1e300)));
     }
   }
-  analysis.methods.scale = from_name<Scale>(text_fact(fit, "scale"));
+  analysis.methods.scale = from_name<Scale>(fact_text(fit, "scale"));
   const int points = affordable_points(fit, analysis, background.criterion == "cv");
   PathOptions options{
       .method = held.empty() ? call.name : fmt::format("{}({})", call.name, fmt::join(held, ", ")),

@@ -33,17 +33,18 @@ Value record(std::initializer_list<std::pair<const char*, Value>> fields) {
 /// A section is skipped for false, but not for empty text.
 Value text_or_false(const std::string& text) { return text.empty() ? Value(false) : Value(text); }
 
-std::string cell_html(std::string_view tag, const io::SheetColumn& column, const std::string& text,
+std::string cell_html(std::string_view tag, const io::SheetColumn& column, const io::Cell& cell,
                       bool bold = false, const std::string& aside = "") {
+  const std::string& text = cell.text;
   const auto marked = [](std::string_view mark, const std::string& words) {
     return fmt::format("<{0}>{1}</{0}>", mark, html_escape(words));
   };
   const char* kind = io::display_width(text) > kLongText ? R"( class="long")"
                      : column.numeric                    ? R"( class="number")"
                                                          : "";
-  return fmt::format("<{0}{1}>{2}{3}</{0}>", tag, kind,
-                     bold ? marked("b", text) : html_escape(text),
-                     aside.empty() ? "" : marked("small", aside));
+  return fmt::format(
+      "<{0}{1}>{2}{3}{4}</{0}>", tag, kind, bold ? marked("b", text) : html_escape(text),
+      cell.marked ? marked("sup", io::kDagger) : "", aside.empty() ? "" : marked("small", aside));
 }
 
 /// In pixels, with its padding. Long text wraps, so it needs no more than a share of the page.
@@ -57,19 +58,32 @@ std::size_t room_for(const io::SheetColumn& column, std::size_t rows) {
   return static_cast<std::size_t>(std::min(widest, 180.0)) + 12;
 }
 
+std::string groups_html(const std::vector<io::Span>& spans) {
+  std::string html;
+  for (const io::Span& span : spans) {
+    html += span.group.empty()
+                ? fmt::format(R"(<td colspan="{}"></td>)", span.count)
+                : fmt::format(R"(<th colspan="{}" scope="colgroup"><span>{}</span></th>)",
+                              span.count, html_escape(span.group));
+  }
+  return html;
+}
+
 /// Cells do not go through the template, whose values are copied whole at each level of nesting.
-Value block_of(const io::Sheet& sheet, const std::vector<std::size_t>& columns, std::size_t count) {
+Value block_of(const io::Sheet& sheet, const io::ColumnBlock& columns, std::size_t count) {
   std::string headings;
   std::vector<std::string> rows(count);
   for (const std::size_t j : columns) {
     const io::SheetColumn& column = sheet.columns[j];
-    headings += cell_html("th", column, column.heading);
+    headings += cell_html("th", column, {column.heading});
     for (std::size_t i = 0; i < count; ++i) {
-      rows[i] += cell_html("td", column, column.cells[i].text, column.is_bold(i), column.suffix(i));
+      rows[i] += cell_html("td", column, column.cells[i], column.is_bold(i), column.suffix(i));
     }
   }
-  return record(
-      {{"headings", headings}, {"rows", Values(rows.begin(), rows.end())}, {"short", count <= 25}});
+  return record({{"groups", text_or_false(groups_html(sheet.spans(columns)))},
+                 {"headings", headings},
+                 {"rows", Values(rows.begin(), rows.end())},
+                 {"short", count <= 25}});
 }
 
 Value sheet_of(const io::Sheet& sheet, bool first) {
@@ -79,7 +93,7 @@ Value sheet_of(const io::Sheet& sheet, bool first) {
   widths.reserve(sheet.columns.size());
   for (const io::SheetColumn& column : sheet.columns) widths.push_back(room_for(column, rows));
   Values blocks;
-  for (const std::vector<std::size_t>& columns : sheet.split(widths, kTableRoom)) {
+  for (const io::ColumnBlock& columns : sheet.split(widths, kTableRoom)) {
     blocks.push_back(block_of(sheet, columns, rows));
   }
   std::string legend = sheet.footnote();
@@ -95,15 +109,10 @@ Value sheet_of(const io::Sheet& sheet, bool first) {
 
 }  // namespace
 
-std::string write_html(const Account& account, const io::Page& page, const std::vector<Note>& notes,
-                       const Figures& figures, const std::string& command) {
+std::string write_html(const Account& account, const io::Page& page, const Figures& figures,
+                       const std::string& command) {
   Values verdict(page.verdict.begin(), page.verdict.end());
   if (!account.summary.empty()) verdict.emplace_back(account.summary);
-  Values remarks;
-  for (const Note& note : notes) {
-    const std::string message = io::printable(note.message);
-    if (std::ranges::count(page.verdict, message) == 0) remarks.emplace_back(message);
-  }
   Values facts;
   for (const io::Fact& fact : page.facts) {
     facts.push_back(record({{"label", fact.label}, {"value", fact.value.text}}));
@@ -139,7 +148,7 @@ std::string write_html(const Account& account, const io::Page& page, const std::
   return kainjow::mustache::mustache(kPageTemplate)
       .render(record({{"title", account.title},
                       {"verdict", verdict},
-                      {"notes", remarks},
+                      {"notes", Values(page.notes.begin(), page.notes.end())},
                       {"facts", facts},
                       {"parts", parts},
                       {"methods", io::printable(account.methods)},

@@ -10,7 +10,7 @@
 namespace ridgelab::report {
 
 /// One page that loads nothing and runs no script.
-std::string write_html(const Account& account, const io::Page& page, const std::vector<Note>& notes,
-                       const Figures& figures, const std::string& command);
+std::string write_html(const Account& account, const io::Page& page, const Figures& figures,
+                       const std::string& command);
 
 }  // namespace ridgelab::report

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/tables/cells.h"
 #include "io/tables/study_sheets.h"
 
 namespace ridgelab::report {
@@ -40,18 +39,8 @@ bool is_ranked_study(const Result& result) {
   return io::is_study(result) && table_with(result, "ranking", {"method"}) != nullptr;
 }
 
-std::string text_fact(const Result& result, std::string_view name) {
-  const Series* fact = result.facts.find(name);
-  return fact == nullptr ? "" : io::cell_of(*fact, 0, io::RenderOptions().digits).text;
-}
-
 bool any_number(const std::vector<double>& values) {
   return std::ranges::any_of(values, [](double value) { return std::isfinite(value); });
-}
-
-bool same_numbers(const std::vector<double>& a, const std::vector<double>& b) {
-  return std::ranges::equal(
-      a, b, [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
 }
 
 std::size_t place_among(std::vector<std::string>& names, const std::string& name) {

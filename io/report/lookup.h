@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/tables/facts.h"
 #include "ridgelab/result.h"
 
 /// What a result holds. A report goes by that, and not by the command that made it.
@@ -23,12 +24,9 @@ const Table* score_table(const Result& result);
 bool is_path(const Result& result);
 bool is_ranked_study(const Result& result);
 
-/// As the tables show it, or empty.
-std::string text_fact(const Result& result, std::string_view name);
+using io::fact_text;
 
 bool any_number(const std::vector<double>& values);
-/// NaN equals NaN here.
-bool same_numbers(const std::vector<double>& a, const std::vector<double>& b);
 
 /// A new name is appended.
 std::size_t place_among(std::vector<std::string>& names, const std::string& name);

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "io/report/html.h"
+#include "io/unicode.h"
 #include "ridgelab/error.h"
 
 namespace ridgelab::report {
@@ -44,10 +45,9 @@ std::vector<Note> write(const Request& request, const Result& result, int digits
   if (!request.page.empty()) {
     Account account = account_of(result, request.background);
     if (account.title.empty()) account.title = request.title;
-    std::vector<Note> all = result.notes;
-    all.insert(all.end(), notes.begin(), notes.end());
-    io::write_file(request.page, write_html(account, io::lay_out(result, {.digits = digits}), all,
-                                            figures, request.command));
+    io::Page page = io::lay_out(result, {.digits = digits});
+    for (const Note& note : notes) page.notes.push_back(io::printable(note.message));
+    io::write_file(request.page, write_html(account, page, figures, request.command));
   }
   if (request.figures.empty()) return notes;
   if (figures.empty()) notes.push_back({"no_figures", "This result has no figures."});

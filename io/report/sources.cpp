@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "io/tables/headings.h"
+#include "io/tables/procedure.h"
 
 namespace ridgelab::report {
 namespace {
@@ -55,13 +56,6 @@ std::string in_parentheses(std::string citation) {
 }
 
 }  // namespace
-
-std::string criterion_words(const std::string& name) {
-  if (name == "loocv") return "leave-one-out error";
-  if (name == "cv" || name == "cv1se") return "cross-validated error";
-  if (name == "auto") return "REML criterion with a weak prior";
-  return name == "min_mse" ? "plug-in MSE" : io::label_of(name) + " criterion";
-}
 
 Sources::Sources(const MethodOptions& definitions) {
   for (const auto* own : {&definitions.estimators, &definitions.rules}) {
@@ -135,19 +129,19 @@ std::string Sources::phrase_for(const std::string& value) const {
   const Source& cited = (value == "auto" ? find("reml", false) : entry)->source;
   return (value == "cv1se" ? "chosen to shrink most within one standard error of the least "
                            : "chosen to minimise the ") +
-         criterion_words(value) + in_parentheses(cited.citation);
+         io::criterion_words(value) + in_parentheses(cited.citation);
 }
 
-std::string Sources::sentence_on(const std::string& method) const {
+std::string Sources::sentence_on(const std::string& method, const std::string& tuning) const {
   const MethodCall call = completed(method);
   const Entry* estimator = find(call.name, true);
   std::string sentence = "The estimator is " + call.name;
   if (estimator != nullptr) sentence += in_parentheses(estimator->source.citation);
   for (const auto& [name, value] : call.arguments) {
     sentence += fmt::format("{} {} {}", &name == &call.arguments[0].first ? ", with" : " and", name,
-                            phrase_for(value));
+                            phrase_for(value == "auto" && !tuning.empty() ? "cv" : value));
   }
-  return sentence + ".";
+  return sentence + (tuning.empty() ? "." : ", on " + tuning + ".");
 }
 
 }  // namespace ridgelab::report

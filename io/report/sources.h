@@ -19,9 +19,6 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
-/// Such as "leave-one-out error" for "loocv".
-std::string criterion_words(const std::string& name);
-
 /// The catalogue and the user's own definitions, for saying what methods are and whose.
 class Sources {
  public:
@@ -35,8 +32,9 @@ class Sources {
   [[nodiscard]] std::vector<Source> used_by(const std::vector<std::string>& methods,
                                             std::string_view varied = "") const;
 
-  /// "The estimator is liu (Liu, 1993), with d = 0.5."
-  [[nodiscard]] std::string sentence_on(const std::string& method) const;
+  /// "The estimator is liu (Liu, 1993), with d = 0.5." `tuning` names the folds, if held-out rows
+  /// chose a parameter.
+  [[nodiscard]] std::string sentence_on(const std::string& method, const std::string& tuning) const;
 
  private:
   struct Entry {

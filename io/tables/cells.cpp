@@ -57,7 +57,8 @@ std::vector<Cell> cells_of(const Table& table, const Series& series, int digits)
     return cells;
   }
   // These differ from row to row by much less than their size.
-  if (table.name == "predictions" || (table.name == "residuals" && series.name != "residual")) {
+  const bool response = series.name == "observed" || series.name == "fitted";
+  if (table.name == "predictions" || (table.name == "residuals" && response)) {
     digits += 2;
   }
   const auto decimals = share ? digits - 1 : shared_decimals(with_peers(table, series), digits);

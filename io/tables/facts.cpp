@@ -15,24 +15,28 @@ namespace {
 /// A fit's lines: the method, the size, the goodness of fit, inference, and other programs' names
 /// for the penalty.
 int line_in_fit(const std::string& name) {
-  constexpr std::array lines{" method scale edf ", " n p response family time df_residual ",
+  constexpr std::array lines{" method tuning scale edf ",
+                             " n p response family events time group clusters df_residual ",
                              " r_squared sigma rss deviance null_deviance aic dispersion ",
-                             " intervals level durbin_watson durbin_watson_p "};
+                             " vcov intervals level durbin_watson durbin_watson_p "};
   const auto* const found = std::ranges::find_if(lines, [&](std::string_view names) {
     return names.find(" " + name + " ") != std::string_view::npos;
   });
   return static_cast<int>(found - lines.begin());
 }
 
-bool lacks_intervals(const Result& result) {
-  const Table* table = result.find("coefficients");
-  const Series* ends = table == nullptr ? nullptr : table->find("conf_low");
-  return ends != nullptr &&
-         std::ranges::all_of(ends->numbers, [](double end) { return std::isnan(end); });
+Cell fact_cell(const Series& fact, int digits) {
+  Cell cell = cell_of(fact, 0, digits);
+  if (fact.name == "vcov") {
+    cell.text = cell.text == "cluster" ? "clustered (CR2)" : label_of(cell.text);
+  }
+  return cell;
 }
 
 bool is_shown(const Result& result, const std::string& name) {
   if (name == "intervals" || name == "level") return !lacks_intervals(result);
+  // The sentence on the errors gives these.
+  if (name == "vcov_reason" || name == "vcov_df") return false;
   // The tables of a study show these two themselves.
   return !is_study(result) || (name != "factors" && name != "rank_by");
 }
@@ -44,12 +48,24 @@ bool fact_is(const Result& result, std::string_view name, std::string_view text)
   return fact != nullptr && fact->texts.size() == 1 && fact->texts.front() == text;
 }
 
+std::string fact_text(const Result& result, std::string_view name) {
+  const Series* fact = result.facts.find(name);
+  return fact == nullptr ? "" : fact_cell(*fact, RenderOptions().digits).text;
+}
+
+bool lacks_intervals(const Result& result) {
+  const Table* table = result.find("coefficients");
+  const Series* ends = table == nullptr ? nullptr : table->find("conf_low");
+  return ends != nullptr &&
+         std::ranges::all_of(ends->numbers, [](double end) { return std::isnan(end); });
+}
+
 std::vector<Fact> facts_of(const Result& result, int digits) {
   const bool fit = result.find("parameters") != nullptr;
   const bool split = result.facts.find("n_test") != nullptr;
   std::map<int, std::vector<Fact>> lines;
   const auto add = [&](int line, const std::string& label, const Series& series) {
-    Cell value = cell_of(series, 0, digits);
+    Cell value = fact_cell(series, digits);
     if (!value.text.empty()) lines[line].push_back({label, std::move(value)});
   };
   const auto add_records = [&] {

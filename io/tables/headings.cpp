@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "io/numbers.h"
-#include "io/tables/facts.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -16,6 +15,8 @@ using Wording = std::pair<std::string_view, std::string_view>;
 
 constexpr auto whole_labels = std::to_array<Wording>({
     {"std_error", "std. error"},
+    {"vcov", "errors"},
+    {"cooks_distance", "Cook's distance"},
     {"p_value", "p-value"},
     {"conf_low", "lower"},
     {"conf_high", "upper"},
@@ -39,12 +40,15 @@ constexpr auto whole_labels = std::to_array<Wording>({
 
 constexpr auto word_labels = std::to_array<Wording>({
     {"aic", "AIC"},
+    {"auc", "AUC"},
+    {"brier", "Brier"},
     {"bic", "BIC"},
     {"cp", "Cp"},
     {"cv", "CV"},
     {"gcv", "GCV"},
     {"gvif", "GVIF"},
     {"hac", "HAC"},
+    {"hc3", "HC3"},
     {"loocv", "LOOCV"},
     {"ml", "ML"},
     {"mse", "MSE"},
@@ -67,6 +71,7 @@ constexpr auto word_labels = std::to_array<Wording>({
     {"centered", "centred"},
     {"uncentered", "uncentred"},
     {"standardized", "standardised"},
+    {"studentized", "studentised"},
 });
 
 constexpr auto symbols = std::to_array<std::string_view>(
@@ -115,9 +120,10 @@ std::string heading_of(const Result& result, const Table& table, const Series& c
   if (const std::size_t colon = name.find(':'); colon != std::string::npos) {
     return printable(name.substr(colon + 1));
   }
-  if (name == "unbiased" && result.facts.find("family") != nullptr) {
-    return fact_is(result, "family", "gaussian") ? "OLS" : "ML";
-  }
+  // The group says whose it is, and two groups side by side need the room.
+  if (!column.group.empty() && name == "unbiased") return "Estimate";
+  if (!column.group.empty() && name.ends_with("std_error")) return "SE";
+  if (table.name == "dependences" && name == "statistic") return "F";
   std::string heading = capitalized(label_of(name));
   const Series* level = result.facts.find("level");
   if (name.starts_with("conf_") && level != nullptr && !level->numbers.empty()) {

@@ -12,7 +12,7 @@ std::string label_of(const std::string& name);
 /// The label with a capital, unless it starts with a symbol such as k or rho.
 std::string capitalized(std::string label);
 
-/// As `label_of`, but knowing the result: its level, its family, and which names are the user's.
+/// As `label_of`, but knowing the result: its level, its groups, and which names are the user's.
 std::string heading_of(const Result& result, const Table& table, const Series& column);
 
 std::string title_of(const Table& table);

@@ -78,7 +78,9 @@ std::string latex_text(std::string_view text, bool breakable) {
     if (c < 0x80) {
       escaped += latex_ascii(*start);
       if (c == '-' && text.starts_with('-')) escaped += "{}";
-      if (breakable && is_among(c, "_,/*+")) escaped += "\\allowbreak{}";
+      if (breakable && is_among(c, "_,/*+") && !text.starts_with(' ')) escaped += "\\allowbreak{}";
+    } else if (c == U'\u2020') {
+      escaped += "\\dag{}";
     } else if (c < 0x100) {
       escaped += bytes;
     } else {

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "io/tables/cells.h"
+#include "io/tables/estimates.h"
 #include "io/tables/facts.h"
 #include "io/tables/headings.h"
+#include "io/tables/procedure.h"
 #include "io/tables/study_sheets.h"
 #include "io/unicode.h"
 
@@ -34,12 +36,23 @@ void drop_first_row_if_blank(Sheet& sheet) {
   for (SheetColumn& column : sheet.columns) column.cells.erase(column.cells.begin());
 }
 
-Sheet plain_sheet(const Result& result, const Table& table, int digits) {
+void add_to_legend(Sheet& sheet, const std::string& sentence) {
+  sheet.legend += (sheet.legend.empty() ? "" : " ") + printable(sentence);
+}
+
+Sheet sheet_of(const Result& result, const Table& table, int digits) {
   Sheet sheet{.name = table.name, .title = title_of(table), .legend = legend_of(result, table)};
   if (table.shape == Table::Shape::columns) sheet.keys = 0;
+  const bool estimates = holds_estimates(result, table);
   for (const Series& series : table.columns) {
-    SheetColumn column{heading_of(result, table, series), is_numeric(series),
-                       cells_of(table, series, digits)};
+    if (estimates && repeats_estimate(table, series)) continue;
+    SheetColumn column{.heading = heading_of(result, table, series),
+                       .numeric = is_numeric(series),
+                       .cells = cells_of(table, series, digits),
+                       .group = printable(series.group)};
+    if (estimates && series.name == "estimate" && mark_outside_intervals(table, column.cells)) {
+      add_to_legend(sheet, std::string(kDagger) + " Outside the interval in its row.");
+    }
     if (sheet.columns.empty() || !column.is_blank()) sheet.columns.push_back(std::move(column));
   }
   if (table.name == "standardized") drop_first_row_if_blank(sheet);
@@ -49,31 +62,19 @@ Sheet plain_sheet(const Result& result, const Table& table, int digits) {
   return sheet;
 }
 
-bool is_fit_table(const Result& result, const Table& table) {
-  return result.find("parameters") != nullptr && table.name == "coefficients" &&
-         table.find("estimate") != nullptr && table.find("unbiased") != nullptr;
-}
-
-/// Shows the unbiased estimate only where it differs, and beside the intervals that are its own.
-Sheet fit_sheet(const Result& result, Table table, int digits) {
-  const auto place = [&](std::string_view name) {
-    return std::find_if(table.columns.begin(), table.columns.end(),
-                        [&](const Series& column) { return column.name == name; });
-  };
-  const auto unbiased = place("unbiased");
-  const std::string name = heading_of(result, table, *unbiased);
-  const bool same = unbiased->numbers == table.numbers("estimate");
-  const bool borrowed = !same && fact_is(result, "intervals", "unbiased");
-  if (same) table.columns.erase(unbiased);
-  if (borrowed && place("conf_low") < unbiased)
-    std::rotate(place("conf_low"), unbiased, unbiased + 1);
-  Sheet sheet = plain_sheet(result, table, digits);
-  if (borrowed && std::any_of(sheet.columns.begin(), sheet.columns.end(),
-                              [&](const SheetColumn& column) { return column.heading == name; })) {
-    sheet.legend =
-        "Intervals and p-values are those of " + name + ", which shrinkage does not bias.";
+/// The procedure goes in the first sheet's legend, so that it stays with a table that is copied.
+void add_caveats(Page& page, const Result& result, int digits) {
+  for (const std::string& sentence : procedure_of(result, digits)) {
+    if (page.sheets.empty()) {
+      page.notes.push_back(printable(sentence));
+    } else {
+      add_to_legend(page.sheets.front(), sentence);
+    }
   }
-  return sheet;
+  for (const Note& note : result.notes) {
+    std::string message = printable(note.message);
+    if (std::ranges::count(page.verdict, message) == 0) page.notes.push_back(std::move(message));
+  }
 }
 
 }  // namespace
@@ -104,12 +105,11 @@ Page lay_out(const Result& result, const RenderOptions& options) {
       for (Sheet& sheet : study_sheets(result, options.digits)) {
         page.sheets.push_back(std::move(sheet));
       }
-    } else if (is_fit_table(result, *table)) {
-      page.sheets.push_back(fit_sheet(result, *table, options.digits));
     } else {
-      page.sheets.push_back(plain_sheet(result, *table, options.digits));
+      page.sheets.push_back(sheet_of(result, *table, options.digits));
     }
   }
+  add_caveats(page, result, options.digits);
   return page;
 }
 

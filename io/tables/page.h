@@ -12,10 +12,16 @@
 /// draws it. All text here is `printable`, and none is escaped.
 namespace ridgelab::io {
 
+inline constexpr const char* kDagger = "\u2020";
+
 struct Cell {
   std::string text;
   /// What `text` was rounded from.
   double number = std::numeric_limits<double>::quiet_NaN();
+  /// Whether a dagger follows it, which the sheet's legend explains.
+  bool marked = false;
+
+  [[nodiscard]] std::string with_mark() const { return marked ? text + kDagger : text; }
 };
 
 /// What goes with a number in a study.
@@ -38,7 +44,13 @@ struct SheetColumn {
   std::vector<Cell> cells;
   /// One for each cell, or none.
   std::vector<Aside> asides;
+  /// The heading over this column and its neighbours, or empty.
+  std::string group;
 
+  /// For a format that cannot set the group above it: "Ridge: Estimate".
+  [[nodiscard]] std::string full_heading() const {
+    return group.empty() ? heading : group + ": " + heading;
+  }
   [[nodiscard]] bool is_blank() const;
   /// Whether it holds text that is too long for a narrow column.
   [[nodiscard]] bool is_prose() const;
@@ -51,6 +63,17 @@ struct SheetColumn {
   /// Of the heading or the widest cell with its suffix.
   [[nodiscard]] std::size_t width() const;
 };
+
+/// Neighbouring columns of one group, or of none.
+struct Span {
+  std::string group;
+  /// Places among the columns that are drawn.
+  std::size_t first = 0;
+  std::size_t count = 0;
+};
+
+/// The indices of the columns that are drawn side by side.
+using ColumnBlock = std::vector<std::size_t>;
 
 struct Sheet {
   std::string name;
@@ -67,9 +90,13 @@ struct Sheet {
   /// The legend, with `marking` if the sheet has a best to mark.
   [[nodiscard]] std::string footnote(
       std::string_view marking = "Bold: the best, and those tied with it.") const;
-  /// Groups of column indices that each fit in `room`, given every column's width.
-  [[nodiscard]] std::vector<std::vector<std::size_t>> split(const std::vector<std::size_t>& widths,
-                                                            std::size_t room) const;
+  [[nodiscard]] ColumnBlock all_columns() const;
+  /// Blocks that each fit in `room`, given every column's width. A group that could fit in one
+  /// block is not divided.
+  [[nodiscard]] std::vector<ColumnBlock> split(const std::vector<std::size_t>& widths,
+                                               std::size_t room) const;
+  /// The row of headings above the columns' own. Empty if no column of the block has a group.
+  [[nodiscard]] std::vector<Span> spans(const ColumnBlock& block) const;
 };
 
 struct Fact {
@@ -84,6 +111,8 @@ struct Page {
   std::vector<Fact> facts;
   /// None is empty.
   std::vector<Sheet> sheets;
+  /// Those that the verdict and the legends do not already give.
+  std::vector<std::string> notes;
 };
 
 /// The table of this name, which may be "facts"; or all of them if it is empty.

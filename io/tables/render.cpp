@@ -1,14 +1,45 @@
 #include "io/tables/render.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "io/tables/abridge.h"
 #include "io/tables/writers.h"
+#include "io/unicode.h"
 
 namespace ridgelab::io {
+namespace {
+
+Page screen_page(const Result& result, const RenderOptions& options) {
+  const auto [brief, incomplete] = abridged(result);
+  Page page = lay_out(brief, options);
+  if (!incomplete.empty()) {
+    page.notes.push_back(printable(fmt::format("Tables left out or cut short: {}. Ask for one {}.",
+                                               fmt::join(incomplete, ", "), options.how_to_ask)));
+  }
+  return page;
+}
+
+}  // namespace
+
+std::vector<ColumnGroup> column_groups(const Table& table) {
+  std::vector<ColumnGroup> groups;
+  for (const Series& series : table.columns) {
+    if (series.group.empty()) continue;
+    if (groups.empty() || groups.back().name != series.group) groups.push_back({series.group});
+    groups.back().columns.push_back(series.name);
+  }
+  return groups;
+}
 
 std::string render(const Result& result, Format format, const RenderOptions& options) {
   const auto tables = chosen_tables(result, options.table);
   if (format == Format::json) return write_json(result, tables);
   if (format == Format::csv)
-    return tables.empty() ? "" : write_csv(*tables.front(), options.threads);
+    return tables.empty() ? "" : write_csv(result, *tables.front(), options.threads);
+  if (format == Format::text && options.abridge && options.table.empty()) {
+    return write_text(screen_page(result, options), options.width);
+  }
   const Page page = lay_out(result, options);
   if (format == Format::markdown) return write_markdown(page);
   if (format == Format::latex) return write_latex(page);

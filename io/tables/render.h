@@ -20,9 +20,14 @@ struct RenderOptions {
   std::size_t width = 100;
   /// For a long CSV table; 0 takes every core.
   int threads = 1;
+  /// Whether text may leave out what would flood a screen. A table that is named is always whole.
+  bool abridge = true;
+  /// Ends the line that names what was left out: "Ask for one ...".
+  std::string how_to_ask = "by its name";
 };
 
-/// Only JSON holds the notes, which each front end otherwise shows in its own way.
+/// Every format carries the notes and says how the numbers were obtained, even for one table. The
+/// exception is data in CSV, such as predictions, which other programs read on.
 std::string render(const Result& result, Format format, const RenderOptions& options = {});
 
 }  // namespace ridgelab::io

@@ -23,7 +23,7 @@ bool SheetColumn::is_prose() const {
 std::size_t SheetColumn::width() const {
   std::size_t most = display_width(heading);
   for (std::size_t row = 0; row < cells.size(); ++row) {
-    most = std::max(most, display_width(cells[row].text) + suffix(row).size());
+    most = std::max(most, display_width(cells[row].with_mark()) + suffix(row).size());
   }
   return most;
 }
@@ -45,22 +45,46 @@ std::string Sheet::footnote(std::string_view marking) const {
   return std::string(marking) + (legend.empty() ? "" : " ") + legend;
 }
 
-std::vector<std::vector<std::size_t>> Sheet::split(const std::vector<std::size_t>& widths,
-                                                   std::size_t room) const {
-  std::vector<std::size_t> leading(keys);
-  std::iota(leading.begin(), leading.end(), 0);
+ColumnBlock Sheet::all_columns() const {
+  ColumnBlock all(columns.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+std::vector<ColumnBlock> Sheet::split(const std::vector<std::size_t>& widths,
+                                      std::size_t room) const {
+  ColumnBlock leading = all_columns();
+  leading.resize(keys);
   const std::size_t taken = std::reduce(widths.begin(), widths.begin() + keys);
-  std::vector<std::vector<std::size_t>> groups{leading};
+  // The first column of a group asks for the room of them all.
+  std::vector<std::size_t> needs = widths;
+  for (const Span& span : spans(all_columns())) {
+    const auto first = widths.begin() + span.first;
+    const std::size_t whole = std::reduce(first, first + span.count);
+    if (!span.group.empty() && taken + whole <= room) needs[span.first] = whole;
+  }
+  std::vector<ColumnBlock> blocks{leading};
   std::size_t used = taken;
   for (std::size_t j = keys; j < columns.size(); ++j) {
-    if (j > keys && used + widths[j] > room) {
-      groups.push_back(leading);
+    if (j > keys && used + needs[j] > room) {
+      blocks.push_back(leading);
       used = taken;
     }
-    groups.back().push_back(j);
+    blocks.back().push_back(j);
     used += widths[j];
   }
-  return groups;
+  return blocks;
+}
+
+std::vector<Span> Sheet::spans(const ColumnBlock& block) const {
+  std::vector<Span> runs;
+  for (std::size_t place = 0; place < block.size(); ++place) {
+    const std::string& group = columns[block[place]].group;
+    if (runs.empty() || runs.back().group != group) runs.push_back({group, place});
+    ++runs.back().count;
+  }
+  if (runs.size() == 1 && runs.front().group.empty()) runs.clear();
+  return runs;
 }
 
 }  // namespace ridgelab::io

@@ -1,7 +1,11 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "io/numbers.h"
+#include "io/tables/procedure.h"
 #include "io/tables/writers.h"
 #include "io/unicode.h"
 #include "ridgelab/parallel.h"
@@ -36,10 +40,27 @@ void append_csv(std::string& text, const Series& series, std::size_t row) {
   text += value != 0 ? "TRUE" : "FALSE";
 }
 
-void append_csv_row(std::string& text, const Table& table, std::size_t row) {
+/// The text of the last column, which only the first row fills. A comment line or a footer would
+/// be read as a row. Data gets none, since it goes on to other programs.
+std::string csv_caveats(const Result& result, const Table& table) {
+  if (table.shape == Table::Shape::columns || table.name == "data") return "";
+  std::vector<std::string> sentences = procedure_of(result, RenderOptions().digits);
+  for (const auto& [name, columns] : column_groups(table)) {
+    sentences.push_back(fmt::format("{}: {}.", name, fmt::join(columns, ", ")));
+  }
+  for (const Note& note : result.notes) sentences.push_back(note.message);
+  return fmt::format("{}", fmt::join(sentences, " "));
+}
+
+void append_csv_row(std::string& text, const Table& table, std::size_t row,
+                    std::string_view caveats) {
   const std::size_t start = text.size();
   for (const Series& series : table.columns) {
     append_csv(text, series, row);
+    text += ',';
+  }
+  if (!caveats.empty()) {
+    if (row == 0) append_csv_text(text, caveats);
     text += ',';
   }
   // Readers skip an empty line, which would shift every later row.
@@ -49,12 +70,19 @@ void append_csv_row(std::string& text, const Table& table, std::size_t row) {
 
 }  // namespace
 
-std::string write_csv(const Table& table, int threads) {
+std::string write_csv(const Result& result, const Table& table, int threads) {
   if (table.columns.empty()) return "";
   std::string text;
   for (const Series& series : table.columns) {
     append_csv_text(text, series.name);
     text += ',';
+  }
+  const std::string caveats = csv_caveats(result, table);
+  if (!caveats.empty()) {
+    // In a matrix, a column may have that name from the user's data.
+    std::string heading = "notes";
+    while (table.find(heading) != nullptr) heading += '_';
+    text += heading + ',';
   }
   text.back() = '\n';
   constexpr std::size_t at_once = 4096;
@@ -65,7 +93,7 @@ std::string write_csv(const Table& table, int threads) {
     std::string piece;
     for (std::size_t row = task * at_once; row < std::min(table.rows(), (task + 1) * at_once);
          ++row)
-      append_csv_row(piece, table, row);
+      append_csv_row(piece, table, row, caveats);
     pieces[worker] = std::move(piece);
   };
   parallel_reduce(run, tasks, write, [&](int worker) {

@@ -2,6 +2,7 @@
 
 #include "io/document/json.h"
 #include "io/numbers.h"
+#include "io/tables/procedure.h"
 #include "io/tables/writers.h"
 
 namespace ridgelab::io {
@@ -69,6 +70,10 @@ class JsonResult {
   std::string text_;
 };
 
+std::string group_to_json(const ColumnGroup& group) {
+  return json::object({{"name", json::of(group.name)}, {"columns", json::of(group.columns)}});
+}
+
 }  // namespace
 
 std::string write_json(const Result& result, const std::vector<const Table*>& tables) {
@@ -77,8 +82,15 @@ std::string write_json(const Result& result, const std::vector<const Table*>& ta
   for (const Series& fact : result.facts.columns) {
     if (result.find(fact.name) == nullptr) append_json(out.member(fact.name), fact, 0);
   }
+  json::Members grouped;
   for (const Table* table : tables) {
     if (table != &result.facts) out.add(*table);
+    const std::vector<ColumnGroup> groups = column_groups(*table);
+    if (!groups.empty()) grouped.emplace_back(table->name, json::list_of(groups, group_to_json));
+  }
+  if (!grouped.empty()) out.member("column_groups").append(json::object(grouped));
+  if (const auto procedure = procedure_of(result, RenderOptions().digits); !procedure.empty()) {
+    out.member("procedure").append(json::of(procedure));
   }
   Table notes{.name = "notes"};
   for (const Note& note : result.notes) notes.add({{"code", note.code}, {"message", note.message}});

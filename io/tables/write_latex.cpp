@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
+#include <utility>
 
 #include "io/tables/latex_text.h"
 #include "io/tables/writers.h"
@@ -25,6 +27,13 @@ constexpr auto latex_styles = std::to_array<LatexStyle>({
     {R"(\footnotesize\setlength{\tabcolsep}{3pt})", 4060, 71, true},
     {R"(\scriptsize\setlength{\tabcolsep}{2.5pt})", 4330, 63, true},
 });
+
+/// A longer note would leave a float no room for its rows.
+constexpr std::size_t kMostNoteLines = 26;
+
+std::size_t note_lines(std::string_view note) {
+  return latex_width(note) / latex_styles[1].line + 1;
+}
 
 std::string latex_cell(const Cell& cell, bool bold = false) {
   if (std::isnan(cell.number)) return latex_text(cell.text);
@@ -72,7 +81,9 @@ class LatexColumn {
   [[nodiscard]] std::string cell(std::size_t row) const {
     const Cell& cell = column_->cells[row];
     if (!column_->numeric) return wrapped(cell.text);
-    return latex_cell(cell, column_->is_bold(row)) + (stacked_ ? "" : suffix(row));
+    // The dagger takes no room, so that the digits stay in line.
+    const char* mark = cell.marked ? R"(\rlap{$^\dagger$})" : "";
+    return latex_cell(cell, column_->is_bold(row)) + mark + (stacked_ ? "" : suffix(row));
   }
 
   [[nodiscard]] std::string suffix(std::size_t row) const {
@@ -104,6 +115,26 @@ class LatexColumn {
   std::string_view below_;
 };
 
+/// A row of headings that span their columns, and a rule under each.
+std::string group_headings(const std::vector<Span>& spans) {
+  if (spans.empty()) return "";
+  std::string headings;
+  std::string rules;
+  for (const Span& span : spans) {
+    const bool last = &span == &spans.back();
+    if (span.group.empty()) {
+      headings.append(span.count - 1, '&');
+    } else {
+      headings += fmt::format(R"(\multicolumn{{{}}}{{c{}}}{{{}}})", span.count, last ? "@{}" : "",
+                              latex_text(span.group));
+      rules += fmt::format(R"(\cmidrule({}){{{}-{}}})", last ? "l" : "lr", span.first + 1,
+                           span.first + span.count);
+    }
+    headings += last ? " \\\\\n" : " & ";
+  }
+  return headings + rules + "\n";
+}
+
 class LatexTable {
  public:
   LatexTable(const Sheet& sheet, const LatexStyle& style) : sheet_(&sheet), style_(style) {
@@ -112,44 +143,53 @@ class LatexTable {
       widths.push_back(columns_.emplace_back(column, style.stacked).width() + style.gap);
       two_lines_ = two_lines_ || (style.stacked && !column.asides.empty());
     }
-    groups_ = sheet.split(widths, style.line);
+    for (const Span& span : sheet.spans(sheet.all_columns())) {
+      const auto first = widths.begin() + span.first;
+      const std::size_t below = std::reduce(first, first + span.count);
+      *first += std::max(below, latex_width(span.group) + style.gap) - below;
+    }
+    blocks_ = sheet.split(widths, style.line);
   }
 
-  [[nodiscard]] bool is_whole() const { return groups_.size() == 1; }
+  [[nodiscard]] bool is_whole() const { return blocks_.size() == 1; }
 
-  /// A sheet too wide or too long for a page becomes several floats under one number.
-  void append_floats(std::string& text, int& floats) const {
+  /// A sheet too wide or too long for a page becomes several floats under one number. Each has the
+  /// `note` below it, and fewer rows if that is long.
+  void append_floats(std::string& text, const std::string& note, int& floats) const {
     const bool wraps = std::ranges::any_of(columns_, &LatexColumn::wraps);
-    const std::size_t rows = wraps ? 9 : 36 / (two_lines_ ? 2 : 1);
-    const std::string note = latex_text(sheet_->footnote());
-    for (const auto& group : groups_) {
+    const std::size_t lines = 42 - std::clamp<std::size_t>(note_lines(note), 6, kMostNoteLines);
+    const std::size_t rows = lines / (wraps ? 4 : two_lines_ ? 2 : 1);
+    for (const ColumnBlock& block : blocks_) {
       for (std::size_t first = 0; first < sheet_->rows(); first += rows) {
         // LaTeX can hold back only so many floats.
         if (++floats % 16 == 0) text += "\n\\clearpage\n";
         text += "\n\\begin{table}[htbp]\n\\centering\n";
-        text += &group == groups_.data() && first == 0
+        text += &block == blocks_.data() && first == 0
                     ? "\\caption{" + latex_text(sheet_->title) + "}\n"
                     : "\\tablename~\\thetable, continued\\par\\smallskip\n";
-        text += tabular(group, first, std::min(first + rows, sheet_->rows()));
-        if (!note.empty()) text += R"(\par\smallskip\footnotesize )" + note + "\n";
+        text += tabular(block, first, std::min(first + rows, sheet_->rows()));
+        if (!note.empty()) {
+          text += fmt::format("\\par\\smallskip\\footnotesize{} {}\n",
+                              note_lines(note) > 1 ? "\\raggedright" : "", latex_text(note, true));
+        }
         text += "\\end{table}\n";
       }
     }
   }
 
  private:
-  [[nodiscard]] std::string tabular(const std::vector<std::size_t>& group, std::size_t first,
+  [[nodiscard]] std::string tabular(const ColumnBlock& block, std::size_t first,
                                     std::size_t last) const {
     const auto line = [&](const auto& content) {
       std::string text;
-      for (const std::size_t j : group) {
-        text.append(j == group.front() ? "" : " & ").append(content(columns_[j]));
+      for (const std::size_t j : block) {
+        text.append(j == block.front() ? "" : " & ").append(content(columns_[j]));
       }
       return text + " \\\\\n";
     };
     std::string text = std::string(style_.commands) + "\n\\begin{tabular}{@{}";
-    for (const std::size_t j : group) text += sheet_->columns[j].numeric ? 'r' : 'l';
-    text += "@{}}\n\\toprule\n";
+    for (const std::size_t j : block) text += sheet_->columns[j].numeric ? 'r' : 'l';
+    text += "@{}}\n\\toprule\n" + group_headings(sheet_->spans(block));
     text += line([](const LatexColumn& column) { return column.heading(); }) + "\\midrule\n";
     for (std::size_t row = first; row < last; ++row) {
       text += line([&](const LatexColumn& column) { return column.cell(row); });
@@ -161,7 +201,7 @@ class LatexTable {
   const Sheet* sheet_;
   LatexStyle style_;
   std::vector<LatexColumn> columns_;
-  std::vector<std::vector<std::size_t>> groups_;
+  std::vector<ColumnBlock> blocks_;
   bool two_lines_ = false;
 };
 
@@ -186,7 +226,22 @@ std::string write_latex(const Page& page) {
   // Names of methods cannot be hyphenated, so justified lines would overflow.
   if (!body.empty()) body = "\n\\begin{flushleft}" + body + "\\end{flushleft}\n";
   int floats = 0;
-  for (const Sheet& sheet : page.sheets) fitted_table(sheet).append_floats(body, floats);
+  // The notes go inside the first float, so that they are printed with it, unless they are too
+  // long.
+  std::string notes;
+  for (const std::string& note : page.notes) notes += (notes.empty() ? "" : " ") + note;
+  for (const Sheet& sheet : page.sheets) {
+    std::string note = sheet.footnote();
+    if (&sheet == page.sheets.data() && !notes.empty() &&
+        note_lines(note + notes) <= kMostNoteLines) {
+      note += (note.empty() ? "" : " ") + std::exchange(notes, "");
+    }
+    fitted_table(sheet).append_floats(body, note, floats);
+  }
+  if (!notes.empty()) {
+    body +=
+        "\n\\begin{flushleft}\\footnotesize\n" + latex_text(notes, true) + "\n\\end{flushleft}\n";
+  }
 
   std::string text = "% Needs \\usepackage{booktabs} and \\usepackage[T1]{fontenc}.\n";
   if (body.find("\\ridgelabchar") != std::string::npos) text += latex_character_macro;

@@ -26,15 +26,20 @@ std::string markdown_line(std::string_view text) {
 
 void append_markdown(std::string& text, const Sheet& sheet) {
   text += "### " + markdown_text(sheet.title) + "\n\n";
-  for (const SheetColumn& column : sheet.columns)
-    text += "| " + markdown_text(column.heading) + " ";
+  // A pipe table has one row of headings, and no cell that spans.
+  for (const SheetColumn& column : sheet.columns) {
+    text += "| " + markdown_text(column.full_heading()) + " ";
+  }
   text += "|\n";
   for (const SheetColumn& column : sheet.columns) text += column.numeric ? "| ---: " : "| :--- ";
   text += "|\n";
   for (std::size_t row = 0; row < sheet.rows(); ++row) {
     for (const SheetColumn& column : sheet.columns) {
       const char* bold = column.is_bold(row) ? "**" : "";
-      text.append("| ").append(bold).append(markdown_text(column.cells[row].text)).append(bold);
+      text.append("| ")
+          .append(bold)
+          .append(markdown_text(column.cells[row].with_mark()))
+          .append(bold);
       text.append(markdown_text(column.suffix(row))).append(" ");
     }
     text += "|\n";
@@ -53,6 +58,7 @@ std::string write_markdown(const Page& page) {
     text += fact.ends_line ? "\n\n" : "; ";
   }
   for (const Sheet& sheet : page.sheets) append_markdown(text, sheet);
+  for (const std::string& note : page.notes) text += markdown_line("Note: " + note);
   if (!text.empty()) text.pop_back();
   return text;
 }

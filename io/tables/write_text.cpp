@@ -57,6 +57,12 @@ class AlignedColumn {
 
   [[nodiscard]] std::size_t width() const { return width_; }
 
+  /// On the left, so that a number stays under its heading.
+  void widen(std::size_t more) {
+    width_ += more;
+    if (column_->numeric) point_ += more;
+  }
+
   void append_heading(std::string& line) const {
     const std::string& heading = column_->heading;
     append(line, heading, column_->numeric ? width_ - display_width(heading) : 0);
@@ -74,7 +80,7 @@ class AlignedColumn {
   }
 
   [[nodiscard]] std::string content(std::size_t row) const {
-    if (column_->asides.empty()) return column_->cells[row].text;
+    if (column_->asides.empty()) return column_->cells[row].with_mark();
     const Aside& aside = column_->asides[row];
     std::string text = column_->cells[row].text;
     if (aside.standing == Aside::Standing::best) text += '*';
@@ -108,25 +114,50 @@ void append_entries(std::string& text, const Sheet& sheet, std::size_t width) {
     for (std::size_t j = 1; j < sheet.columns.size(); ++j) {
       const SheetColumn& column = sheet.columns[j];
       if (column.cells[row].text.empty()) continue;
-      text += paragraph("  " + column.heading + ": " + column.cells[row].text, width, 4);
+      text +=
+          paragraph("  " + column.full_heading() + ": " + column.cells[row].with_mark(), width, 4);
     }
   }
 }
 
 struct Grid {
   Grid(const Sheet& sheet, std::size_t width, bool flush) {
+    for (const SheetColumn& column : sheet.columns) columns.emplace_back(column, flush);
+    widen_for_groups(sheet, sheet.all_columns());
     std::vector<std::size_t> widths;
-    for (const SheetColumn& column : sheet.columns) {
-      widths.push_back(columns.emplace_back(column, flush).width() + column_gap);
-    }
-    groups = sheet.split(widths, width + column_gap);
+    for (const AlignedColumn& column : columns) widths.push_back(column.width() + column_gap);
+    blocks = sheet.split(widths, width + column_gap);
     fits = std::reduce(widths.begin(), widths.end()) <= width + column_gap;
+    for (const ColumnBlock& block : blocks) widen_for_groups(sheet, block);
+  }
+
+  [[nodiscard]] std::size_t width_of(const Span& span, const ColumnBlock& block) const {
+    std::size_t width = column_gap * (span.count - 1);
+    for (std::size_t j = 0; j < span.count; ++j) width += columns[block[span.first + j]].width();
+    return width;
+  }
+
+  void widen_for_groups(const Sheet& sheet, const ColumnBlock& block) {
+    for (const Span& span : sheet.spans(block)) {
+      const std::size_t width = width_of(span, block);
+      columns[block[span.first]].widen(std::max(width, display_width(span.group)) - width);
+    }
   }
 
   std::vector<AlignedColumn> columns;
-  std::vector<std::vector<std::size_t>> groups;
+  std::vector<ColumnBlock> blocks;
   bool fits = false;
 };
+
+/// "---- Ridge ----", or blanks over columns that have no group.
+void append_group(std::string& line, const std::string& group, std::size_t width) {
+  const bool ruled = !group.empty() && display_width(group) + 4 <= width;
+  const std::string label = ruled ? " " + group + " " : group;
+  const std::size_t spare = width - display_width(label);
+  const char fill = ruled ? '-' : ' ';
+  line.append(spare / 2, fill).append(label).append(spare - spare / 2, fill);
+  line.append(column_gap, ' ');
+}
 
 Grid fitted_grid(const Sheet& sheet, std::size_t width) {
   Grid aligned(sheet, width, false);
@@ -136,16 +167,20 @@ Grid fitted_grid(const Sheet& sheet, std::size_t width) {
 }
 
 void append_grid(std::string& text, const Sheet& sheet, std::size_t width) {
-  const auto [columns, groups, fits] = fitted_grid(sheet, width);
-  if (!fits && sheet.has_prose()) return append_entries(text, sheet, width);
-  for (const auto& group : groups) {
-    if (&group != groups.data()) text += '\n';
-    for (const std::size_t j : group) columns[j].append_heading(text);
+  const Grid grid = fitted_grid(sheet, width);
+  if (!grid.fits && sheet.has_prose()) return append_entries(text, sheet, width);
+  const std::vector<AlignedColumn>& columns = grid.columns;
+  for (const ColumnBlock& block : grid.blocks) {
+    if (&block != grid.blocks.data()) text += '\n';
+    const std::vector<Span> spans = sheet.spans(block);
+    for (const Span& span : spans) append_group(text, span.group, grid.width_of(span, block));
+    if (!spans.empty()) end_line(text);
+    for (const std::size_t j : block) columns[j].append_heading(text);
     end_line(text);
-    for (const std::size_t j : group) text.append(columns[j].width(), '-').append(column_gap, ' ');
+    for (const std::size_t j : block) text.append(columns[j].width(), '-').append(column_gap, ' ');
     end_line(text);
     for (std::size_t row = 0; row < sheet.rows(); ++row) {
-      for (const std::size_t j : group) columns[j].append_cell(text, row);
+      for (const std::size_t j : block) columns[j].append_cell(text, row);
       end_line(text);
     }
   }
@@ -171,6 +206,9 @@ std::string write_text(const Page& page, std::size_t width) {
     append_grid(text, sheet, width);
     text += paragraph(sheet.footnote("* The best. = Tied with it."), width);
   }
+
+  if (!page.notes.empty()) start_block();
+  for (const std::string& note : page.notes) text += paragraph("Note: " + note, width, 2);
   return text;
 }
 

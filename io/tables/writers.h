@@ -8,8 +8,16 @@
 
 namespace ridgelab::io {
 
+/// The names of a table's columns under one group.
+struct ColumnGroup {
+  std::string name;
+  std::vector<std::string> columns;
+};
+
+std::vector<ColumnGroup> column_groups(const Table& table);
+
 std::string write_json(const Result& result, const std::vector<const Table*>& tables);
-std::string write_csv(const Table& table, int threads);
+std::string write_csv(const Result& result, const Table& table, int threads);
 
 std::string write_text(const Page& page, std::size_t width);
 std::string write_markdown(const Page& page);

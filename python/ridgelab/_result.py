@@ -72,10 +72,7 @@ class Result:
         digits: int = 4,
     ) -> str:
         """All of the result, or one table, as the command line prints it."""
-        text = self._result.render(format, table or "", digits)
-        if format == "text" and table is None:
-            text += "".join(f"\nNote: {note}" for note in self.notes)
-        return Summary(text)
+        return Summary(self._result.render(format, table or "", digits))
 
     def _chosen(self, table: str | None) -> Table:
         if not self.tables:

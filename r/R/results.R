@@ -57,7 +57,6 @@ render_result <- function(x, format = "text", table = "", digits = 4, width = ge
 
 print_result <- function(x, digits) {
   cat(render_result(x, digits = digits))
-  for (note in result_of(x)$notes) writeLines(c("", strwrap(paste("Note:", note))))
   invisible(x)
 }
 

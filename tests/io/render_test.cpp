@@ -53,17 +53,20 @@ n: 16   family: binomial
 level: 0.9
 
 Coefficients
-Term              ML  Lower 90%  p-value
+Term        Unbiased  Lower 90%  p-value
 ----  --------------  ---------  -------
 人口  -3482259           -inf    <0.0001
 x_1          0.03582        0.5
+The method is ridge, with k = 0.1235.
+
+Note: Mind this.
 )");
 }
 
 TEST(Render, AWideTableRepeatsItsFirstColumn) {
   EXPECT_THAT(render(small_fit(), Format::text, {.table = "coefficients", .width = 26}),
-              testing::EndsWith("\nTerm  Lower 90%  p-value\n----  ---------  -------\n"
-                                "人口     -inf    <0.0001\nx_1         0.5\n"));
+              HasSubstr("\nTerm  Lower 90%  p-value\n----  ---------  -------\n"
+                        "人口     -inf    <0.0001\nx_1         0.5\n"));
 }
 
 TEST(Render, TwoColumnsOfProseAreWrapped) {
@@ -113,6 +116,7 @@ TEST(Render, JsonFollowsEachTablesShape) {
     {"term": "x_1", "unbiased": 0.0358192, "conf_low": 0.5, "p_value": null}
   ],
   "parameters": {"k": 0.123456},
+  "procedure": ["The method is ridge, with k = 0.1235."],
   "notes": [
     {"code": "code", "message": "Mind this."}
   ]
@@ -124,9 +128,12 @@ TEST(Render, JsonFollowsEachTablesShape) {
 }
 
 TEST(Render, CsvHoldsOneTable) {
+  const std::string caveats = R"("The method is ridge, with k = 0.1235. Mind this.")";
   EXPECT_EQ(render(small_fit(), Format::csv),
-            "term,unbiased,conf_low,p_value\n人口,-3482258.6,-inf,1e-09\nx_1,0.0358192,0.5,\n");
-  EXPECT_EQ(render(small_fit(), Format::csv, {.table = "parameters"}), "k\n0.123456\n");
+            "term,unbiased,conf_low,p_value,notes\n人口,-3482258.6,-inf,1e-09," + caveats +
+                "\nx_1,0.0358192,0.5,,\n");
+  EXPECT_EQ(render(small_fit(), Format::csv, {.table = "parameters"}),
+            "k,notes\n0.123456," + caveats + "\n");
   EXPECT_THAT(refusal_of([] { render(small_fit(), Format::csv, {.table = "paramters"}); }),
               HasSubstr("did you mean 'parameters'"));
 }

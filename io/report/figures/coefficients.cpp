@@ -6,7 +6,7 @@
 #include "io/report/drawing/charts.h"
 #include "io/report/figures/figures.h"
 #include "io/report/lookup.h"
-#include "io/tables/headings.h"
+#include "io/tables/estimates.h"
 
 namespace ridgelab::report {
 namespace {
@@ -31,17 +31,21 @@ Figure with_intervals(Figure figure, const Result& result, std::vector<std::size
     for (std::size_t i = 0; i < factors.size(); ++i) values[i] *= factors[i];
     return values;
   };
-  std::vector<Track> tracks{{text_fact(result, "method"), column("estimate")}};
-  Track unbiased{io::heading_of(result, table, *table.find("unbiased")), column("unbiased")};
-  if (any_number(unbiased.values) && !same_numbers(unbiased.values, tracks[0].values)) {
-    tracks.push_back(std::move(unbiased));
+  std::vector<Track> tracks{{fact_text(result, "method"), column("estimate")}};
+  const Series& unbiased = *table.find("unbiased");
+  if (any_number(unbiased.numbers) && !io::repeats_estimate(table, unbiased)) {
+    tracks.push_back({unbiased.group.empty() ? "Unshrunk" : unbiased.group, column("unbiased")});
   }
   if (any_number(table.numbers("conf_low"))) {
-    Track& owner = text_fact(result, "intervals") == "unbiased" ? tracks.back() : tracks.front();
+    Track& owner = fact_text(result, "intervals") == "unbiased" ? tracks.back() : tracks.front();
     owner.lows = column("conf_low");
     owner.highs = column("conf_high");
-    figure.caption += fmt::format(" The lines are the {}% intervals of {}.",
-                                  number_label(100 * result.fact("level"), 6), owner.name);
+    figure.caption += fmt::format(
+        " The lines are the {}% intervals, each drawn through the estimate that it belongs to "
+        "({}).",
+        number_label(100 * result.fact("level"), 6), owner.name);
+    // The legend says it too, because a figure's file has no caption.
+    owner.name += fmt::format(", with {}% interval", number_label(100 * result.fact("level"), 6));
   }
 
   figure.caption += shown_of(kMostRows, rows.size(), "largest");

@@ -24,8 +24,10 @@ Figure error_gaps(const Table& methods, const std::vector<std::size_t>& rows) {
                 "whose line crosses 0 cannot be told from the best." +
                     shown_of(rows.size(), methods.rows(), "best in cross-validation")};
   const bool linear = methods.find("cv_deviance") == nullptr;
-  dot_chart(figure.canvas, linear ? "RMSE less the least" : "Mean deviance less the least",
-            methods.texts("method"), rows, std::move(tracks), 0);
+  dot_chart(
+      figure.canvas,
+      linear ? "RMSE minus that of the best method" : "Mean deviance minus that of the best method",
+      methods.texts("method"), rows, std::move(tracks), 0);
   return figure;
 }
 

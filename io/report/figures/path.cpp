@@ -11,6 +11,7 @@
 #include "io/report/lookup.h"
 #include "io/report/sources.h"
 #include "io/tables/headings.h"
+#include "io/tables/procedure.h"
 
 namespace ridgelab::report {
 namespace {
@@ -26,7 +27,7 @@ class PathDrawing {
   /// The levels of factors have no standardised form, and so get a trace of their own.
   void add_traces(Figures& figures) const {
     const std::string title =
-        text_fact(path_, "method") == "ridge" ? "Ridge trace" : "Coefficient paths";
+        fact_text(path_, "method") == "ridge" ? "Ridge trace" : "Coefficient paths";
     const Table& standardized = path_.table("standardized");
     Table levels = path_.table("coefficients");
     std::set<std::string_view> others{kIntercept};
@@ -62,7 +63,7 @@ class PathDrawing {
       const Series* series = criteria.find(name);
       if (series == nullptr || !any_number(series->numbers)) continue;
       Track& track =
-          tracks.emplace_back(Track{io::capitalized(criterion_words(name)), in_order(*series)});
+          tracks.emplace_back(Track{io::capitalized(io::criterion_words(name)), in_order(*series)});
       const Series* errors = criteria.find(name + "_se");
       if (errors == nullptr) continue;
       set_interval(track, in_order(*errors), 1);
@@ -146,7 +147,7 @@ void add_path_figures(Figures& figures, const Result& result, const Background& 
   std::optional<double> chosen;
   std::vector<std::string> criteria{"loocv", "cv", "gcv"};
   if (background.path) {
-    chosen = result.table("parameters").numbers(text_fact(path, "parameter")).front();
+    chosen = result.table("parameters").numbers(fact_text(path, "parameter")).front();
     criteria = {background.criterion};
   }
   const PathDrawing drawing(path, chosen);

@@ -32,7 +32,7 @@ void add_residual_figures(Figures& figures, const Result& result, const Backgrou
   std::vector<double> residuals = table.numbers("residual");
   std::string caption;
   // Single outcomes of 0 and 1 would only draw two lines.
-  const bool binary = text_fact(result, "family") == "binomial";
+  const bool binary = fact_text(result, "family") == "binomial";
   if (binary) {
     const auto groups = std::min<std::size_t>(std::llround(std::sqrt(fitted.size())), 40);
     const std::vector<std::size_t> order = greatest(fitted, fitted.size());
@@ -44,14 +44,14 @@ void add_residual_figures(Figures& figures, const Result& result, const Backgrou
         "unweighted mean.",
         groups);
   }
-  const std::string response = text_fact(result, "response");
+  const std::string response = fact_text(result, "response");
   const std::string title = binary ? "Fitted probability" : "Fitted " + response;
 
   Figure errors{"residuals", "Residuals against fitted values",
                 "A curve or a trend suggests a missing term." + caption};
   const auto [lowest, highest] = std::ranges::minmax(residuals);
   Plot around_zero(errors.canvas, Axis::linear(title, fitted),
-                   Axis::linear("Observed less fitted", {lowest, 0, highest}));
+                   Axis::linear("Residual (observed minus fitted)", {lowest, 0, highest}));
   scatter(errors.canvas, around_zero, fitted, residuals);
   around_zero.guide_at_y(0);
 

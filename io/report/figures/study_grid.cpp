@@ -32,7 +32,7 @@ std::size_t runs_of(const StudyGrid::Factor& factor) {
 
 StudyGrid::StudyGrid(const Result& result)
     : results(result.table("results")),
-      loss(text_fact(result, "rank_by")),
+      loss(fact_text(result, "rank_by")),
       methods(result.table("ranking").texts("method")) {
   const std::vector<double>& cell = results.numbers("cell");
   std::vector<std::size_t> first_rows;
@@ -40,7 +40,7 @@ StudyGrid::StudyGrid(const Result& result)
     if (row == 0 || cell[row] != cell[row - 1]) first_rows.push_back(row);
   }
   cells = first_rows.size();
-  std::istringstream names(text_fact(result, "factors"));
+  std::istringstream names(fact_text(result, "factors"));
   for (std::string name; std::getline(names, name, ',');) {
     if (const Series* series = results.find(name))
       factors.push_back(factor_of(*series, first_rows));

@@ -1,0 +1,110 @@
+#include "io/tables/procedure.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "io/tables/cells.h"
+#include "io/tables/facts.h"
+#include "io/tables/headings.h"
+#include "ridgelab/catalogue.h"
+
+namespace ridgelab::io {
+namespace {
+
+/// Empty unless a criterion chose the parameter. A rule or a number speaks for itself in the
+/// method's text.
+std::string chosen_by(const MethodCall& call, const std::string& parameter) {
+  constexpr std::array criteria{"auto", "reml", "gcv", "cp", "min_mse", "loocv", "cv"};
+  for (const auto& [name, value] : call.arguments) {
+    if (name == parameter && std::ranges::count(criteria, value) > 0) {
+      return " chosen by the " + criterion_words(value);
+    }
+  }
+  return "";
+}
+
+std::string sentence_on_method(const Result& result, int digits) {
+  const std::string method = fact_text(result, "method");
+  const std::string tuning = fact_text(result, "tuning");
+  const Table* parameters = result.find("parameters");
+  if (parameters == nullptr || method.empty()) {
+    return tuning.empty() ? "" : fmt::format("Parameters were tuned on {}.", tuning);
+  }
+  if (method == "ols" || method == "ml") {
+    return fact_is(result, "family", "gaussian") ? "The method is least squares."
+                                                 : "The method is maximum likelihood.";
+  }
+  const MethodCall call = split_method(result.facts.texts("method").front());
+  std::vector<std::string> values;
+  for (const Series& parameter : parameters->columns) {
+    if (parameter.size() == 0) continue;
+    values.push_back(fmt::format("{} = {}{}", parameter.name, cell_of(parameter, 0, digits).text,
+                                 tuning.empty() ? chosen_by(call, parameter.name) : ""));
+  }
+  return fmt::format("The method is {}{}{}{}{}.", method, values.empty() ? "" : ", with ",
+                     fmt::join(values, " and "), tuning.empty() ? "" : ", tuned on ", tuning);
+}
+
+std::string clause_on_freedom(const Result& result, int digits) {
+  if (lacks_intervals(result)) return "";
+  const Table* coefficients = result.find("coefficients");
+  if (result.find("parameters") != nullptr && coefficients != nullptr &&
+      coefficients->find("df") != nullptr) {
+    return ", and each t test has the degrees of freedom in the coefficients' column df";
+  }
+  const Series* fact = result.facts.find("vcov_df");
+  if (fact == nullptr || fact->numbers.empty() || std::isnan(fact->numbers.front())) return "";
+  const double df = fact->numbers.front();
+  if (std::isinf(df)) return ", and tests use the normal distribution";
+  return fmt::format(", and t tests have {} degree{} of freedom", cell_of(*fact, 0, digits).text,
+                     df == 1 ? "" : "s");
+}
+
+}  // namespace
+
+std::string criterion_words(const std::string& name) {
+  if (name == "loocv") return "leave-one-out error";
+  if (name == "cv" || name == "cv1se") return "cross-validated error";
+  if (name == "auto") return "REML criterion with a weak prior";
+  return name == "min_mse" ? "plug-in MSE" : label_of(name) + " criterion";
+}
+
+std::string sentence_on_errors(const Result& result, int digits) {
+  std::string kind = fact_text(result, "vcov");
+  if (kind.empty()) return "";
+  const std::string group = fact_text(result, "group");
+  const std::string clusters = fact_text(result, "clusters");
+  if (fact_is(result, "vcov", "cluster")) {
+    if (!group.empty()) kind += " by " + group;
+    if (!clusters.empty()) kind += ", in " + clusters + " clusters";
+  }
+  const std::string reason = fact_text(result, "vcov_reason");
+  return fmt::format("Standard errors are {}{}{}.", kind, reason.empty() ? "" : " (" + reason + ")",
+                     clause_on_freedom(result, digits));
+}
+
+std::string sentence_on_intervals(const Result& result) {
+  if (result.find("parameters") == nullptr || lacks_intervals(result)) return "";
+  const std::string start = "Intervals and p-values ";
+  if (fact_is(result, "intervals", "unbiased")) return start + "are those of the unshrunk fit.";
+  if (fact_is(result, "intervals", "sampling")) {
+    return start + "rest on the estimator's sampling variance, and ignore its bias.";
+  }
+  if (!fact_is(result, "intervals", "plug-in")) return "";
+  return start + "rest on the estimator's sampling variance plus its squared plug-in bias.";
+}
+
+std::vector<std::string> procedure_of(const Result& result, int digits) {
+  std::vector<std::string> sentences{sentence_on_method(result, digits),
+                                     sentence_on_errors(result, digits)};
+  // Unbiased intervals stand under their own estimator's heading, which says the same.
+  if (!fact_is(result, "intervals", "unbiased")) sentences.push_back(sentence_on_intervals(result));
+  std::erase(sentences, "");
+  return sentences;
+}
+
+}  // namespace ridgelab::io
