@@ -63,11 +63,12 @@ void add_table(Spreadsheet& book, const io::Sheet& sheet) {
   std::vector<double> widths;
   widths.reserve(sheet.columns.size());
   for (const io::SheetColumn& column : sheet.columns) {
-    widths.push_back(std::min(column.width() + 2.0, 60.0));
+    // The unit is the width of a digit, and bold letters are wider.
+    widths.push_back(std::min(1.15 * column.width() + 2, 60.0));
   }
   for (const io::Span& span : spans) {
     if (span.count > 1) continue;
-    widths[span.first] = std::max(widths[span.first], io::display_width(span.group) + 2.0);
+    widths[span.first] = std::max(widths[span.first], 1.15 * io::display_width(span.group) + 2);
   }
   book.start_sheet(sheet.name, widths, spans.empty() ? 2 : 3, sheet.keys);
   book.start_row();

@@ -15,10 +15,10 @@ namespace {
 /// A fit's lines: the method, the size, the goodness of fit, inference, and other programs' names
 /// for the penalty.
 int line_in_fit(const std::string& name) {
-  constexpr std::array lines{" method tuning scale edf ",
-                             " n p response family events time group clusters df_residual ",
-                             " r_squared sigma rss deviance null_deviance aic dispersion ",
-                             " vcov intervals level durbin_watson durbin_watson_p "};
+  constexpr std::array lines{
+      " method tuning scale edf ", " n p response family events time group clusters df_residual ",
+      " r_squared sigma rss deviance null_deviance aic dispersion durbin_watson durbin_watson_p ",
+      " vcov intervals level "};
   const auto* const found = std::ranges::find_if(lines, [&](std::string_view names) {
     return names.find(" " + name + " ") != std::string_view::npos;
   });

@@ -26,6 +26,7 @@ constexpr auto latex_styles = std::to_array<LatexStyle>({
     {R"(\small)", 3730, 130, false},
     {R"(\footnotesize\setlength{\tabcolsep}{3pt})", 4060, 71, true},
     {R"(\scriptsize\setlength{\tabcolsep}{2.5pt})", 4330, 63, true},
+    {R"(\scriptsize\setlength{\tabcolsep}{2pt})", 4330, 51, true},
 });
 
 /// A longer note would leave a float no room for its rows.
@@ -58,6 +59,11 @@ class LatexColumn {
     above_ = two_lines ? heading.substr(0, cut) : "";
     below_ = heading.substr(above_.size());
     if (two_lines && below_.starts_with(' ')) below_.remove_prefix(1);
+    // Left whole, this one word would push a fit's two groups apart.
+    if (stacked && heading == "Standardised") {
+      above_ = "Standard-";
+      below_ = "ised";
+    }
     for (std::size_t row = 0; row < column.cells.size(); ++row) {
       const std::size_t value = cell_width(row);
       const std::size_t suffix = latex_width(column.suffix(row));
@@ -74,7 +80,7 @@ class LatexColumn {
 
   [[nodiscard]] std::string heading() const {
     if (above_.empty()) return wrapped(below_);
-    return fmt::format(R"(\shortstack[{}]{{{}\\{}}})", column_->numeric ? 'r' : 'l',
+    return fmt::format(R"(\shortstack[{}]{{{}\strut\\{}}})", column_->numeric ? 'r' : 'l',
                        latex_text(above_), latex_text(below_));
   }
 
@@ -148,36 +154,52 @@ class LatexTable {
       const std::size_t below = std::reduce(first, first + span.count);
       *first += std::max(below, latex_width(span.group) + style.gap) - below;
     }
-    blocks_ = sheet.split(widths, style.line);
+    // No gap follows the last column.
+    blocks_ = sheet.split(widths, style.line + style.gap);
   }
 
   [[nodiscard]] bool is_whole() const { return blocks_.size() == 1; }
 
-  /// A sheet too wide or too long for a page becomes several floats under one number. Each has the
-  /// `note` below it, and fewer rows if that is long.
+  /// A sheet too wide for the page is set in parts, one above the other. If it is then too long, it
+  /// becomes several floats under one number, each with the `note` below it.
   void append_floats(std::string& text, const std::string& note, int& floats) const {
-    const bool wraps = std::ranges::any_of(columns_, &LatexColumn::wraps);
-    const std::size_t lines = 42 - std::clamp<std::size_t>(note_lines(note), 6, kMostNoteLines);
-    const std::size_t rows = lines / (wraps ? 4 : two_lines_ ? 2 : 1);
-    for (const ColumnBlock& block : blocks_) {
-      for (std::size_t first = 0; first < sheet_->rows(); first += rows) {
-        // LaTeX can hold back only so many floats.
-        if (++floats % 16 == 0) text += "\n\\clearpage\n";
-        text += "\n\\begin{table}[htbp]\n\\centering\n";
-        text += &block == blocks_.data() && first == 0
-                    ? "\\caption{" + latex_text(sheet_->title) + "}\n"
-                    : "\\tablename~\\thetable, continued\\par\\smallskip\n";
-        text += tabular(block, first, std::min(first + rows, sheet_->rows()));
-        if (!note.empty()) {
-          text += fmt::format("\\par\\smallskip\\footnotesize{} {}\n",
-                              note_lines(note) > 1 ? "\\raggedright" : "", latex_text(note, true));
-        }
-        text += "\\end{table}\n";
+    const std::vector<std::string> bodies = float_bodies(note_lines(note));
+    for (const std::string& body : bodies) {
+      // LaTeX can hold back only so many floats.
+      if (++floats % 16 == 0) text += "\n\\clearpage\n";
+      text += "\n\\begin{table}[htbp]\n\\centering\n";
+      text += &body == bodies.data() ? "\\caption{" + latex_text(sheet_->title) + "}"
+                                     : R"(\tablename~\thetable, continued\par)";
+      text += "\\smallskip\n" + std::string(style_.commands) + "\n" + body;
+      if (!note.empty()) {
+        text += fmt::format("\\par\\smallskip\\footnotesize{} {}\n",
+                            note_lines(note) > 1 ? "\\raggedright" : "", latex_text(note, true));
       }
+      text += "\\end{table}\n";
     }
   }
 
  private:
+  [[nodiscard]] std::vector<std::string> float_bodies(std::size_t lines_of_note) const {
+    constexpr std::size_t heading_lines = 4;
+    const std::size_t lines = 42 - std::clamp<std::size_t>(lines_of_note, 6, kMostNoteLines);
+    const bool wraps = std::ranges::any_of(columns_, &LatexColumn::wraps);
+    const std::size_t rows = lines / (wraps ? 4 : two_lines_ ? 2 : 1);
+    const bool together = blocks_.size() * (sheet_->rows() + heading_lines) <= rows;
+    std::vector<std::string> bodies;
+    for (const ColumnBlock& block : blocks_) {
+      for (std::size_t first = 0; first < sheet_->rows(); first += rows) {
+        std::string part = tabular(block, first, std::min(first + rows, sheet_->rows()));
+        if (together && !bodies.empty()) {
+          bodies.back() += "\\par\\medskip\n" + part;
+        } else {
+          bodies.push_back(std::move(part));
+        }
+      }
+    }
+    return bodies;
+  }
+
   [[nodiscard]] std::string tabular(const ColumnBlock& block, std::size_t first,
                                     std::size_t last) const {
     const auto line = [&](const auto& content) {
@@ -187,7 +209,7 @@ class LatexTable {
       }
       return text + " \\\\\n";
     };
-    std::string text = std::string(style_.commands) + "\n\\begin{tabular}{@{}";
+    std::string text = "\\begin{tabular}{@{}";
     for (const std::size_t j : block) text += sheet_->columns[j].numeric ? 'r' : 'l';
     text += "@{}}\n\\toprule\n" + group_headings(sheet_->spans(block));
     text += line([](const LatexColumn& column) { return column.heading(); }) + "\\midrule\n";

@@ -40,12 +40,11 @@ Figure with_intervals(Figure figure, const Result& result, std::vector<std::size
     Track& owner = fact_text(result, "intervals") == "unbiased" ? tracks.back() : tracks.front();
     owner.lows = column("conf_low");
     owner.highs = column("conf_high");
-    figure.caption += fmt::format(
-        " The lines are the {}% intervals, each drawn through the estimate that it belongs to "
-        "({}).",
-        number_label(100 * result.fact("level"), 6), owner.name);
-    // The legend says it too, because a figure's file has no caption.
-    owner.name += fmt::format(", with {}% interval", number_label(100 * result.fact("level"), 6));
+    const std::string level = number_label(100 * result.fact("level"), 6);
+    figure.caption +=
+        fmt::format(" Each line is the {}% interval of the point that it runs through.", level);
+    // The legend names their owner, because a figure's file has no caption.
+    owner.name += fmt::format(", with {}% interval", level);
   }
 
   figure.caption += shown_of(kMostRows, rows.size(), "largest");
