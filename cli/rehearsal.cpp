@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "model/roles.h"
 #include "ridgelab/error.h"
 #include "ridgelab/partitions.h"
 
@@ -27,9 +28,13 @@ Frame made_up_like(const Frame& frame) {
 
 std::string certain_refusal(const Frame& first_rows, Analysis analysis, const FitOptions& options) {
   analysis.run = {.threads = 1};
+  // What the first rows say of time and units need not hold for the file.
+  if (analysis.roles.time.empty()) analysis.roles.time = "none";
   const auto refusal_of = [&](const Frame& data) -> std::string {
     try {
       const bool streams = needs_all_rows(data, analysis, options).empty();
+      std::vector<Note> unused;
+      assign_roles(data, analysis, unused);
       if (streams && std::ssize(data.columns) <= most_columns_rehearsed)
         fit(data, analysis, options);
       return "";

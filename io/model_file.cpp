@@ -9,7 +9,7 @@ namespace ridgelab::io {
 namespace {
 
 constexpr auto model_format = "ridgelab model";
-constexpr int model_version = 1;
+constexpr int model_version = 2;
 
 // Writing and reading walk the same two lists, so they cannot drift apart.
 void each_term_field(auto& term, const auto& visit) {
@@ -39,6 +39,13 @@ void each_model_field(auto& model, const auto& visit) {
   visit("null_space", model.null_space);
   visit("dispersion", model.dispersion);
   visit("degrees_of_freedom", model.degrees_of_freedom);
+}
+
+/// Files of version 1 lack these.
+void each_optional_field(auto& model, const auto& visit) {
+  visit("group", model.group);
+  visit("time_step", model.time_step.length);
+  visit("time_step_in_months", model.time_step.months);
 }
 
 auto field_writer(json::Members& members) {
@@ -87,6 +94,7 @@ std::string model_to_json(const Model& model) {
       {"program", json::of(version())},
       {"terms", json::list_of(model.terms, term_to_json, json::Layout::line_each)}};
   each_model_field(model, field_writer(members));
+  each_optional_field(model, field_writer(members));
   return json::object(members, json::Layout::line_each) + "\n";
 }
 
@@ -100,6 +108,7 @@ Model model_from_json(std::string_view text, const std::string& source) {
     each_term_field(model.terms.emplace_back(), field_reader(term));
   }
   each_model_field(model, field_reader(keys));
+  each_optional_field(model, [&](const char* key, auto& value) { keys.read(key, value); });
   check_sizes(model, file);
   return model;
 }

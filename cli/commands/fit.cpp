@@ -65,9 +65,12 @@ class FitCommand : public AnalysisCommand {
       // Thrown from here, it would wait for the whole file to be checked.
       refusal = certain_refusal(first, analysis, options);
       if (!refusal.empty()) return false;
-      if (!needs_all_rows(first, analysis, options).empty()) return false;
       const Parts parts{chunks.count(), [&](std::ptrdiff_t part) { return chunks.chunk(part); }};
-      fitted = fit(parts, analysis, options);
+      try {
+        fitted = fit(parts, analysis, options);
+      } catch (const NeedsAllRows&) {
+        return false;
+      }
       return true;
     });
     if (!refusal.empty()) {

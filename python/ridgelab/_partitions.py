@@ -1,5 +1,6 @@
 """Fitting a Dask array or frame, by merging a small summary of each partition."""
 
+import os
 from collections.abc import Mapping
 from functools import reduce
 from typing import Any
@@ -7,12 +8,16 @@ from typing import Any
 import dask
 import dask.array as da
 import numpy as np
+from dask.sizeof import sizeof
 
 from ridgelab import _core
+from ridgelab._analyses import fit_data
 from ridgelab._data import ROLES, Data
 from ridgelab._model import Fit
 
 _MERGED_AT_ONCE = 8
+# The partitions, their concatenation, and the core's copy of any columns that are not doubles.
+_COPIES_WHEN_JOINED = 3
 
 
 def fit_partitions(X: Any, client: Any, options: dict[str, Any]) -> Fit:
@@ -21,10 +26,13 @@ def fit_partitions(X: Any, client: Any, options: dict[str, Any]) -> Fit:
             raise _core.InputError(f"X must have rows and columns, but its shape is {X.shape}")
         X = X.rechunk({1: -1})
     blocks = _blocks(X)
-    variables = {
-        role: _blocks_beside(X, len(blocks), role, options.pop(role))
+    given = {
+        role: options.pop(role)
         for role in ROLES
         if options.get(role) is not None and not isinstance(options[role], str)
+    }
+    variables = {
+        role: _blocks_beside(X, len(blocks), role, values) for role, values in given.items()
     }
     parts = [
         (block, {role: values[i] for role, values in variables.items()})
@@ -40,16 +48,27 @@ def fit_partitions(X: Any, client: Any, options: dict[str, Any]) -> Fit:
         while len(level) > 1:
             starts = range(0, len(level), _MERGED_AT_ONCE)
             level = [dask.delayed(_merge)(*level[i : i + _MERGED_AT_ONCE]) for i in starts]
-        return compute(level[0])
+        try:
+            return compute(level[0])
+        except _core.InputError as error:
+            return str(error)
 
-    # The core learns the columns from one part, in which none should be empty.
     block, beside = compute(parts[0])
-    if _empty_columns(block):
-        counts = compute([dask.delayed(_empty_columns)(block) for block in blocks])
-        block, beside = compute(parts[np.argmin(counts)])
     data = Data(block)
-    arguments = data.arguments({**beside, **options})
-    return Fit(*_core.fit_parts(data.frame, arguments, ask), data.columns)
+    fitted = _core.fit_parts(data.frame, data.arguments({**beside, **options}), ask)
+    if not isinstance(fitted, str):
+        return Fit(*fitted, data.columns)
+
+    needed = _COPIES_WHEN_JOINED * sum(compute([dask.delayed(sizeof)(part) for part in parts]))
+    if needed > (at_hand := _memory_at_hand()):
+        sizes = f"about {needed / 1e6:.0f} MB, and {at_hand / 1e6:.0f} MB is at hand"
+        raise _core.InputError(f"{fitted}. That takes {sizes}")
+    whole, beside = compute((X, given))
+    return fit_data(Data(whole), None, {**beside, **options})
+
+
+def _memory_at_hand() -> float:
+    return min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE"), _core.memory_limit())
 
 
 def _blocks(collection: Any) -> list[Any]:
@@ -67,12 +86,6 @@ def _blocks_beside(X: Any, count: int, role: str, values: Any) -> list[Any]:
     if len(blocks) != count:
         raise _core.InputError(f"'{role}' must be partitioned as X is, or name a column of X")
     return blocks
-
-
-def _empty_columns(block: Any) -> int:
-    if len(block) == 0:
-        return int(block.shape[1])
-    return 0 if isinstance(block, np.ndarray) else int(block.isna().all().sum())
 
 
 def _answer(

@@ -2,6 +2,7 @@
 
 #include "io/arguments.h"
 #include "python/src/module.h"
+#include "ridgelab/cgroup.h"
 
 namespace ridgelab::python {
 namespace {
@@ -24,12 +25,21 @@ Packet answer(const Frame& part, std::ptrdiff_t index, std::string_view argument
   return summarize_part(part, index, io::fit_request(arguments).analysis, request);
 }
 
-/// The GIL is kept: nearly all of the time is spent waiting in `ask`, which is Python.
-std::pair<Result, Model> fit_parts(const Frame& first, std::string_view arguments, nb::handle ask) {
+/// The result and the model, or else why all the rows are needed at once. The GIL is kept: nearly
+/// all of the time is spent waiting in `ask`, which is Python, and which gives a refusal as text.
+nb::object fit_parts(const Frame& first, std::string_view arguments, nb::handle ask) {
   const auto [analysis, options] = io::fit_request(arguments);
-  const auto pass = [&](Packet request) { return nb::cast<Packet>(ask(std::move(request))); };
-  Fit fitted = fit(first, pass, analysis, options);
-  return {std::move(fitted.result), std::move(fitted.model)};
+  const auto pass = [&](Packet request) {
+    const nb::object answer = ask(std::move(request));
+    if (nb::isinstance<nb::str>(answer)) throw InputError(nb::cast<std::string>(answer));
+    return nb::cast<Packet>(answer);
+  };
+  try {
+    Fit fitted = fit(first, pass, analysis, options);
+    return nb::make_tuple(std::move(fitted.result), std::move(fitted.model));
+  } catch (const NeedsAllRows& reason) {
+    return nb::str(reason.what());
+  }
 }
 
 }  // namespace
@@ -42,6 +52,7 @@ void bind_partitions(nb::module_& module) {
   module.def("summarize_part", answer, without_gil);
   module.def("merge_summaries", merge_summaries, without_gil);
   module.def("fit_parts", fit_parts);
+  module.def("memory_limit", [] { return cgroup_limits().memory_bytes; });
 }
 
 }  // namespace ridgelab::python

@@ -79,6 +79,35 @@ def test_a_partitioned_frame_equals_the_whole(client, xy):
     assert_same_fit(ridgelab.fit(parts[parts.soil != "sand"], "y"), ridgelab.fit(frame[90:], "y"))
 
 
+def test_the_first_partition_does_not_decide_what_a_column_is(xy):
+    X, y = xy
+    frame = pd.DataFrame(X, columns=list("abcde")).assign(y=y)
+    frame["firm"] = [f"f{i % 40}" for i in range(200)]
+    frame["soil"] = [None] * 40 + ["sand"] * 90 + ["clay"] * 70
+    frame.loc[:45, "b"] = np.nan
+    frame.loc[150:, "c"] = np.nan
+    parts = dd.from_pandas(frame, npartitions=5)
+    assert_same_fit(ridgelab.fit(parts, "y"), ridgelab.fit(frame, "y"))
+    unknown_levels = parts.astype({"soil": "category"})
+    assert_same_fit(ridgelab.fit(unknown_levels, "y"), ridgelab.fit(unknown_levels.compute(), "y"))
+
+
+def test_a_fit_that_needs_all_the_rows_gathers_them(client, xy, monkeypatch):
+    X, y = xy
+    blocks = da.from_array(X, chunks=50)
+    method = "ridge(k=loocv)"
+    assert_same_fit(ridgelab.fit(blocks, y, method, client=client), ridgelab.fit(X, y, method))
+    panel = pd.DataFrame(X, columns=list("abcde")).assign(
+        y=y, firm=[f"f{i % 40}" for i in range(200)], year=np.arange(200) // 40 + 2001
+    )
+    spread = ridgelab.fit(dd.from_pandas(panel, npartitions=5), "y")
+    assert spread.facts["group"] == "firm"
+    assert_same_fit(spread, ridgelab.fit(panel, "y"))
+    monkeypatch.setattr(ridgelab._core, "memory_limit", lambda: 1000)
+    with pytest.raises(ridgelab.InputError, match=r"leave-one-out.*at hand"):
+        ridgelab.fit(blocks, y, method)
+
+
 def test_the_linear_model_takes_one_pass(xy):
     reads = []
     blocks = da.from_array(xy[0], chunks=(50, 5))
@@ -89,8 +118,6 @@ def test_the_linear_model_takes_one_pass(xy):
 
 def test_a_partitioned_fit_names_what_is_wrong(client, xy):
     X, y = xy
-    with pytest.raises(ridgelab.InputError, match="leave-one-out"):
-        ridgelab.fit(da.from_array(X), y, "ridge(k=loocv)")
     with pytest.raises(ridgelab.InputError, match="shape"):
         ridgelab.fit(da.from_array(X), y[1:])
     with pytest.raises(ridgelab.InputError, match="partitioned as X"):

@@ -5,7 +5,9 @@
 #include <unordered_map>
 
 #include "base/text.h"
+#include "model/lags.h"
 #include "model/rows.h"
+#include "model/timeline.h"
 
 namespace ridgelab {
 namespace {
@@ -73,14 +75,39 @@ Column as_numbers(const Column& column, Index rows) {
   return Column::of(column.name, std::move(values));
 }
 
+/// Lags in new data, by the model's own time, step and group. Few models have any.
+class ModelLags : public formula::EarlierRows {
+ public:
+  ModelLags(const Model& model, const Frame& data) : model_(model), data_(data) {}
+
+  std::vector<Index> by(Index steps) override {
+    if (lags_) return lags_->by(steps);
+    const Column* time = model_.time.empty() ? nullptr : data_.find(model_.time);
+    if (time != nullptr) periods_ = periods_of(*time, data_.rows);
+    if (!model_.group.empty()) {
+      if (data_.find(model_.group) == nullptr && model_.group.find('(') == std::string::npos)
+        refuse("lag and diff stay within each '{}', but the data has no such column", model_.group);
+      group_ = as_factor(column_or_formula(data_, model_.group), data_.rows);
+    }
+    lags_.emplace(data_.rows, time, periods_ ? &*periods_ : nullptr, group_ ? &*group_ : nullptr,
+                  model_.time_step);
+    return lags_->by(steps);
+  }
+
+ private:
+  const Model& model_;
+  const Frame& data_;
+  std::optional<Periods> periods_;
+  std::optional<Column> group_;
+  std::optional<Lags> lags_;
+};
+
 }  // namespace
 
 Design encode(const Model& model, const Frame& data, const std::vector<double>& centers,
               const Analysis* observed, const Run& run) {
-  const Column* time = model.time.empty() ? nullptr : data.find(model.time);
-  const std::vector<Index> order =
-      time == nullptr ? std::vector<Index>() : order_by(*time, data.rows);
-  const auto read = [&](const std::string& text) { return column_or_formula(data, text, order); };
+  ModelLags lags(model, data);
+  const auto read = [&](const std::string& text) { return column_or_formula(data, text, &lags); };
   Variables variables;
   std::vector<bool> spelt;
   variables.predictors.reserve(model.terms.size());

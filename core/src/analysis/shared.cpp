@@ -98,7 +98,8 @@ void add_basic_facts(const Dataset& dataset, const Decomposer& decomposer, Table
                 {"p", layout.size() - (layout.intercept ? 1 : 0)}});
   if (dataset.model().response.empty()) return;
   facts.extend({{"response", dataset.model().response}, {"family", name_of(layout.family)}});
-  if (dataset.time_ordered()) facts.extend({{"time", dataset.model().time}});
+  if (!dataset.model().time.empty()) facts.extend({{"time", dataset.model().time}});
+  if (!dataset.model().group.empty()) facts.extend({{"group", dataset.model().group}});
 }
 
 std::string column_name(const std::string& name, const Table& table) {

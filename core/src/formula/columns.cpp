@@ -12,17 +12,18 @@ namespace {
 /// Each column that a formula reads becomes an input, keyed by its place in `columns`.
 class ColumnChecker : public Checker {
  public:
-  ColumnChecker(Graph& graph, const Frame& frame, const std::vector<Index>& order)
-      : Checker(graph), frame_(frame), order_(order) {}
+  ColumnChecker(Graph& graph, const Frame& frame, EarlierRows* earlier)
+      : Checker(graph), frame_(frame), earlier_(earlier) {}
 
   std::vector<Column> columns;
 
  private:
   Value resolve(const Expr& expr) override {
     if (expr.is_call("lag") || expr.is_call("diff")) {
+      if (earlier_ == nullptr) expr.fail(fmt::format("'{}' cannot be used here", expr.name));
       if (expr.args.empty() || expr.args.size() > 2)
         expr.fail("this takes a series, and perhaps a number of steps");
-      const Column series = compute_column(expr.args[0], frame_, order_);
+      const Column series = compute_column(expr.args[0], frame_, earlier_);
       const Value earlier = read(lagged(series, expr.args.size() == 2 ? steps(expr.args[1]) : 1));
       return expr.name == "lag" ? earlier : read(series) - earlier;
     }
@@ -52,26 +53,26 @@ class ColumnChecker : public Checker {
         expr.number != std::floor(expr.number)) {
       expr.fail("the number of steps is a whole number, 1 or more");
     }
-    return static_cast<Index>(std::min(expr.number, static_cast<double>(frame_.rows)));
+    return static_cast<Index>(std::min(expr.number, 1e15));
   }
 
   [[nodiscard]] Column lagged(const Column& series, Index by) const {
-    const auto row = [&](Index i) { return order_.empty() ? i : order_[i]; };
-    std::vector<double> values(frame_.rows, kNaN);
-    const Index count = order_.empty() ? frame_.rows : std::ssize(order_);
-    for (Index i = by; i < count; ++i) values[row(i)] = series[row(i - by)];
+    std::vector<double> values;
+    values.reserve(frame_.rows);
+    for (const Index row : earlier_->by(by))
+      values.push_back(row == EarlierRows::kNone ? kNaN : series[row]);
     return Column::of(series.name, std::move(values));
   }
 
   const Frame& frame_;
-  const std::vector<Index>& order_;
+  EarlierRows* earlier_;
 };
 
 }  // namespace
 
-Column compute_column(const Expr& expr, const Frame& frame, const std::vector<Index>& order) {
+Column compute_column(const Expr& expr, const Frame& frame, EarlierRows* earlier) {
   Graph graph;
-  ColumnChecker checker(graph, frame, order);
+  ColumnChecker checker(graph, frame, earlier);
   const Value result = checker.check_scalar(expr);
   for (Id id = 0; id < graph.size(); ++id) {
     const bool over_rows = graph[id].shape == Shape::scalar;

@@ -9,9 +9,18 @@
 
 namespace ridgelab::formula {
 
+/// Says which row comes some steps before each row.
+class EarlierRows {
+ public:
+  static constexpr Index kNone = -1;
+
+  virtual ~EarlierRows() = default;
+  [[nodiscard]] virtual std::vector<Index> by(Index steps) = 0;
+};
+
 /// A formula over the numeric columns of a frame, for each row. `lag(x)`, `lag(x, steps)` and
-/// `diff(x)` follow `order`, or the frame's own order if that is empty. A row that lacks something
-/// it needs is missing; any other row without a finite value is an error.
-Column compute_column(const Expr& expr, const Frame& frame, const std::vector<Index>& order = {});
+/// `diff(x)` need `earlier`. A row that lacks something it needs is missing; any other row without
+/// a finite value is an error.
+Column compute_column(const Expr& expr, const Frame& frame, EarlierRows* earlier = nullptr);
 
 }  // namespace ridgelab::formula

@@ -66,20 +66,7 @@ void add_levels(const std::vector<std::vector<Index>>& places, const Panels& row
   }
 }
 
-Matrix whole_cross_products(const BlockSource& source, const Panels& sums, const Run& run) {
-  const Matrix& map = source.levels->map;
-  const Index held = padded(source.cols);
-  Matrix cross = Matrix::Zero(map.rows(), map.rows());
-  cross.leftCols(sums.cols()) = to_matrix(sums);
-  cross.topLeftCorner(held, held).transposeInPlace();
-  cross.diagonal().tail(map.rows() - held) = cross.col(0).tail(map.rows() - held);
-  cross = cross.selfadjointView<Eigen::Lower>();
-  return product(product(cross, map, run).transpose(), map, run).selfadjointView<Eigen::Upper>();
-}
-
-}  // namespace
-
-std::vector<Matrix> cross_products(const BlockSource& source, Index groups, const Run& run) {
+std::vector<Panels> sums_by_group(const BlockSource& source, Index groups, const Run& run) {
   const LevelColumns* levels = source.levels;
   const auto absorb = [&](Index block, const Panels& rows, Panels& sums, const auto& upcoming) {
     simd::add_gram(rows, sums, upcoming);
@@ -93,9 +80,32 @@ std::vector<Matrix> cross_products(const BlockSource& source, Index groups, cons
                               ? std::pair{source.cols, source.cols}
                               : std::pair{levels->map.rows(), levels->factors.back().first};
   const Index worth_a_merge = levels == nullptr ? 4 : 4 + shape.first * shape.second / 1024;
+  return reduce(source, groups, worth_a_merge * groups, shape, run, absorb, add);
+}
+
+}  // namespace
+
+Matrix cross_products_of(const BlockSource& source, const Matrix& sums, const Run& run) {
+  const Matrix& map = source.levels->map;
+  const Index held = padded(source.cols);
+  Matrix cross = Matrix::Zero(map.rows(), map.rows());
+  cross.leftCols(sums.cols()) = sums;
+  cross.topLeftCorner(held, held).transposeInPlace();
+  cross.diagonal().tail(map.rows() - held) = cross.col(0).tail(map.rows() - held);
+  cross = cross.selfadjointView<Eigen::Lower>();
+  return product(product(cross, map, run).transpose(), map, run).selfadjointView<Eigen::Upper>();
+}
+
+Matrix level_sums(const BlockSource& source, const Run& run) {
+  return to_matrix(sums_by_group(source, 1, run).front());
+}
+
+std::vector<Matrix> cross_products(const BlockSource& source, Index groups, const Run& run) {
   std::vector<Matrix> all;
-  for (const Panels& sums : reduce(source, groups, worth_a_merge * groups, shape, run, absorb, add))
-    all.push_back(levels == nullptr ? to_symmetric(sums) : whole_cross_products(source, sums, run));
+  for (const Panels& sums : sums_by_group(source, groups, run)) {
+    all.push_back(source.levels == nullptr ? to_symmetric(sums)
+                                           : cross_products_of(source, to_matrix(sums), run));
+  }
   return all;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "model/fixed_effects.h"
 
 namespace ridgelab {
 namespace {
@@ -57,7 +58,14 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
   if (!options.part) account_for(std::ssize(rows));
   model_ = {.family = analysis.family, .intercept = analysis.roles.intercept};
   if (variables_.time) model_.time = variables_.time->name;
+  model_.time_step = variables_.time_step;
+  if (variables_.group) model_.group = variables_.group->name;
   if (variables_.offset) model_.offset = variables_.offset->name;
+  if (variables_.response) {
+    model_.response = variables_.response->name;
+    model_.classes = prepare_response(variables_, analysis, rows, frame);
+  }
+  has_unit_effects_ = free_fixed_effects(variables_, rows, frame, analysis.family, notes_);
 
   const auto layout = std::make_shared<Layout>();
   layout->family = variables_.response ? analysis.family : Family::gaussian;
@@ -86,8 +94,6 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
 
   simd::Source response = Layout::zeros();
   if (variables_.response) {
-    model_.response = variables_.response->name;
-    model_.classes = prepare_response(variables_, analysis, rows, frame);
     Column y = *variables_.response;
     if (variables_.offset && layout->linear()) {
       std::vector<double> rest(frame.rows);
@@ -105,7 +111,7 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
   layout->choose_shift(rows);
   std::copy_n(options.shift.begin(), std::min(options.shift.size(), layout->shift.size()),
               layout->shift.begin());
-  layout->plan_blocks(std::ssize(rows));
+  layout->plan_blocks(std::max(std::ssize(rows), options.planned_rows));
   design_.emplace(layout, std::move(rows));
 }
 

@@ -22,6 +22,8 @@ struct DatasetOptions {
   bool part = false;
   /// If given, in place of one near the frame's own means.
   std::span<const double> shift;
+  /// If given, blocks are laid out for this many rows, so that all parts lay them out alike.
+  Index planned_rows = 0;
 };
 
 /// A frame made ready for analysis, and the way back from its design to the user's terms.
@@ -41,6 +43,8 @@ class Dataset {
   [[nodiscard]] const Missing& missing() const { return missing_; }
   /// Whether the rows are one series in time, which a panel's are not.
   [[nodiscard]] bool time_ordered() const { return variables_.time && !variables_.group; }
+  /// Whether the group's factor is an unpenalised predictor: a fixed effect for each unit.
+  [[nodiscard]] bool has_unit_effects() const { return has_unit_effects_; }
   /// A term's first column in the design, and how many it has.
   [[nodiscard]] std::pair<Index, Index> columns_of(std::size_t term) const {
     return {blocks_[term].first, blocks_[term].width()};
@@ -76,6 +80,7 @@ class Dataset {
   std::vector<Note> notes_;
   Missing missing_;
   Variables variables_;
+  bool has_unit_effects_ = false;
   Model model_;
   std::vector<Block> blocks_;
   std::optional<Design> design_;

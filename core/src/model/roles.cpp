@@ -4,19 +4,18 @@
 #include <cmath>
 #include <set>
 
-#include "base/order.h"
 #include "base/text.h"
-#include "formula/columns.h"
+#include "model/lags.h"
+#include "model/timeline.h"
 
 namespace ridgelab {
 namespace {
 
 /// Text with more levels than this is a factor only if the user says so.
 constexpr std::size_t kMostLevelsUnasked = 100;
-constexpr std::size_t kMostLevels = 2000;
 
 bool is_formula(const Frame& frame, const std::string& text) {
-  return frame.find(text) == nullptr && text.find_first_of("()+-*/^<>=`") != std::string::npos;
+  return text.find_first_of("()+-*/^<>=`") != std::string::npos && frame.find(text) == nullptr;
 }
 
 bool uses_earlier_rows(const formula::Expr& expr) {
@@ -24,96 +23,43 @@ bool uses_earlier_rows(const formula::Expr& expr) {
          std::any_of(expr.args.begin(), expr.args.end(), uses_earlier_rows);
 }
 
-std::vector<double> present_values(const Column& column, Index rows) {
-  std::vector<double> values;
-  for (Index row = 0; row < rows; ++row) {
-    if (!std::isnan(column[row])) values.push_back(column[row]);
-  }
-  std::sort(values.begin(), values.end());
-  return values;
-}
-
-bool never_repeats(const Column& column, Index rows) {
-  const std::vector<double> values = present_values(column, rows);
-  return values.size() > 2 && std::adjacent_find(values.begin(), values.end()) == values.end();
-}
-
-bool named_like_year(const std::string& name) {
-  const std::string text = folded(name);
-  const std::string_view last_word = std::string_view(text).substr(text.find_last_of(" _.") + 1);
-  return last_word == "year" || last_word == "yr";
-}
-
-const Column* find_time(const Frame& frame, const Roles& roles) {
-  if (roles.time == "none") return nullptr;
-  if (!roles.time.empty()) {
-    const Column& column = frame.at(roles.time);
-    if (!column.fault.empty()) throw InputError(column.fault);
-    // Sorted text is in time order only if it reads like 2020Q1.
-    for (const std::string& label :
-         column.kind == Column::Kind::text ? column.levels : std::vector<std::string>()) {
-      if (label.size() != column.levels[0].size() || label.find_first_not_of("0123456789") < 4) {
-        refuse(
-            "the time column '{}' holds text such as '{}', whose order is unclear; use numbers or "
-            "dates",
-            column.name, label);
-      }
-    }
-    return &column;
-  }
-  const Column* response = roles.response.empty() ? nullptr : frame.find(roles.response);
-  for (const Column& column : frame.columns) {
-    const bool candidate = column.kind == Column::Kind::date ||
-                           (column.kind == Column::Kind::number && named_like_year(column.name));
-    if (candidate && &column != response && column.fault.empty() &&
-        never_repeats(column, frame.rows))
-      return &column;
-  }
-  return nullptr;
-}
-
-/// Whole numbers may be identifiers, but these are measurements.
-bool holds_decimals(const Column& text) {
-  const auto fractional = [](const std::string& label) {
-    return number_in(label) != std::floor(number_in(label));
-  };
-  const auto word = [](const std::string& label) { return std::isnan(number_in(label)); };
-  return std::none_of(text.levels.begin(), text.levels.end(), word) &&
-         std::any_of(text.levels.begin(), text.levels.end(), fractional);
+/// The column of this name, or those that the formula reads.
+std::vector<const Column*> columns_in(const Frame& frame, const std::string& text) {
+  if (text.empty()) return {};
+  if (const Column* column = frame.find(text)) return {column};
+  if (!is_formula(frame, text)) return {};
+  std::vector<const Column*> columns;
+  const formula::Expr expr = formula::parse(text);
+  for (const formula::Expr* name : formula::names_in(expr))
+    columns.push_back(frame.find(name->name));
+  return columns;
 }
 
 /// Why a column is no predictor unless the user names it; empty if it is one.
-std::string_view reason_to_leave_out(const Column& column, Index rows) {
+std::string_view reason_to_leave_out(const Column& column, const ColumnProfile& profile) {
   if (!column.fault.empty()) return {};
   if (column.kind == Column::Kind::date) return "holds dates";
-  const bool may_identify =
-      column.kind == Column::Kind::text || (column.name.size() == 2 && folded(column.name) == "id");
-  if (may_identify && never_repeats(column, rows)) {
-    if (holds_decimals(column)) {
-      refuse("column '{}' holds numbers as text, such as '{}'; convert it, or drop it", column.name,
-             column.levels[0]);
-    }
-    return "identifies the rows";
-  }
-  Index row = 0;
-  while (row < rows && std::isnan(column[row])) ++row;
-  return row == rows ? "is empty" : "";
+  if (profile.empty) return "is empty";
+  if (profile.distinct.count() <= 2 || profile.distinct.any_repeats()) return {};
+  // Whole numbers may be identifiers, but others are measurements.
+  if (profile.has_word || !profile.has_fraction) return "identifies the rows";
+  if (column.kind != Column::Kind::text) return {};
+  refuse("column '{}' holds numbers as text, such as '{}'; convert it, or drop it", column.name,
+         profile.example);
 }
 
 class Assigner {
  public:
-  Assigner(const Frame& frame, const Analysis& analysis) : frame_(frame), roles_(analysis.roles) {
-    if (const Column* time = find_time(frame, roles_)) {
-      variables_.time = *time;
-      variables_.time_given = !roles_.time.empty();
-      variables_.order = order_by(*time, frame.rows);
-      if (variables_.time_given) taken_.insert(time);
-    }
+  Assigner(const Frame& frame, const Analysis& analysis, const TableProfile* whole)
+      : frame_(frame), roles_(analysis.roles), whole_(whole) {
+    if (const auto group = take(roles_.group == "none" ? "" : roles_.group))
+      variables_.group = as_factor(*group, frame.rows);
+    if (whole == nullptr) follow_time();
+    lags_.emplace(frame.rows, timeline_.time, timeline_.periods ? &*timeline_.periods : nullptr,
+                  variables_.group ? &*variables_.group : nullptr);
     variables_.response = take(roles_.response);
     variables_.weights = take(roles_.weights);
     variables_.offset = take(roles_.offset);
-    if (const auto group = take(roles_.group == "none" ? "" : roles_.group))
-      variables_.group = as_factor(*group, frame.rows);
     variables_.fold = take(analysis.folds.given);
     for (const std::string& name : roles_.drop) dropped_.insert(&frame.at(name));
     for (const std::string& name : roles_.factors) factors_.insert(&frame.at(name));
@@ -138,21 +84,36 @@ class Assigner {
       for (const Note& note : notes) reasons += fmt::format(" {}", note.message);
       refuse("there are no predictors.{}", reasons);
     }
+    note_slope_of_unit(notes);
+    variables_.time_step = lags_->step();
+    lags_->add_notes(notes);
     return std::move(variables_);
   }
 
  private:
+  void follow_time() {
+    timeline_ = find_timeline(frame_, roles_, variables_.group, outcome_columns(frame_, roles_));
+    if (!timeline_.orders_rows) return;
+    variables_.time = *timeline_.time;
+    variables_.time_given = !roles_.time.empty();
+    variables_.order = timeline_.periods->order();
+    if (!timeline_.units.empty()) variables_.group = as_factor(*timeline_.units[0], frame_.rows);
+  }
+
   std::optional<Column> take(const std::string& text) {
     if (text.empty()) return std::nullopt;
-    Column column = column_or_formula(frame_, text, variables_.order);
-    if (is_formula(frame_, text)) {
-      const formula::Expr expr = formula::parse(text);
-      for (const formula::Expr* name : formula::names_in(expr))
-        taken_.insert(frame_.find(name->name));
-    } else {
-      taken_.insert(frame_.find(text));
-    }
+    Column column = column_or_formula(frame_, text, lags_ ? &*lags_ : nullptr);
+    for (const Column* used : columns_in(frame_, text)) taken_.insert(used);
     return column;
+  }
+
+  [[nodiscard]] ColumnProfile profile_of(const Column& column) const {
+    return whole_ == nullptr ? ColumnProfile::of(column, frame_.rows)
+                             : whole_->columns.at(&column - frame_.columns.data());
+  }
+
+  [[nodiscard]] bool is_group(const Column& column) const {
+    return variables_.group && column.name == variables_.group->name;
   }
 
   std::vector<Variables::Predictor>::iterator place_of(const std::string& text) {
@@ -164,21 +125,24 @@ class Assigner {
   }
 
   void add(const std::string& text) {
-    if (!is_formula(frame_, text)) return add(frame_.at(text));
-    add_checked({column_or_formula(frame_, text, variables_.order), true});
+    if (is_formula(frame_, text))
+      return add_checked({column_or_formula(frame_, text, &*lags_), true});
+    const Column& column = frame_.at(text);
+    if (!dropped_.contains(&column)) add(column, profile_of(column));
   }
 
-  void add(const Column& column) {
-    if (dropped_.contains(&column)) return;
+  void add(const Column& column, const ColumnProfile& profile) {
     if (factors_.contains(&column)) return add_checked({as_factor(column, frame_.rows)});
     if (!column.fault.empty()) throw InputError(column.fault);
-    const std::size_t levels = column.levels.size();
-    const bool mostly_distinct = levels > 10 && 2 * levels > static_cast<std::size_t>(frame_.rows);
-    if (column.kind == Column::Kind::text && (levels > kMostLevelsUnasked || mostly_distinct)) {
+    const std::size_t levels = profile.distinct.count();
+    const Index rows = whole_ == nullptr ? frame_.rows : whole_->rows;
+    const bool mostly_distinct = levels > 10 && 2 * levels > static_cast<std::size_t>(rows);
+    if (column.kind == Column::Kind::text && (levels > kMostLevelsUnasked || mostly_distinct) &&
+        !is_group(column)) {
       refuse(
-          "column '{}' is text with {} different values, such as '{}'; drop it, or name it as a "
+          "column '{}' is text with {}{} different values, such as '{}'; drop it, or name it as a "
           "factor if each is a category",
-          column.name, levels, column.levels[0]);
+          column.name, levels, levels == DistinctValues::kSize ? " or more" : "", profile.example);
     }
     add_checked({column});
   }
@@ -195,74 +159,101 @@ class Assigner {
     variables_.predictors.push_back(std::move(predictor));
   }
 
+  /// Why the time or the group, or a column that repeats the group, is no predictor by default.
+  [[nodiscard]] std::string reason_from_role(const Column& column) const {
+    const bool is_factor = factors_.contains(&column);
+    if (&column == timeline_.time && timeline_.orders_rows && !is_factor) {
+      // Years are a trend, and a panel's labels are a factor of periods.
+      const bool usable = column.has_levels() ? timeline_.periods->repeats() > 0 && variables_.group
+                                              : !counts_days(timeline_.periods->notation());
+      if (variables_.time_given || (!usable && column.kind != Column::Kind::date))
+        return "orders the rows, so it is a predictor only if it is named as one";
+    }
+    if (!variables_.group) return "";
+    const std::string& group = variables_.group->name;
+    if (is_group(column) && timeline_.units.empty() && !is_factor) {
+      return "groups the rows, so it is not a predictor; for fixed effects, name it as a factor";
+    }
+    if (std::ranges::find(timeline_.units, &column) == timeline_.units.end() || is_factor)
+      return "";
+    if (!is_group(column) && (column.has_levels() || !dropped_.contains(timeline_.units[0])))
+      return fmt::format("has one value for each '{}', so it is not a predictor", group);
+    if (const std::size_t units = variables_.group->levels.size();
+        units > kMostLevels && is_group(column)) {
+      return fmt::format("has {} units, too many for fixed effects, so it is not a predictor",
+                         units);
+    }
+    return "";
+  }
+
   void add_the_rest(std::vector<Note>& notes) {
+    const auto leave_out = [&](const Column& column, std::string_view reason) {
+      notes.push_back({"column_left_out", fmt::format("Column '{}' {}.", column.name, reason)});
+    };
     variables_.predictors.reserve(frame_.columns.size());
     for (const Column& column : frame_.columns) {
       if (dropped_.contains(&column)) continue;
-      if (variables_.time_given && column.name == variables_.time->name) {
-        notes.push_back(
-            {"column_left_out",
-             fmt::format(
-                 "Column '{}' orders the rows, so it is a predictor only if it is named as one.",
-                 column.name)});
+      if (const std::string reason = reason_from_role(column); !reason.empty()) {
+        leave_out(column, reason);
+      } else if (is_group(column)) {
+        add_checked({*variables_.group});
+      } else if (!taken_.contains(&column)) {
+        const ColumnProfile profile = profile_of(column);
+        const std::string_view cause =
+            factors_.contains(&column) ? "" : reason_to_leave_out(column, profile);
+        if (cause.empty() || (!frame_.drop_missing && cause == "is empty"))
+          add(column, profile);
+        else
+          leave_out(column, fmt::format("{}, so it is not a predictor", cause));
       }
-      if (taken_.contains(&column)) continue;
-      const std::string_view reason =
-          factors_.contains(&column) ? "" : reason_to_leave_out(column, frame_.rows);
-      if (reason.empty() || (!frame_.drop_missing && reason == "is empty")) {
-        add(column);
-      } else {
-        notes.push_back({"column_left_out", fmt::format("Column '{}' {}, so it is not a predictor.",
-                                                        column.name, reason)});
-      }
+    }
+  }
+
+  void note_slope_of_unit(std::vector<Note>& notes) const {
+    if (!variables_.group) return;
+    for (const Variables::Predictor& predictor : variables_.predictors) {
+      if (!is_group(predictor.column) || predictor.column.has_levels()) continue;
+      notes.push_back(
+          {"group_as_number",
+           fmt::format("Column '{}' codes the groups, but has one slope as a predictor. "
+                       "For fixed effects, name it as a factor.",
+                       predictor.column.name)});
     }
   }
 
   const Frame& frame_;
   const Roles& roles_;
+  const TableProfile* whole_;
   Variables variables_;
+  Timeline timeline_;
+  std::optional<Lags> lags_;
   std::set<const Column*> taken_, dropped_, factors_;
 };
 
 }  // namespace
 
-Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector<Note>& notes) {
-  return Assigner(frame, analysis).finish(notes);
+Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector<Note>& notes,
+                       const TableProfile* whole) {
+  return Assigner(frame, analysis, whole).finish(notes);
 }
 
 Column column_or_formula(const Frame& frame, const std::string& text,
-                         const std::vector<Index>& order) {
-  if (is_formula(frame, text)) return formula::compute_column(formula::parse(text), frame, order);
+                         formula::EarlierRows* earlier) {
+  if (is_formula(frame, text)) return formula::compute_column(formula::parse(text), frame, earlier);
   const Column& column = frame.at(text);
   if (!column.fault.empty()) throw InputError(column.fault);
   return column;
 }
 
+std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& roles) {
+  std::vector<const Column*> columns = columns_in(frame, roles.response);
+  for (const Column* column : columns_in(frame, roles.weights)) columns.push_back(column);
+  return columns;
+}
+
 bool looks_back(const Frame& frame, const std::string& text) {
   return text.find('(') != std::string::npos && is_formula(frame, text) &&
          uses_earlier_rows(formula::parse(text));
-}
-
-std::vector<Index> order_by(const Column& column, Index rows) {
-  return ordered_by(rows,
-                    [&](Index row) { return std::isnan(column[row]) ? kInfinity : column[row]; });
-}
-
-Column as_factor(const Column& column, Index rows) {
-  if (!column.fault.empty()) throw InputError(column.fault);
-  if (column.has_levels()) return column;
-  std::vector<double> values = present_values(column, rows);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  std::vector<std::string> levels;
-  levels.reserve(values.size());
-  for (const double value : values) levels.push_back(fmt::format("{}", value + 0.0));
-  std::vector<double> codes(rows, kNaN);
-  for (Index row = 0; row < rows; ++row) {
-    if (std::isnan(column[row])) continue;
-    codes[row] = static_cast<double>(std::lower_bound(values.begin(), values.end(), column[row]) -
-                                     values.begin());
-  }
-  return Column::of(column.name, std::move(codes), std::move(levels), Column::Kind::factor);
 }
 
 }  // namespace ridgelab

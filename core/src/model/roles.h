@@ -5,6 +5,9 @@
 #include <vector>
 
 #include "base/numbers.h"
+#include "formula/columns.h"
+#include "model/factor.h"
+#include "model/profile.h"
 #include "ridgelab/frame.h"
 #include "ridgelab/model.h"
 #include "ridgelab/options.h"
@@ -25,6 +28,8 @@ struct Variables {
   bool time_given = false;
   /// Every row of the frame by time; empty without one.
   std::vector<Index> order;
+  /// How far `lag` and `diff` went back.
+  TimeStep time_step;
   /// The clusters, or a panel's units, as a factor.
   std::optional<Column> group;
   /// The fold that the user gave each row.
@@ -33,18 +38,17 @@ struct Variables {
   bool part = false;
 };
 
-/// Notes say which columns the default choice of predictors left out.
-Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector<Note>& notes);
+/// Notes say which columns the default choice of predictors left out. If the frame is one part of
+/// the data, `whole` profiles all of it, and no time is looked for.
+Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector<Note>& notes,
+                       const TableProfile* whole = nullptr);
 
 /// A column of this name, or else the formula computed over the frame.
 Column column_or_formula(const Frame& frame, const std::string& text,
-                         const std::vector<Index>& order);
+                         formula::EarlierRows* earlier = nullptr);
 
-/// The rows by the values of a column, missing ones last.
-std::vector<Index> order_by(const Column& column, Index rows);
-
-/// The same column, with a level for each of its values.
-Column as_factor(const Column& column, Index rows);
+/// The columns that the response and the weights are made from.
+std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& roles);
 
 /// Whether the text is a formula that uses a row's neighbours.
 bool looks_back(const Frame& frame, const std::string& text);

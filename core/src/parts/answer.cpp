@@ -1,4 +1,5 @@
 #include <cmath>
+#include <unordered_map>
 
 #include "base/text.h"
 #include "parts/messages.h"
@@ -15,48 +16,86 @@ Analysis with_predictors(Analysis analysis, const PartRequest& request) {
   return analysis;
 }
 
-/// Declared levels keep their order and numbers go by value. Text is left to sort.
-void list_levels(const Frame& part, const Analysis& analysis, const PartRequest& request,
-                 PartAnswer& answer) {
+/// A part that has no value in a column cannot know that the column holds numbers.
+Frame with_empty_columns_as_numbers(Frame part) {
+  for (Column& column : part.columns) {
+    if (column.has_levels() && column.levels.empty()) column.kind = Column::Kind::number;
+  }
+  return part;
+}
+
+/// Declared levels keep the order in which the parts first declare them, and numbers go by value.
+/// Text is left to sort.
+void list_levels(const Frame& part, Index index, const Analysis& analysis,
+                 const PartRequest& request, PartAnswer& answer) {
+  constexpr double keys_for_each_part = 1e9;
   std::vector<Note> unused;
   Variables variables = assign_roles(part, with_predictors(analysis, request), unused);
   const std::vector<Index> rows = usable_rows(part, variables, analysis.run, answer.missing);
   for (const auto& [name, none] : request.levels) {
     const Column& column = part.at(name);
     const Column factor = as_factor(column, part.rows);
-    std::vector<double> keys(factor.levels.size());
-    const std::vector<Index> codes = levels_present(factor, rows);
-    for (const Index row : rows)
-      keys[static_cast<Index>(factor[row])] = column.kind == Column::Kind::text ? 0 : column[row];
-    for (const Index code : codes) answer.levels[name][factor.levels[code]] = keys[code];
+    std::map<std::string, PartAnswer::Level>& levels = answer.levels[name];
+    for (std::size_t code = 0; column.kind == Column::Kind::factor && code < factor.levels.size();
+         ++code)
+      levels[factor.levels[code]].key =
+          keys_for_each_part * static_cast<double>(index) + static_cast<double>(code);
+    for (const Index code : levels_present(factor, rows)) {
+      PartAnswer::Level& level = levels[factor.levels[code]];
+      level.used = true;
+      if (!column.has_levels()) level.key = number_in(factor.levels[code]);
+    }
   }
 }
 
-void add_rows(const Design& design, const Run& run, PartAnswer& answer) {
+void add_rows(const Design& design, const PartRequest& request, const Run& run,
+              PartAnswer& answer) {
   answer.totals.push_back(design.totals());
-  answer.roots.push_back(summarize(design.weighted_blocks(), run));
-  if (!answer.roots.back().colwise().squaredNorm().allFinite()) design.refuse_bad_value();
+  const BlockSource source = design.weighted_blocks();
+  const Matrix& summary = request.planned_rows > 0
+                              ? answer.sums.emplace_back(level_sums(source, run))
+                              : answer.roots.emplace_back(summarize(source, run));
+  const bool finite =
+      request.planned_rows > 0 ? summary.allFinite() : summary.colwise().squaredNorm().allFinite();
+  if (!finite) design.refuse_bad_value();
 }
 
 }  // namespace
 
+TableProfile profile_of(const Frame& part, const Roles& roles) {
+  return TableProfile::of(part, roles.time != "none",
+                          roles.group.empty() ? nullptr : part.find(roles.group));
+}
+
 Dataset dataset_of(const Frame& part, const Analysis& analysis, const PartRequest& request) {
-  Frame recoded = part;
+  Frame recoded = with_empty_columns_as_numbers(part);
   for (Column& column : recoded.columns) {
     const auto all = request.levels.find(column.name);
     if (all == request.levels.end()) continue;
+    std::unordered_map<std::string_view, double> by_label;
+    for (const std::string& label : all->second)
+      by_label.emplace(label, static_cast<double>(by_label.size()));
     const Column own = as_factor(column, part.rows);
+    // A level that no usable row has gets a code past the last.
     std::vector<double> places;
     for (const std::string& label : own.levels) {
-      places.push_back(static_cast<double>(
-          std::find(all->second.begin(), all->second.end(), label) - all->second.begin()));
+      const auto found = by_label.find(label);
+      places.push_back(found == by_label.end() ? static_cast<double>(by_label.size())
+                                               : found->second);
     }
     std::vector<double> codes(part.rows);
     for (Index row = 0; row < part.rows; ++row)
       codes[row] = std::isnan(own[row]) ? kNaN : places[static_cast<Index>(own[row])];
     column = Column::of(column.name, std::move(codes), all->second, Column::Kind::factor);
   }
-  return {recoded, with_predictors(analysis, request), {.part = true, .shift = request.shift}};
+  return {recoded,
+          with_predictors(analysis, request),
+          {.part = true, .shift = request.shift, .planned_rows = request.planned_rows}};
+}
+
+std::vector<double> shift_of(const Dataset& dataset) {
+  const Layout& layout = dataset.design().layout();
+  return {layout.shift.begin(), layout.shift.begin() + layout.size() + 1};
 }
 
 Matrix merged_roots(const Matrix& first, const Matrix& second) {
@@ -66,48 +105,65 @@ Matrix merged_roots(const Matrix& first, const Matrix& second) {
   return to_matrix(root);
 }
 
-Packet summarize_part(const Frame& part, std::ptrdiff_t index, const Analysis& analysis,
-                      const Packet& request) {
+PartAnswer answer_of(const Frame& part, Index index, const Analysis& analysis,
+                     const PartRequest& request) {
   using Kind = PartRequest::Kind;
-  const PartRequest asked = request_in(request);
   PartAnswer answer;
-  if (asked.kind == Kind::levels) {
-    list_levels(part, analysis, asked, answer);
-    return to_packet(std::move(answer));
-  }
-  const Dataset dataset = dataset_of(part, analysis, asked);
+  if (request.with_profile || request.kind == Kind::profile)
+    answer.profile = profile_of(part, analysis.roles);
+  if (request.kind == Kind::levels)
+    list_levels(with_empty_columns_as_numbers(part), index, analysis, request, answer);
+  if (request.kind == Kind::profile || request.kind == Kind::levels) return answer;
+
+  const Dataset dataset = dataset_of(part, analysis, request);
   const Design& design = dataset.design();
-  if (!asked.shift.empty() && std::ssize(asked.shift) != design.layout().size() + 1) {
+  if (!request.shift.empty() && std::ssize(request.shift) != design.layout().size() + 1) {
     refuse("a column holds numbers in one part of the data and text in another");
   }
   answer.counts = {static_cast<double>(design.count())};
   answer.missing = dataset.missing();
-  if (asked.kind == Kind::summary) add_rows(design, analysis.run, answer);
-  if (asked.kind == Kind::newton_step) {
-    Summary summary = summarize_working(design, asked.at, asked.step, analysis.run);
+  if (request.kind == Kind::shift && design.count() > 0) answer.shift = shift_of(dataset);
+  if (request.kind == Kind::summary) add_rows(design, request, analysis.run, answer);
+  if (request.kind == Kind::newton_step) {
+    Summary summary = summarize_working(design, request.at, request.step, analysis.run);
     answer.roots = {std::move(summary.root)};
     answer.evidence = summary.evidence;
   }
-  for (int repeat = 1; asked.kind == Kind::folds && repeat <= analysis.folds.repeats; ++repeat) {
-    const Split split = random_split(static_cast<Index>(asked.starts.at(index)), design.count(),
-                                     static_cast<Index>(asked.starts.back()), analysis.folds.count,
-                                     analysis.seed, repeat);
+  for (int repeat = 1; request.kind == Kind::folds && repeat <= analysis.folds.repeats; ++repeat) {
+    const Split split = random_split(static_cast<Index>(request.starts.at(index)), design.count(),
+                                     static_cast<Index>(request.starts.back()),
+                                     analysis.folds.count, analysis.seed, repeat);
     for (int fold = 0; fold < split.count; ++fold)
-      add_rows(design.subset(split.held_out(fold)), analysis.run, answer);
+      add_rows(design.subset(split.held_out(fold)), request, analysis.run, answer);
   }
-  return to_packet(std::move(answer));
+  return answer;
+}
+
+void PartAnswer::merge(const PartAnswer& more) {
+  profile.merge(more.profile);
+  for (const auto& [name, labels] : more.levels) {
+    std::map<std::string, Level>& known = levels[name];
+    for (const auto& [label, level] : labels)
+      known.try_emplace(label, level).first->second.used |= level.used;
+  }
+  if (shift.empty()) shift = more.shift;
+  counts.insert(counts.end(), more.counts.begin(), more.counts.end());
+  missing.add(more.missing);
+  for (std::size_t i = 0; i < totals.size(); ++i) totals[i].add(more.totals.at(i));
+  for (std::size_t i = 0; i < roots.size(); ++i)
+    roots[i] = merged_roots(roots[i], more.roots.at(i));
+  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more.sums.at(i);
+  evidence.add(more.evidence);
+}
+
+Packet summarize_part(const Frame& part, std::ptrdiff_t index, const Analysis& analysis,
+                      const Packet& request) {
+  return to_packet(answer_of(part, index, analysis, request_in(request)));
 }
 
 Packet merge_summaries(const Packet& first, const Packet& second) {
   PartAnswer all = answer_in(first);
-  PartAnswer more = answer_in(second);
-  for (auto& [name, labels] : more.levels) all.levels[name].merge(labels);
-  all.counts.insert(all.counts.end(), more.counts.begin(), more.counts.end());
-  all.missing.add(more.missing);
-  for (std::size_t i = 0; i < all.totals.size(); ++i) all.totals[i].add(more.totals.at(i));
-  for (std::size_t i = 0; i < all.roots.size(); ++i)
-    all.roots[i] = merged_roots(all.roots[i], more.roots.at(i));
-  all.evidence.add(more.evidence);
+  all.merge(answer_in(second));
   return to_packet(std::move(all));
 }
 

@@ -4,13 +4,13 @@
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
 #include "base/text.h"
-#include "parts/messages.h"
+#include "linalg/decompose.h"
+#include "parts/batches.h"
+#include "parts/terms.h"
 #include "ridgelab/parallel.h"
 
 namespace ridgelab {
 namespace {
-
-using Ask = std::function<PartAnswer(const PartRequest&)>;
 
 /// Rows that are elsewhere, of which each Newton step asks a summary.
 class Distant : public Tall {
@@ -30,6 +30,7 @@ class Distant : public Tall {
   [[nodiscard]] Summary pass(const Vector& at, const Vector& step) const override {
     PartRequest request = request_;
     request.kind = PartRequest::Kind::newton_step;
+    request.planned_rows = 0;
     request.at = at;
     request.step = step;
     PartAnswer answer = ask_(request);
@@ -41,123 +42,119 @@ class Distant : public Tall {
   PartRequest request_;
 };
 
-/// The predictors, as the first part shows them, and all the levels of those that have any.
-PartRequest agree_on_terms(const Variables& variables, const Analysis& analysis, const Ask& ask) {
-  PartRequest request{.kind = PartRequest::Kind::levels};
-  for (const Variables::Predictor& predictor : variables.predictors) {
-    request.predictors.push_back(predictor.column.name);
-    if (predictor.column.has_levels()) request.levels[predictor.column.name];
+/// Asks for the triangular factor of all the rows. Where sums by level would lose too many digits,
+/// it asks again for reflections, as `summarize` does with rows that are at hand.
+PartAnswer summary_of(PartRequest& request, const Design& first, const Ask& ask, const Run& run) {
+  PartAnswer whole = ask(request);
+  if (whole.sums.empty()) return whole;
+  if (auto root = accurate_cholesky(cross_products_of(first.blocks(), whole.sums[0], run), run)) {
+    whole.roots.push_back(std::move(*root));
+    return whole;
   }
-  if (variables.response->has_levels() || !analysis.roles.event.empty())
-    request.levels[variables.response->name];
-  if (!request.levels.empty()) {
-    for (const auto& [name, keys] : ask(request).levels) {
-      std::vector<std::pair<double, std::string>> order;
-      for (const auto& [label, key] : keys) order.emplace_back(key, label);
-      std::sort(order.begin(), order.end());
-      for (auto& [key, label] : order) request.levels[name].push_back(std::move(label));
-    }
-  }
-  request.kind = PartRequest::Kind::summary;
-  return request;
+  request.planned_rows = 0;
+  return ask(request);
 }
 
-CrossValidation distant_folds(const PartAnswer& folds, const std::shared_ptr<const Layout>& layout,
-                              const Analysis& analysis) {
+/// Nothing if the answer is in sums by level, and those would lose too many digits.
+std::optional<CrossValidation> distant_folds(const PartAnswer& folds, const Design& first,
+                                             const std::shared_ptr<const Layout>& layout,
+                                             const Analysis& analysis) {
   CrossValidation result{.repeats = analysis.folds.repeats};
-  const std::size_t count = folds.roots.size() / result.repeats;
-  for (std::size_t fold = 0; fold < folds.roots.size(); ++fold) {
+  const std::size_t count = folds.totals.size() / result.repeats;
+  const bool by_level = !folds.sums.empty();
+  const auto cross = [&](const Matrix& sums) {
+    return cross_products_of(first.blocks(), sums, analysis.run);
+  };
+  for (std::size_t fold = 0; fold < folds.totals.size(); ++fold) {
     Totals totals;
-    Matrix root = Matrix::Zero(layout->size() + 1, layout->size() + 1);
+    const Matrix& own = by_level ? folds.sums[fold] : folds.roots[fold];
+    Matrix rest = Matrix::Zero(own.rows(), own.cols());
     for (std::size_t other = fold / count * count; other < (fold / count + 1) * count; ++other) {
       if (other == fold) continue;
       totals.add(folds.totals[other]);
-      root = merged_roots(root, folds.roots[other]);
+      rest = by_level ? Matrix(rest + folds.sums[other]) : merged_roots(rest, folds.roots[other]);
     }
+    std::optional<Matrix> root = by_level ? accurate_cholesky(cross(rest), analysis.run) : rest;
+    if (!root) return std::nullopt;
     auto training =
         decompose_tall({layout, totals}, scales_to_unit(analysis), analysis.run, std::move(root));
     result.folds.push_back({std::make_unique<Sample>(std::move(training), analysis),
                             {layout, folds.totals[fold]},
-                            folds.roots[fold]});
+                            by_level ? square_root(cross(own)) : own});
   }
   return result;
 }
 
-}  // namespace
-
-std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
-                           const FitOptions& options) {
-  require_response(analysis);
-  std::vector<Note> unused;
-  const Variables variables = assign_roles(first_part, analysis, unused);
-  if (variables.time)
-    return fmt::format("the rows are ordered in time by '{}'", variables.time->name);
-  if (options.residuals) return "residuals are asked for";
-  std::vector<std::string> terms = analysis.roles.predictors;
-  terms.insert(terms.end(), analysis.roles.unpenalized.begin(), analysis.roles.unpenalized.end());
-  terms.insert(terms.end(),
-               {analysis.roles.response, analysis.roles.offset, analysis.roles.weights});
-  for (const std::string& term : terms) {
-    if (looks_back(first_part, term)) return fmt::format("{} uses earlier rows", term);
-  }
-  for (const catalogue::Parameter& parameter :
-       catalogue::parse_method(options.method, analysis.methods).parameters) {
-    if (parameter.tuning == catalogue::Tuning::loocv)
-      return "leave-one-out visits each row for each candidate";
-    const bool plain_folds = analysis.family == Family::gaussian && !variables.group &&
-                             !variables.fold && !analysis.roles.frequency_weights;
-    if (parameter.tuning && !plain_folds)
-      return "only a linear model's random folds can be summarised";
-  }
-  return "";
-}
-
-Fit fit(const Frame& first_part, const std::function<Packet(const Packet&)>& pass,
-        const Analysis& analysis, const FitOptions& options) {
-  if (const std::string reason = needs_all_rows(first_part, analysis, options); !reason.empty()) {
-    refuse("this fit needs all the rows in memory: {}", reason);
-  }
-  const Ask ask = [&](const PartRequest& request) { return answer_in(pass(to_packet(request))); };
-  std::vector<Note> left_out;
-  PartRequest request = agree_on_terms(assign_roles(first_part, analysis, left_out), analysis, ask);
+Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analysis,
+                  const FitOptions& options) {
+  SharedTerms terms = agree_on_terms(first_part, analysis, options, ask);
+  PartRequest& request = terms.request;
   Dataset dataset = dataset_of(first_part, analysis, request);
-  const auto layout = std::make_shared<const Layout>(dataset.design().layout());
-  request.shift.assign(layout->shift.begin(), layout->shift.begin() + layout->size() + 1);
+  const Design& first = dataset.design();
+  const auto layout = std::make_shared<const Layout>(first.layout());
 
-  const PartAnswer whole = ask(request);
-  dataset.stand_for(whole.missing, whole.totals.at(0).rows, left_out);
+  const PartAnswer whole =
+      terms.summary ? std::move(*terms.summary) : summary_of(request, first, ask, analysis.run);
+  dataset.stand_for(whole.missing, whole.totals.at(0).rows, terms.notes);
   Sample sample(std::make_unique<Distant>(Design(layout, whole.totals[0]), whole.roots[0], analysis,
                                           ask, request),
                 analysis);
   const auto folds = [&] {
     check_folds(analysis.folds, whole.totals[0].rows);
-    request.kind = PartRequest::Kind::folds;
-    request.starts = {0};
-    std::partial_sum(whole.counts.begin(), whole.counts.end(), std::back_inserter(request.starts));
-    return distant_folds(ask(request), layout, analysis);
+    PartRequest for_folds = request;
+    for_folds.kind = PartRequest::Kind::folds;
+    for_folds.starts = {0};
+    std::partial_sum(whole.counts.begin(), whole.counts.end(),
+                     std::back_inserter(for_folds.starts));
+    if (auto made = distant_folds(ask(for_folds), first, layout, analysis)) return std::move(*made);
+    for_folds.planned_rows = 0;
+    return distant_folds(ask(for_folds), first, layout, analysis).value();
   };
   return report_fit(dataset, sample, catalogue::parse_method(options.method, analysis.methods),
                     options, folds);
 }
 
+/// Each part pays for a factor's contrasts, a square matrix over its levels. Parts are joined until
+/// they have twice as many cells as that.
+Index parts_in_a_batch(const Frame& first_part, const PartRequest& request) {
+  Index contrasts = 0;
+  for (const auto& [name, levels] : request.levels)
+    contrasts += std::ssize(levels) * std::ssize(levels);
+  constexpr Index few_cells = 1 << 16;
+  return 2 * contrasts / std::max(first_part.rows * std::ssize(first_part.columns), few_cells);
+}
+
+}  // namespace
+
+Fit fit(const Frame& first_part, const std::function<Packet(const Packet&)>& pass,
+        const Analysis& analysis, const FitOptions& options) {
+  const Ask ask = [&](const PartRequest& request) { return answer_in(pass(to_packet(request))); };
+  return fit_by_asking(first_part, ask, analysis, options);
+}
+
 Fit fit(const Parts& parts, const Analysis& analysis, const FitOptions& options) {
+  if (parts.count < 1) refuse("the data has no rows");
+  const Frame first_part = parts.read(0);
   Analysis alone = analysis;
   alone.run = {.threads = 1};
-  const auto pass = [&](const Packet& request) {
-    std::vector<Packet> latest(worker_count(analysis.run, parts.count));
-    std::optional<Packet> all;
+  const Ask ask = [&](const PartRequest& request) {
+    const Parts batches = in_batches(parts, parts_in_a_batch(first_part, request));
+    std::vector<PartAnswer> latest(worker_count(analysis.run, batches.count));
+    std::optional<PartAnswer> all;
     parallel_reduce(
-        analysis.run, parts.count,
+        analysis.run, batches.count,
         [&](Index index, int worker) {
-          with_part(parts, index, [&](const Frame& part) {
-            latest[worker] = summarize_part(part, index, alone, request);
+          with_part(batches, index, [&](const Frame& part) {
+            latest[worker] = answer_of(part, index, alone, request);
           });
         },
-        [&](int worker) { all = all ? merge_summaries(*all, latest[worker]) : latest[worker]; });
-    return all.value();
+        [&](int worker) {
+          if (all) return all->merge(latest[worker]);
+          all = std::move(latest[worker]);
+        });
+    return std::move(all).value();
   };
-  if (parts.count < 1) refuse("the data has no rows");
-  return fit(parts.read(0), pass, analysis, options);
+  return fit_by_asking(first_part, ask, analysis, options);
 }
 
 }  // namespace ridgelab

@@ -58,14 +58,23 @@ class Courier {
   }
 
   void carry(Totals& t) { (*this)(t.rows, t.weight, t.offset, t.saturated); }
+  void carry(PartAnswer::Level& level) { (*this)(level.key, level.used); }
+  void carry(DistinctValues& values) { (*this)(values.sample); }
+  void carry(TimeProfile& t) { (*this)(t.notations, t.dated, t.repeats, t.units); }
+  void carry(TableProfile& t) { (*this)(t.rows, t.columns, t.times); }
+  void carry(ColumnProfile& c) {
+    (*this)(c.kind, c.fault, c.empty, c.mixed, c.has_word, c.has_fraction, c.distinct, c.example);
+  }
+
   void carry(PartRequest& r) {
-    (*this)(r.kind, r.predictors, r.levels, r.shift, r.at, r.step, r.starts);
+    (*this)(r.kind, r.with_profile, r.predictors, r.levels, r.shift, r.planned_rows, r.at, r.step,
+            r.starts);
   }
 
   void carry(PartAnswer& a) {
     simd::Evidence& e = a.evidence;
-    (*this)(a.levels, a.counts, a.missing.rows, a.missing.dropped, a.missing.by_column, a.totals,
-            a.roots);
+    (*this)(a.profile, a.levels, a.shift, a.counts, a.totals, a.roots, a.sums);
+    (*this)(a.missing.rows, a.missing.dropped, a.missing.by_column);
     (*this)(e.deviance, e.pearson, e.squares, e.responses, e.mean_squares, e.movement, e.gain,
             e.loss, e.margin);
   }

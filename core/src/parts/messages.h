@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -11,28 +12,52 @@
 namespace ridgelab {
 
 struct PartRequest {
-  enum class Kind { levels, summary, newton_step, folds };
+  enum class Kind { profile, levels, shift, summary, newton_step, folds };
   Kind kind = Kind::summary;
-  /// What the first part decided, so that every part has the same layout.
+  /// Asks for the part's profile as well, which saves a pass.
+  bool with_profile = false;
+  /// What the profile of the whole decided, so that every part has the same layout.
   std::vector<std::string> predictors;
   std::map<std::string, std::vector<std::string>> levels;
   std::vector<double> shift;
+  /// If not zero, blocks are laid out for this many rows, and so hold large factors as codes. A
+  /// summary is then `sums`, whose cost does not grow with the cube of the number of levels.
+  Index planned_rows = 0;
   Vector at, step;
   /// For folds: the position at which each part starts, and then the total.
   std::vector<double> starts;
 };
 
 struct PartAnswer {
-  /// For each factor, its labels, and for each of those a key that orders them.
-  std::map<std::string, std::map<std::string, double>> levels;
+  struct Level {
+    /// Levels are ordered by this, and then by their labels.
+    double key = 0;
+    bool used = false;
+  };
+  /// It has no columns unless it was asked for.
+  TableProfile profile;
+  /// For each factor, its levels by label.
+  std::map<std::string, std::map<std::string, Level>> levels;
+  /// That of the first part with a usable row.
+  std::vector<double> shift;
   /// The usable rows of each part.
   std::vector<double> counts;
   Missing missing;
-  /// For all the rows, or for each fold of each repeat.
+  /// For all the rows, or for each fold of each repeat: triangular factors, or else `level_sums`.
   std::vector<Totals> totals;
-  std::vector<Matrix> roots;
+  std::vector<Matrix> roots, sums;
   simd::Evidence evidence;
+
+  /// Adds the answer of the parts that follow.
+  void merge(const PartAnswer& more);
 };
+
+/// Makes one pass: all the parts' answers to a request, merged in order.
+using Ask = std::function<PartAnswer(const PartRequest&)>;
+
+/// Parts are counted from 0.
+PartAnswer answer_of(const Frame& part, Index index, const Analysis& analysis,
+                     const PartRequest& request);
 
 Packet to_packet(PartRequest request);
 Packet to_packet(PartAnswer answer);
@@ -41,6 +66,11 @@ PartAnswer answer_in(const Packet& packet);
 
 /// A part as a data set with the layout that the request fixes.
 Dataset dataset_of(const Frame& part, const Analysis& analysis, const PartRequest& request);
+
+TableProfile profile_of(const Frame& part, const Roles& roles);
+
+/// The shift of each column of [1 X y].
+std::vector<double> shift_of(const Dataset& dataset);
 
 /// The triangular factor of one factor stacked on another.
 Matrix merged_roots(const Matrix& first, const Matrix& second);

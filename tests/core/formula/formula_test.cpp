@@ -4,6 +4,7 @@
 #include "data.h"
 #include "formula/columns.h"
 #include "formula/evaluator.h"
+#include "model/lags.h"
 
 namespace ridgelab::test {
 namespace {
@@ -129,8 +130,10 @@ TEST(Formula, SortingNetworksSort) {
 
 TEST(Formula, ColumnsFollowTheTimeOrder) {
   const Frame frame{{Column::of("a b", {9, 1, 4})}, 3};
-  const Column change =
-      formula::compute_column(formula::parse("diff(sqrt(`a b`))"), frame, {1, 2, 0});
+  const Column time = Column::of("t", {3, 1, 2});
+  const Periods periods(time, 3, Notation::none);
+  Lags lags(3, &time, &periods, nullptr);
+  const Column change = formula::compute_column(formula::parse("diff(sqrt(`a b`))"), frame, &lags);
   EXPECT_THAT(std::vector(change.values, change.values + 3),
               testing::ElementsAre(1, testing::IsNan(), 1));
   EXPECT_THAT([&] { formula::compute_column(formula::parse("log(`a b` - 1)"), frame); },

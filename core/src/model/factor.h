@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+
+#include "base/numbers.h"
+#include "ridgelab/frame.h"
+
+namespace ridgelab {
+
+/// The most levels that a predictor may have.
+inline constexpr std::size_t kMostLevels = 2000;
+
+/// The same column, with a level for each of its values.
+Column as_factor(const Column& column, Index rows);
+
+/// Whether the column has one value for each level of the factor, in those of these rows that lack
+/// neither.
+bool is_constant_within(const Column& column, const Column& factor, std::span<const Index> rows);
+
+/// Whether two factors cut these rows identically, as a country's name and its code do.
+bool cut_alike(const Column& first, const Column& second, std::span<const Index> rows);
+
+}  // namespace ridgelab

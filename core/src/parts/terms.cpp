@@ -1,0 +1,185 @@
+#include "parts/terms.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "analysis/shared.h"
+#include "base/text.h"
+#include "model/timeline.h"
+
+namespace ridgelab {
+namespace {
+
+void require_no(const std::string& reason) {
+  if (!reason.empty()) throw NeedsAllRows("this fit needs all the rows in memory: " + reason);
+}
+
+bool gives_group(const Roles& roles) { return !roles.group.empty() && roles.group != "none"; }
+
+/// Only all the rows together can show a series or a panel. This says why the profile leaves one
+/// possible, and is empty if it does not.
+std::string possible_time(const Frame& first_part, const Roles& roles, const TableProfile& whole) {
+  const std::vector<const Column*> outcomes = outcome_columns(first_part, roles);
+  const auto is_outcome = [&](const Column& column) {
+    return std::ranges::find(outcomes, &column) != outcomes.end();
+  };
+  const Column* group = gives_group(roles) ? first_part.find(roles.group) : nullptr;
+  const auto may_be_unit = [&](const std::pair<Index, DistinctValues>& unit) {
+    const Column& column = first_part.columns[unit.first];
+    if (!roles.group.empty()) return &column == group;
+    return unit.second.any_repeats() && !is_outcome(column);
+  };
+  for (std::size_t j = 0; j < whole.times.size(); ++j) {
+    const TimeProfile& time = whole.times[j];
+    if (time.notations == 0 || time.dated == 0 || is_outcome(first_part.columns[j])) continue;
+    const bool group_is_computed = gives_group(roles) && group == nullptr;
+    if (few_enough_for_a_series(time.repeats, time.dated) || group_is_computed ||
+        std::ranges::any_of(time.units, may_be_unit)) {
+      return fmt::format("'{}' may order them in time, unless the time is set to none",
+                         first_part.columns[j].name);
+    }
+  }
+  return "";
+}
+
+/// Whether a factor among the predictors may be the group, as far as one part shows.
+bool may_have_unit_effects(const Variables& variables, Index rows) {
+  if (!variables.group) return false;
+  std::vector<Index> all(rows);
+  std::iota(all.begin(), all.end(), 0);
+  return std::ranges::any_of(variables.predictors, [&](const Variables::Predictor& predictor) {
+    return predictor.column.has_levels() && cut_alike(predictor.column, *variables.group, all);
+  });
+}
+
+/// The part, with each column of the kind that the whole shows it to be.
+Frame as_profiled(Frame part, const TableProfile& whole) {
+  for (std::size_t j = 0; j < part.columns.size(); ++j) {
+    Column& column = part.columns[j];
+    const ColumnProfile& profile = whole.columns.at(j);
+    column.kind = profile.kind;
+    if (!column.has_levels()) column.levels.clear();
+    column.fault = profile.fault;
+    if (profile.mixed) {
+      column.fault = fmt::format(
+          "column '{}' holds one kind of value in one part of the data, such as numbers, and "
+          "another kind in another; give it one type",
+          column.name);
+    }
+  }
+  return part;
+}
+
+/// The predictors, and the names of the columns whose levels are yet to be listed.
+PartRequest terms_of(const Frame& first_part, const Analysis& analysis, const TableProfile& whole,
+                     std::vector<Note>& notes) {
+  const Frame part = as_profiled(first_part, whole);
+  const Variables variables = assign_roles(part, analysis, notes, &whole);
+  if (may_have_unit_effects(variables, part.rows)) require_no("each group has a fixed effect");
+  PartRequest request;
+  for (const Variables::Predictor& predictor : variables.predictors) {
+    request.predictors.push_back(predictor.column.name);
+    if (predictor.column.has_levels()) request.levels[predictor.column.name];
+  }
+  if (variables.response->has_levels() || !analysis.roles.event.empty())
+    request.levels[variables.response->name];
+  if (!request.levels.empty()) request.kind = PartRequest::Kind::levels;
+  return request;
+}
+
+void take_levels(PartRequest& request, const PartAnswer& answer) {
+  for (const auto& [name, levels] : answer.levels) {
+    std::vector<std::pair<double, std::string>> order;
+    for (const auto& [label, level] : levels) {
+      if (level.used) order.emplace_back(level.key, label);
+    }
+    std::sort(order.begin(), order.end());
+    for (auto& [key, label] : order) request.levels[name].push_back(std::move(label));
+  }
+  request.kind = PartRequest::Kind::summary;
+}
+
+/// Takes the shift from the first part that has a usable row, and decides how blocks are laid out.
+void fix_layout(PartRequest& request, const Frame& first_part, const Analysis& analysis,
+                const Ask& ask) {
+  const Dataset first = dataset_of(first_part, analysis, request);
+  if (first.design().layout().levels == nullptr) request.planned_rows = 0;
+  if (first.design().count() > 0) {
+    request.shift = shift_of(first);
+    return;
+  }
+  PartRequest for_shift = request;
+  for_shift.kind = PartRequest::Kind::shift;
+  request.shift = ask(for_shift).shift;
+}
+
+}  // namespace
+
+std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
+                           const FitOptions& options) {
+  require_response(analysis);
+  const Roles& roles = analysis.roles;
+  constexpr Index telling_length = 8;
+  const Timeline timeline =
+      find_timeline(first_part, roles, std::nullopt, outcome_columns(first_part, roles));
+  const bool series = timeline.orders_rows && timeline.periods->repeats() == 0 &&
+                      timeline.periods->count() >= telling_length;
+  if (series || (timeline.time != nullptr && !roles.time.empty()))
+    return fmt::format("the rows are ordered in time by '{}'", timeline.time->name);
+  if (options.residuals) return "residuals are asked for";
+  std::vector<std::string> terms = roles.predictors;
+  terms.insert(terms.end(), roles.unpenalized.begin(), roles.unpenalized.end());
+  terms.insert(terms.end(), {roles.response, roles.offset, roles.weights, analysis.folds.given});
+  for (const std::string& term : terms) {
+    if (looks_back(first_part, term)) return fmt::format("{} uses earlier rows", term);
+  }
+  for (const catalogue::Parameter& parameter :
+       catalogue::parse_method(options.method, analysis.methods).parameters) {
+    if (parameter.tuning == catalogue::Tuning::loocv)
+      return "leave-one-out visits each row for each candidate";
+    const bool plain_folds = analysis.family == Family::gaussian && !gives_group(roles) &&
+                             analysis.folds.given.empty() && !roles.frequency_weights;
+    if (parameter.tuning && !plain_folds)
+      return "only a linear model's random folds can be summarised";
+  }
+  return "";
+}
+
+SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
+                           const FitOptions& options, const Ask& ask) {
+  using Kind = PartRequest::Kind;
+  require_no(needs_all_rows(first_part, analysis, options));
+  // The first part nearly always shows the right terms, so the pass for the profile works on those.
+  PartRequest guess;
+  std::optional<PartAnswer> answer;
+  try {
+    std::vector<Note> unused;
+    guess = terms_of(first_part, analysis, profile_of(first_part, analysis.roles), unused);
+    if (guess.kind == Kind::summary) fix_layout(guess, first_part, analysis, ask);
+    guess.with_profile = true;
+    answer = ask(guess);
+  } catch (const InputError&) {
+    // The guess may be the cause. If it is not, the same refusal comes again below.
+    answer.reset();
+  }
+  const TableProfile whole = answer ? std::move(answer->profile) : ask({Kind::profile}).profile;
+  require_no(possible_time(first_part, analysis.roles, whole));
+
+  SharedTerms terms;
+  PartRequest& request = terms.request;
+  request = terms_of(first_part, analysis, whole, terms.notes);
+  if (request.predictors != guess.predictors || request.levels != guess.levels) answer.reset();
+  if (request.kind == Kind::levels) {
+    if (!answer) answer = ask(request);
+    take_levels(request, *answer);
+    request.planned_rows = answer->missing.rows - answer->missing.dropped;
+  } else if (answer) {
+    request.shift = guess.shift;
+    terms.summary = std::move(answer);
+    return terms;
+  }
+  fix_layout(request, first_part, analysis, ask);
+  return terms;
+}
+
+}  // namespace ridgelab
