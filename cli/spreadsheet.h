@@ -1,10 +1,10 @@
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <map>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace ridgelab::cli {
@@ -16,7 +16,10 @@ struct CellStyle {
   std::string_view alignment = "left";
   bool underlined = false;
 
-  auto operator<=>(const CellStyle&) const = default;
+  bool operator<(const CellStyle& other) const {
+    return std::tie(pattern, bold, alignment, underlined) <
+           std::tie(other.pattern, other.bold, other.alignment, other.underlined);
+  }
 };
 
 /// Writes an .xlsx file (ECMA-376 part 1, SpreadsheetML) a cell at a time, from left to right.
