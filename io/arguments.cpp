@@ -62,12 +62,16 @@ void read_arguments(Keys& keys, CompareOptions& options) {
   keys.read("test_last", options.test_last);
 }
 
-void read_arguments(Keys& keys, DiagnoseOptions& options) { keys.read("depth", options.depth); }
+void read_arguments(Keys& keys, DiagnoseOptions& options) {
+  keys.read("depth", options.depth);
+  keys.read("term_of", options.term_of);
+}
 
 void read_arguments(Keys& keys, PredictOptions& options) {
   keys.read("interval", options.interval);
   keys.read("level", options.level);
   keys.read("link", options.link);
+  keys.read("weights", options.weights);
   keys.read("new_levels", options.new_levels);
   keys.read("keep", options.keep);
   keys.read("threads", options.run.threads);

@@ -30,7 +30,7 @@ Request<FitOptions> fit_request(std::string_view arguments);
 Request<PathOptions> path_request(std::string_view arguments);
 /// Also methods, test_share, test_last.
 Request<CompareOptions> compare_request(std::string_view arguments);
-/// Also depth: "vif", "standard" or "all".
+/// Also depth: "vif", "standard" or "all"; and term_of.
 Request<DiagnoseOptions> diagnose_request(std::string_view arguments);
 
 /// From interval, level, link, new_levels, keep, threads.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <unordered_set>
 
@@ -28,6 +29,21 @@ void add_unreadable(Frame& frame, const std::string& name) {
 
 bool has_column(const Frame& frame, std::string_view name) {
   return std::ranges::find(frame.columns, name, &Column::name) != frame.columns.end();
+}
+
+std::optional<std::string> column_holding(const Frame& frame, const Column& variable) {
+  const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  const bool named = !variable.name.empty();
+  for (const Column& column : frame.columns) {
+    if ((named && column.name != variable.name) || column.levels != variable.levels) continue;
+    bool varies = false;
+    std::ptrdiff_t row = 0;
+    for (; row < frame.rows && same(column[row], variable[row]); ++row) {
+      varies = varies || !same(column[row], column[0]);
+    }
+    if (row == frame.rows && (named || varies)) return column.name;
+  }
+  return std::nullopt;
 }
 
 std::string name_for_variable(const Frame& frame, const std::string& role, const std::string& own) {

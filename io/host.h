@@ -27,6 +27,10 @@ void add_unreadable(Frame& frame, const std::string& name);
 /// By its exact name.
 bool has_column(const Frame& frame, std::string_view name);
 
+/// The name of the column that a variable given beside the frame is: one with the same values,
+/// and the same name if the variable has one. Constant values alone prove nothing.
+std::optional<std::string> column_holding(const Frame& frame, const Column& variable);
+
 /// A free name for a variable that is given beside the frame. `own` is the name it has, if any.
 std::string name_for_variable(const Frame& frame, const std::string& role, const std::string& own);
 

@@ -93,6 +93,8 @@ struct PredictOptions {
   double level = 0.95;
   /// Predict the linear predictor and not the mean.
   bool link = false;
+  /// The column of the rows' weights, for prediction intervals. Without one they are 1.
+  std::string weights;
   NewLevels new_levels = NewLevels::refuse;
   /// Columns of the data to copy to the front of the table, such as identifiers.
   std::vector<std::string> keep;

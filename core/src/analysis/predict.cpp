@@ -26,6 +26,14 @@ Buffer row_lengths(const Design& design, const Matrix& right, const Run& run) {
   return squares;
 }
 
+/// The standard deviation of a row's own error: sqrt(s2 / w) at weight w.
+double noise(const Model& model, const Column* weights, Index row) {
+  const double weight = weights == nullptr ? 1 : (*weights)[row];
+  if (weight < 0 || (weights != nullptr && (weights->has_levels() || !weights->fault.empty())))
+    refuse("the weights '{}' must be numbers, zero or more", weights->name);
+  return std::sqrt(model.dispersion / weight);
+}
+
 /// The two ends of each row's interval for the linear predictor, offset left out.
 std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictOptions& options) {
   if (model.interval_factor.empty())
@@ -40,10 +48,11 @@ std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictO
   const Buffer errors = row_lengths(design, as_columns(model.interval_factor, size), options.run);
   const Buffer center = design.times(as_columns(model.interval_coefficients, size), options.run);
   std::array<Buffer, 2> ends{center, center};
+  const Column* precisions = options.weights.empty() ? nullptr : &data.at(options.weights);
   for (Index i = 0; i < design.count(); ++i) {
-    const double error = options.interval == Band::prediction
-                             ? std::hypot(errors[i], std::sqrt(model.dispersion))
-                             : errors[i];
+    double error = errors[i];
+    if (options.interval == Band::prediction)
+      error = std::hypot(error, noise(model, precisions, design.rows()[i]));
     ends[0][i] -= multiplier * error;
     ends[1][i] += multiplier * error;
   }

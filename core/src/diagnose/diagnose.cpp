@@ -52,6 +52,35 @@ std::vector<std::string> near_dependences(const Collinearity& x) {
   return sentences;
 }
 
+/// One row of the table of VIFs: a predictor, or the neighbours that make up a larger term.
+struct TermRow {
+  std::string name;
+  Index first = 0;
+  Index width = 0;
+  /// Its places among the columns that vary.
+  std::vector<Index> columns;
+  /// Whether it is a single number, with a slope and a correlation.
+  bool numeric = false;
+};
+
+std::vector<TermRow> term_rows(const Dataset& dataset, const Collinearity& x,
+                               const DiagnoseOptions& options) {
+  const std::vector<Term>& terms = dataset.model().terms;
+  std::vector<TermRow> rows;
+  rows.reserve(terms.size());
+  for (std::size_t t = 0; t < terms.size(); ++t) {
+    const auto larger = options.term_of.find(terms[t].name);
+    const std::string& name = larger == options.term_of.end() ? terms[t].name : larger->second;
+    const auto [first, width] = dataset.columns_of(t);
+    if (rows.empty() || rows.back().name != name) rows.push_back({name, first});
+    TermRow& row = rows.back();
+    row.width += width;
+    row.numeric = row.width == 1 && terms[t].levels.empty();
+    std::ranges::copy(x.columns_of(t), std::back_inserter(row.columns));
+  }
+  return rows;
+}
+
 class Diagnosis {
  public:
   Diagnosis(const Frame& data, const Analysis& analysis)
@@ -67,7 +96,8 @@ class Diagnosis {
     if (dataset_.time_ordered()) serial_ = serial_correlation(decomposer_, *fitted_);
   }
 
-  Result finish(DiagnoseOptions::Depth depth) {
+  Result finish(const DiagnoseOptions& options) {
+    const DiagnoseOptions::Depth depth = options.depth;
     Result result{.notes = design_notes(dataset_, decomposer_, dependence_)};
     if (dataset_.variables().response) add_family_notes(dataset_, sample_, result.notes);
     add_basic_facts(dataset_, decomposer_, result.facts);
@@ -79,7 +109,7 @@ class Diagnosis {
 
     std::vector<std::string> with_intercept = x_.names;
     if (sample_.layout().intercept) with_intercept.insert(with_intercept.begin(), "(Intercept)");
-    result.tables.push_back(term_table());
+    result.tables.push_back(term_table(options));
     result.tables.push_back(conditioning_table(
         "centered", "Condition indices and variance proportions, centred", x_.centered, x_.names));
     result.tables.push_back(conditioning_table(
@@ -103,17 +133,15 @@ class Diagnosis {
     return decomposer;
   }
 
-  [[nodiscard]] Table term_table() const {
+  [[nodiscard]] Table term_table(const DiagnoseOptions& options) const {
     Table table{"terms", "Variance inflation"};
-    const std::vector<Term>& terms = dataset_.model().terms;
-    const bool factors = std::any_of(terms.begin(), terms.end(),
-                                     [](const Term& term) { return term.levels.size() > 2; });
-    for (std::size_t t = 0; t < terms.size(); ++t) {
-      const auto [first, width] = dataset_.columns_of(t);
-      const double vif = x_.inflation(x_.columns_of(t));
-      table.add({{"term", terms[t].name}, {"df", width}, {"vif", vif}, {"tolerance", 1 / vif}});
-      if (factors) table.extend({{"vif_per_df", std::pow(vif, 1 / static_cast<double>(width))}});
-      if (correlations_.size() == 0 || !terms[t].levels.empty()) continue;
+    const std::vector<TermRow> rows = term_rows(dataset_, x_, options);
+    const bool per_df = std::ranges::any_of(rows, [](const TermRow& row) { return row.width > 1; });
+    for (const auto& [name, first, width, columns, numeric] : rows) {
+      const double vif = x_.inflation(columns);
+      table.add({{"term", name}, {"df", width}, {"vif", vif}, {"tolerance", 1 / vif}});
+      if (per_df) table.extend({{"vif_per_df", std::pow(vif, 1 / static_cast<double>(width))}});
+      if (correlations_.size() == 0 || !numeric) continue;
       const double slope = slopes_.size() > 0 && std::isfinite(vif) ? slopes_[first] : kNaN;
       table.extend({{"correlation", correlations_[first]}, {"slope", slope}});
       if (!std::isnan(slope)) table.extend({{"sign_flip", slope * correlations_[first] < 0}});
@@ -229,7 +257,7 @@ Result diagnose(const Frame& data, const Analysis& analysis, const DiagnoseOptio
   // Which columns a fit would penalise does not bear on their collinearity.
   Analysis plain = analysis;
   plain.roles.unpenalized.clear();
-  return Diagnosis(data, plain).finish(options.depth);
+  return Diagnosis(data, plain).finish(options);
 }
 
 }  // namespace ridgelab

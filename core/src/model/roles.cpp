@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
 #include "base/text.h"
 #include "model/lags.h"
@@ -67,7 +68,14 @@ class Assigner {
 
   Variables finish(std::vector<Note>& notes) {
     if (roles_.predictors.empty()) add_the_rest(notes);
-    for (const std::string& text : roles_.predictors) {
+    // They are often the frame's first columns, and a search for each of 20,000 takes seconds.
+    std::size_t next = 0;
+    for (; next < std::min(roles_.predictors.size(), frame_.columns.size()); ++next) {
+      const Column& column = frame_.columns[next];
+      if (column.name != roles_.predictors[next]) break;
+      if (!dropped_.contains(&column)) add(column, profile_of(column));
+    }
+    for (const std::string& text : std::span(roles_.predictors).subspan(next)) {
       if (place_of(text) != variables_.predictors.end())
         refuse("the predictor '{}' is given twice", text);
       add(text);
