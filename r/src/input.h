@@ -63,7 +63,7 @@ class Input {
       values = item_at(values, 0);
     }
     std::string name = io::name_for_variable(frame_, role, own);
-    if (width_of(values) != 1 || Rf_isFrame(values)) {
+    if (width_of(values) != 1 || Rf_inherits(values, "data.frame")) {
       throw InputError("'" + name + "' must have one value a row");
     }
     add_block(Rf_isLogical(values) ? as_doubles(values) : values, {name});
