@@ -51,6 +51,7 @@ void add_read_options(CLI::App& app, ReadOptions& options) {
   add("--decimal", options.decimal, "CHAR", "The decimal mark: . or ,");
   add("--encoding", options.encoding, "NAME", "The text encoding, such as windows-1250");
   add("--date-order", options.date_order, "ORDER", "How to read 01/02/2024: dmy or mdy");
+  add("--totals", options.totals, "ACTION", "For rows that may be totals: keep or drop");
   add_whole(app, "--header", options.header, "The row that holds the column names; 0 for none")
       ->type_name("ROW");
   add_list(app, "--missing", options.missing, "A missing-value code, such as -999; repeatable")

@@ -27,6 +27,15 @@ std::FILE* unnamed_file() {
   return fdopen(descriptor, "w+b");
 }
 
+/// Tapes, `tar` and some servers pad a file with zeros.
+bool only_zeros_from(const Bytes& bytes, std::size_t offset) {
+  constexpr std::size_t step = 512;
+  for (; offset < bytes.size(); offset += step) {
+    if (bytes.read(offset, step).find_first_not_of('\0') != std::string::npos) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Bytes Bytes::open(const std::string& path) {
@@ -106,7 +115,7 @@ Bytes gunzip(const Bytes& packed) {
     unpacked.append({out.data(), transfer_size - stream.avail_out});
     require_expansion(offset, unpacked.size());
     if (status == Z_STREAM_END) {
-      if (stream.avail_in == 0 && offset == packed.size()) return unpacked;
+      if (only_zeros_from(packed, offset - stream.avail_in)) return unpacked;
       inflateReset(&stream);  // bgzip and `cat` write several members.
     }
   }

@@ -22,10 +22,13 @@ Input::Input(Bytes bytes, std::string path, ReadOptions options)
     : bytes_(std::move(bytes)), path_(std::move(path)), options_(std::move(options)) {
   require_either("--decimal", options_.decimal, ".", ",");
   require_either("--date-order", options_.date_order, "dmy", "mdy");
+  require_either("--totals", options_.totals, "keep", "drop");
   if (is_gzip(bytes_)) bytes_ = gunzip(bytes_);
   if (is_zip(bytes_)) return;
-  if (!options_.sheet.empty()) refuse("--sheet was given, but the file is not an .xlsx workbook");
-  if (package_of(bytes_)) return;
+  const std::optional<Package> package = package_of(bytes_);
+  if (!options_.sheet.empty() && package != Package::sas_transport)
+    refuse("--sheet was given, but the file is not an .xlsx workbook or a SAS transport file");
+  if (package) return;
   require_text(bytes_, !options_.encoding.empty());
   chunks_ = std::make_unique<Chunks>(std::move(bytes_), options_);
 }

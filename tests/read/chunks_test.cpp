@@ -53,11 +53,8 @@ TEST(Chunks, TheLastRowCanChangeHowTheFirstIsRead) {
   EXPECT_EQ(streamed("g,y\n" + many_rows("NA,1\n") + "a,1\n", 999), many_rows("NA 1\n") + "a 1\n");
   EXPECT_EQ(streamed("day,y\n" + many_rows("1/2/1970,1\n") + "1/13/1970,1\n", 999),
             many_rows("1 1\n") + "12 1\n");
-  EXPECT_EQ(streamed("g,y\n" + many_rows("Mer,1\n") +
-                         "P\xea"
-                         "che,1\n",
-                     999),
-            many_rows("Mer 1\n") + "Pêche 1\n");
+  EXPECT_EQ(streamed("g,y\n" + many_rows("Mer,1\n") + "20 \260C,1\n", 999),
+            many_rows("Mer 1\n") + "20 °C 1\n");
 }
 
 TEST(Chunks, MessagesNameTheRowOfTheFile) {

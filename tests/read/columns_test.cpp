@@ -60,6 +60,20 @@ TEST(Columns, TheOrderOfDayAndMonthIsNeverGuessed) {
   EXPECT_EQ(read_bytes(text).frame.at("day").kind, Column::Kind::date);
 }
 
+TEST(Columns, SpansOfYearsAreDatesUnlessTheyRecur) {
+  const auto years = [](const std::vector<std::string>& cells) {
+    std::string text = "year,y\n";
+    for (const std::string& cell : cells) text += cell + ",1\n";
+    return read_bytes(text);
+  };
+  EXPECT_THAT(values_of(years({"1999-00", "2000-01", "FY 2001/2002", "2012–13"}), "year"),
+              ElementsAre(10592, 10957, 11323, 15340));
+  EXPECT_THAT(values_of(years({"2001-01", "2001-02"}), "year"), ElementsAre(11323, 11354));
+  EXPECT_THAT(years({"2010-11", "2009-10", "2010-11"}).frame.at("year").levels,
+              ElementsAre("2009-10", "2010-11"));
+  EXPECT_THAT(years({"2012-01", "2012-13"}).frame.at("year").fault, HasSubstr("span of years"));
+}
+
 TEST(Columns, SlipsOfCaseAreOneLevelButCodesAreNot) {
   const Data data = read_bytes(
       "side,gene,ok,café,y\nSouth,AA,true,é,1\nsouth,Aa,False,e\u0301,2\nSouth,aa,TRUE,é,3\n");

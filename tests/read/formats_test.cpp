@@ -14,23 +14,29 @@ const std::string farms = RIDGELAB_TEST_FILES "/farms";
 
 Data read_data(const std::string& path) { return Input(Bytes::open(path), path, {}).read_whole(); }
 
-std::string content_of(const std::string& path) {
-  const Bytes bytes = Bytes::open(path);
-  return bytes.read(0, bytes.size());
+/// The farms, whose regions are coded in an order of their own.
+void expect_coded_farms(Data data) {
+  const Data csv = read_data(farms + ".csv");
+  EXPECT_THAT(data.frame.at("region").levels, ElementsAre("South", "Île", "North"));
+  EXPECT_THAT(data.frame.at("region").codes, ElementsAre(1, 2, 3));
+  EXPECT_EQ(cells_of(data, "region"), cells_of(csv, "region"));
+  data.frame.columns.at(2) = csv.frame.at("region");
+  EXPECT_EQ(dump(data.frame), dump(csv.frame));
 }
 
 TEST(Formats, FilesFromRAndLibreOfficeGiveTheFrameOfTheCsv) {
   const Data csv = read_data(farms + ".csv");
   EXPECT_THAT(values_of(csv, "rain"), ElementsAre(1234.5, 0.1, IsNan(), -17.25, 2.675, 1e-7));
   EXPECT_THAT(csv.frame.at("region").levels, ElementsAre("North", "South", "Île"));
-  for (const char* ending :
-       {"-table.txt", "-semicolons.csv.gz", ".xlsx", ".sav", ".dta", ".sas7bdat", ".xpt"}) {
+  for (const char* ending : {"-table.txt", "-semicolons.csv.gz", ".xlsx", ".sas7bdat", ".xpt"}) {
     EXPECT_EQ(dump(read_data(farms + ending).frame), dump(csv.frame)) << ending;
   }
+  expect_coded_farms(read_data(farms + ".sav"));
+  expect_coded_farms(read_data(farms + ".dta"));
 }
 
 TEST(Formats, AFileCutShortIsRefused) {
-  for (const char* ending : {"-semicolons.csv.gz", ".xlsx", ".sav", ".dta", ".sas7bdat"}) {
+  for (const char* ending : {"-semicolons.csv.gz", ".xlsx", ".sav", ".dta", ".sas7bdat", ".xpt"}) {
     const std::string whole = content_of(farms + ending);
     EXPECT_NE(complaint(whole.substr(0, whole.size() * 9 / 10)), "") << ending;
   }
@@ -44,12 +50,15 @@ TEST(Formats, StandardInput) {
   dup2(before, STDIN_FILENO);
   close(file);
   close(before);
-  EXPECT_EQ(dump(data.frame), dump(read_data(farms + ".csv").frame));
+  expect_coded_farms(data);
 }
 
 TEST(Formats, GzipMembersAreJoined) {
   const std::string member = content_of(farms + "-semicolons.csv.gz");
   EXPECT_EQ(gunzip(Bytes(member + member)).size(), 2 * gunzip(Bytes(member)).size());
+  const std::string padded = member + std::string(100'000, '\0');
+  EXPECT_EQ(gunzip(Bytes(padded)).size(), gunzip(Bytes(member)).size());
+  EXPECT_THAT(complaint(padded + "x"), HasSubstr("damaged"));
 }
 
 TEST(Formats, BytesSurviveTheMoveToATemporaryFile) {
@@ -87,7 +96,7 @@ TEST(Formats, SasLabelsComeFromTheCatalogueBesideTheFile) {
   readstat_writer_free(writer);
   std::fclose(catalogue);
 
-  EXPECT_EQ(dump(read_data(stem + ".sas7bdat").frame), dump(read_data(farms + ".csv").frame));
+  expect_coded_farms(read_data(stem + ".sas7bdat"));
   std::filesystem::remove(stem + ".sas7bcat");
   EXPECT_THAT(values_of(read_data(stem + ".sas7bdat"), "region"),
               ElementsAre(1, 2, 3, 1, IsNan(), 2));

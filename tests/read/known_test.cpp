@@ -7,13 +7,6 @@ using Known = KnownColumn::Kind;
 
 ReadOptions knowing(std::vector<KnownColumn> columns) { return {.known = std::move(columns)}; }
 
-std::vector<std::string> cells_of(const Data& data, const std::string& name) {
-  EXPECT_EQ(data.frame.at(name).fault, "");
-  std::vector<std::string> cells(data.frame.rows);
-  for (std::ptrdiff_t i = 0; i < data.frame.rows; ++i) cells[i] = shown(data.frame.at(name), i);
-  return cells;
-}
-
 TEST(Known, EveryRowOfDataGivesARow) {
   const ReadOptions options = knowing({{"f", Known::factor, {"average", "mild"}}, {"x"}});
   const Data data = read_bytes("f,x\n,\nmild,1\n,\n\nmild,2\naverage,3\n", options);
@@ -24,6 +17,15 @@ TEST(Known, EveryRowOfDataGivesARow) {
               ElementsAre("1", "NA", "3"));
   EXPECT_THAT(cells_of(read_bytes("id,x\na,1\nb,2\nTotal,3\n", knowing({{"x"}})), "x"),
               ElementsAre("1", "2", "3"));
+}
+
+TEST(Known, ATotalThatTheModelCannotTakeKeepsItsPlace) {
+  const std::string text = "f,x\na,1.5\nb,2.25\nTotal,3.75\n";
+  EXPECT_THAT(cells_of(read_bytes(text, knowing({{"f", Known::factor, {"a", "b"}}, {"x"}})), "x"),
+              ElementsAre("1.5", "2.25", "NA"));
+  EXPECT_THAT(
+      cells_of(read_bytes(text, knowing({{"f", Known::factor, {"a", "b", "Total"}}, {"x"}})), "x"),
+      ElementsAre("1.5", "2.25", "3.75"));
 }
 
 TEST(Known, TitlesUnitsAndNotesAreNotData) {

@@ -36,6 +36,18 @@ inline std::string shown(const Column& column, std::ptrdiff_t row) {
   return Cell{.type = Cell::Type::number, .value = column[row]}.spelling();
 }
 
+inline std::vector<std::string> cells_of(const Data& data, const std::string& name) {
+  EXPECT_EQ(data.frame.at(name).fault, "");
+  std::vector<std::string> cells(data.frame.rows);
+  for (std::ptrdiff_t i = 0; i < data.frame.rows; ++i) cells[i] = shown(data.frame.at(name), i);
+  return cells;
+}
+
+inline std::string content_of(const std::string& path) {
+  const Bytes bytes = Bytes::open(path);
+  return bytes.read(0, bytes.size());
+}
+
 /// All that the core can see of a frame.
 inline std::string dump(const Frame& frame) {
   std::string text;

@@ -87,6 +87,18 @@ TEST(Text, Headers) {
   EXPECT_THAT(values_of(read_bytes("x,,y\n1,2,3\n"), "V2"), ElementsAre(2));
 }
 
+TEST(Text, NamesMayTakeTwoRows) {
+  const auto names = [](const std::string& head) {
+    std::string all;
+    const Data data = read_bytes(head + "1,2,3,4,5\n6,7,8,9,0\n");
+    for (const Column& column : data.frame.columns) all += column.name + "|";
+    return all;
+  };
+  EXPECT_EQ(names("y,Weather,,Soil,\n,rain,temp,ph,clay\n"), "y|rain|temp|ph|clay|");
+  EXPECT_EQ(names("y,Wheat,,Rye,\n,area,price,area,price\n"),
+            "y|Wheat area|Wheat price|Rye area|Rye price|");
+}
+
 TEST(Text, Quotes) {
   const Data data = read_bytes("g,y\n\"a,\"\"b\"\"\r\nc\",1\n5\" pipe,2\n\"so\" called,3\n");
   EXPECT_THAT(data.frame.at("g").levels, ElementsAre("\"so\" called", "5\" pipe", "a,\"b\"\nc"));
@@ -113,9 +125,9 @@ TEST(Text, ARowOfAnotherLengthIsRefused) {
 }
 
 TEST(Text, Encodings) {
-  EXPECT_THAT(values_of(read_bytes("x; P\xea"
-                                   "che\n1;2\n"),
-                        "Pêche"),
+  EXPECT_THAT(values_of(read_bytes("x;temp \xb0"
+                                   "C\n1;2\n"),
+                        "temp °C"),
               ElementsAre(2));
   EXPECT_THAT(values_of(read_bytes("\xff\xfe\xe9\0\t\0y\0\n\0"
                                    "1\0\t\0"
@@ -131,6 +143,34 @@ TEST(Text, Encodings) {
               ElementsAre(1));
   EXPECT_THAT(complaint("\xb3,y\n1,2\n", {.encoding = "utf-8"}), HasSubstr("byte 1"));
   EXPECT_THAT(complaint("x,y\n1,2\n", {.encoding = "elvish"}), HasSubstr("unknown encoding"));
+}
+
+TEST(Text, ACodePageIsReadRightOrRefused) {
+  struct Case {
+    std::string encoding, bytes, name;
+    bool detected;
+  };
+  for (const auto& [encoding, bytes, name, detected] : std::vector<Case>{
+           {"cp1252", "Gr\366\337e der Fl\344che", "Größe der Fläche", true},
+           {"cp1252", "P\352che", "Pêche", false},
+           {"cp1252", "Malm\366 \305rhus", "Malmö Århus", false},
+           {"cp1250", "d\263ugo\234\346", "długość", false},
+           {"cp932", "\202\244\202\350\202\240\202\260\202\314\215\207\214v\213\340\212z",
+            "うりあげの合計金額", true},
+           {"cp932", "\202\244\202\350\202\240\202\260\202\314\215\207\214v\213\340\212z\207@",
+            "うりあげの合計金額①", false},
+           {"cp874", "\302\315\264\242\322\302\242\315\247\250\321\247\313\307\321\264",
+            "ยอดขายของจังหวัด", true},
+       }) {
+    SCOPED_TRACE(name);
+    const std::string text = bytes + ",y\n1,2\n";
+    EXPECT_THAT(values_of(read_bytes(text, {.encoding = encoding}), name), ElementsAre(1));
+    if (detected || complaint(text).empty()) {
+      EXPECT_THAT(values_of(read_bytes(text), name), ElementsAre(1));
+    } else {
+      EXPECT_THAT(complaint(text), HasSubstr("--encoding"));
+    }
+  }
 }
 
 TEST(Text, Limits) {

@@ -62,7 +62,8 @@ Data column_of(std::vector<std::string> cells, bool from_1904 = false) {
       "</t></r><r><t>te_x0078_t</t></r><rPh><t>no</t></rPh></si></sst>",
       "<styleSheet><numFmts><numFmt numFmtId='164' formatCode='d/m/yy'/>"
       "<numFmt numFmtId='165' formatCode='[Red]0.0\"days\"'/></numFmts><cellXfs><xf numFmtId='0'/>"
-      "<xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='165'/></cellXfs></styleSheet>",
+      "<xf numFmtId='14'/><xf numFmtId='164'/><xf numFmtId='165'/>"
+      "<xf numFmtId='34'/><xf numFmtId='81'/></cellXfs></styleSheet>",
       from_1904);
   for (std::string& cell : cells) cell.insert(0, "<c><v>1</v></c>");
   cells.insert(cells.begin(), text_cell("y") + text_cell("x"));
@@ -98,9 +99,44 @@ TEST(Workbook, Cells) {
               HasSubstr("'#REF!' in row 3"));
 }
 
+TEST(Workbook, DatesAndTimesOfEveryLocale) {
+  EXPECT_THAT(values_of(column_of({"<c s='4'><v>25569</v></c>", "<c s='5'><v>25570</v></c>"}), "x"),
+              ElementsAre(0, 1));
+  EXPECT_THAT(
+      values_of(column_of({"<c t='d'><v>06:00:00</v></c>", "<c t='d'><v>T18:00:00</v></c>"}), "x"),
+      ElementsAre(0.25, 0.75));
+}
+
+TEST(Workbook, EscapesAreDecoded) {
+  EXPECT_THAT(cells_of(column_of({text_cell("caf_x00E9_"), text_cell("_xD83C__xDF3E__x6771_"),
+                                  text_cell("_x005F_x0041_"), text_cell("a_xD83C_ _x12")}),
+                       "x"),
+              ElementsAre("café", "🌾東", "_x0041_", "a_xD83C_ _x12"));
+}
+
+TEST(Workbook, AFormulaWithNoResultFaultsOnlyItsColumn) {
+  const Data data = column_of({"<c><f>1+1</f></c>", "<c><v>3</v></c>"});
+  EXPECT_THAT(data.frame.at("x").fault,
+              AllOf(HasSubstr("'=1+1' in row 2"), HasSubstr("no saved result")));
+  EXPECT_THAT(values_of(data, "y"), ElementsAre(1, 1));
+}
+
+TEST(Workbook, ACellMergedDownHoldsForEachRow) {
+  std::string xml = sheet_xml(
+      {text_cell("side") + text_cell("Weather"), "<c/>" + text_cell("rain") + text_cell("temp"),
+       text_cell("North") + "<c><v>1</v></c><c><v>2</v></c>", "<c/><c><v>3</v></c><c><v>5</v></c>",
+       "", "<c/><c><v>7</v></c><c><v>4</v></c>"});
+  xml.insert(xml.find("</worksheet>"),
+             "<mergeCells><mergeCell ref='A1:A2'/><mergeCell ref='B1:C1'/><mergeCell "
+             "ref='A3:A4'/></mergeCells>");
+  const Lookups lookups("", "", false);
+  const Sheet sheet(xml, lookups);
+  EXPECT_THAT(cells_of(sheet.read({}), "side"), ElementsAre("North", "North", "NA"));
+  EXPECT_THAT(cells_of(sheet.read({.known = std::vector<KnownColumn>{{"temp"}}}), "temp"),
+              ElementsAre("2", "5", "NA", "4"));
+}
+
 TEST(Workbook, Refusals) {
-  EXPECT_THAT([] { column_of({"<c r='B2'><f>1+1</f></c>"}); },
-              testing::ThrowsMessage<InputError>(HasSubstr("cell B2 has no saved result")));
   EXPECT_THROW(column_of({"<c t='s'><v>1</v></c>"}), InputError);
   EXPECT_THROW(column_of({"<c r='ZZZZZZ1'><v>1</v></c>"}), InputError);
   std::vector<std::string> sparse(300);

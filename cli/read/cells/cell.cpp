@@ -49,6 +49,7 @@ Meaning interpret_text(std::string_view text) {
 }
 
 Meaning interpret_value(const Cell& cell) {
+  if (cell.type == Cell::Type::unsaved_formula) return {.form = Form::unsaved};
   if (std::isnan(cell.value)) return {.form = Form::missing};
   if (std::isinf(cell.value)) return {.form = Form::infinite};
   return {cell.type == Cell::Type::date ? Form::date : Form::whole, cell.value, cell.value};
@@ -57,7 +58,7 @@ Meaning interpret_value(const Cell& cell) {
 }  // namespace
 
 std::string Cell::spelling() const {
-  if (type == Type::text) return std::string(text);
+  if (type == Type::text || type == Type::unsaved_formula) return std::string(text);
   return type == Type::date ? iso_date(value) : fmt::format("{}", value);
 }
 

@@ -13,7 +13,7 @@ constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 /// One entry of a table in any format: trimmed text, or a value that the format has typed.
 struct Cell {
-  enum class Type : std::uint8_t { text, number, date };
+  enum class Type : std::uint8_t { text, number, date, unsaved_formula };
 
   std::string_view text;
   Type type = Type::text;
@@ -32,13 +32,16 @@ enum class Form : std::uint8_t {
   comma,           ///< 1,5 or 1.234,5
   comma_or_group,  ///< 1,234
   infinite,
-  date,          ///< 2024-01-31 or 31 Jan 2024
-  day_first,     ///< 31/01/2024
-  month_first,   ///< 1/31/2024
-  either_first,  ///< 01/02/2024
-  quantity,      ///< 12 kg
+  date,           ///< 2024-01-31 or 31 Jan 2024
+  year_span,      ///< 2023-24, a fiscal year or a season
+  month_or_span,  ///< 2009-10
+  day_first,      ///< 31/01/2024
+  month_first,    ///< 1/31/2024
+  either_first,   ///< 01/02/2024
+  quantity,       ///< 12 kg
   word,
   error,    ///< #DIV/0!
+  unsaved,  ///< a formula whose result the workbook does not hold
   absence,  ///< "none": missing among numbers, but a level among words
   missing,
 };
@@ -46,13 +49,16 @@ constexpr auto form_count = static_cast<std::size_t>(Form::missing) + 1;
 
 constexpr bool is_number(Form form) { return form <= Form::infinite; }
 constexpr bool is_date(Form form) { return form >= Form::date && form <= Form::either_first; }
+constexpr bool is_year_span(Form form) {
+  return form == Form::year_span || form == Form::month_or_span;
+}
 constexpr bool is_word(Form form) { return form == Form::word || form == Form::quantity; }
 
 struct Meaning {
   Form form = Form::word;
   /// With a decimal point, or with the day first.
   double usual = no_value;
-  /// With a decimal comma, or with the month first.
+  /// With a decimal comma, with the month first, or as a span of years.
   double other = no_value;
   /// A percent or currency sign, or what follows the number in a quantity.
   std::string unit;

@@ -135,6 +135,22 @@ double time_of_day(std::string_view text) {
   return (seconds - zone_offset(time.rest)) / seconds_per_day;
 }
 
+/// A fiscal year or a season, such as "2023-24" or "FY 2023/2024", is dated by its first year.
+Meaning parse_year_span(std::string_view text) {
+  const bool fiscal = text.starts_with("fy");
+  const DateParts first = DateParts::match(text.substr(fiscal ? 2 : 0), {fiscal ? "_Y" : "Y"});
+  std::string_view rest = first.rest;
+  const std::size_t dash = rest.starts_with("–") ? std::string_view("–").size() : 1;
+  if (!first || (dash == 1 && !rest.starts_with('-') && !rest.starts_with('/'))) return {};
+  rest.remove_prefix(dash);
+  const std::string next = std::to_string(first.year + 1);
+  if (rest != next && rest != next.substr(2)) return {};
+  const double start = day_number(first.year, 1, 1);
+  const double month = day_number(first.year, (first.year + 1) % 100, 1);
+  if (std::isnan(month) || rest == next || fiscal) return {Form::year_span, start, start};
+  return {Form::month_or_span, month, start};
+}
+
 }  // namespace
 
 double day_number(int year, int month, int day) {
@@ -146,6 +162,7 @@ double day_number(int year, int month, int day) {
 Meaning parse_date(std::string_view text) {
   constexpr std::size_t shortest = 6;
   if (text.size() < shortest) return {};
+  if (Meaning span = parse_year_span(text); is_date(span.form)) return span;
   if (const DateParts date =
           DateParts::match(text, {"Y/M/D", "D_N_y", "N_D_Y", "Y_N_D", "D.M.Y", "N_Y", "N-y", "Y_N",
                                   "Y/M", "YmM", "M/Y", "Y_qQ", "qQ_Y"})) {

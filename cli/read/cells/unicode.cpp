@@ -65,6 +65,12 @@ std::string caseless(std::string_view text) {
   return mapped(text, UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD);
 }
 
+std::string encoded(char32_t point) {
+  std::array<utf8proc_uint8_t, 4> units{};
+  const auto length = utf8proc_encode_char(static_cast<utf8proc_int32_t>(point), units.data());
+  return {units.begin(), units.begin() + length};
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
   std::size_t length = std::min(text.size(), longest);

@@ -17,6 +17,9 @@ std::string composed(std::string_view text);
 /// The same for texts that differ only in case or in the width of their letters.
 std::string caseless(std::string_view text);
 
+/// A code point as UTF-8.
+std::string encoded(char32_t point);
+
 /// Short and on one line, to be quoted in a message.
 std::string excerpt(std::string_view text);
 

@@ -49,7 +49,8 @@ int on_variable(int /*index*/, readstat_variable_t* variable, const char* labels
         {.name = composed(text_of(readstat_variable_get_name(variable))),
          .format = folded(text_of(readstat_variable_get_format(variable))),
          .label_set = text_of(labels),
-         .is_text = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING});
+         .is_text = readstat_variable_get_type_class(variable) == READSTAT_TYPE_CLASS_STRING,
+         .width = readstat_variable_get_storage_width(variable)});
     require_columns(loading.dataset.variables.size());
   });
 }

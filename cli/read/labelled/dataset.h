@@ -17,9 +17,13 @@ struct Variable {
   std::string format;
   std::string label_set;
   bool is_text = false;
+  /// The bytes that each value takes in the file.
+  std::size_t width = 0;
   /// One of these is filled. Missing values of every sort are NaN or empty.
   std::vector<double> numbers;
   std::vector<std::string> texts;
+
+  [[nodiscard]] std::size_t size() const { return numbers.size() + texts.size(); }
 };
 
 struct LabelSet {

@@ -7,9 +7,8 @@
 
 namespace ridgelab::cli {
 
-/// Reads an SPSS, Stata or SAS file as the table that the package would export with its labels.
-/// The path is where to look for a SAS catalogue.
+/// Reads an SPSS, Stata or SAS file. The path is where to look for a SAS catalogue.
 Data read_labelled(const Bytes& bytes, Package package, const std::string& path,
-                   ReadOptions options);
+                   const ReadOptions& options);
 
 }  // namespace ridgelab::cli

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "cli/read/limits.h"
 #include "cli/read/table/known.h"
+#include "cli/read/totals/totals.h"
 #include "ridgelab/parallel.h"
 
 namespace ridgelab::cli {
@@ -103,12 +104,22 @@ Data tabulate(const std::vector<std::string>& names, std::ptrdiff_t rows,
               const ReadOptions& options, const std::function<void(BlockScan&)>& fill) {
   require_columns(names.size());
   constexpr std::array<std::ptrdiff_t, 1> one_chunk{};
+  std::optional<std::vector<std::ptrdiff_t>> totals;
+  std::vector<Note> notes;
   for (Plan guess{.columns = std::vector<Reading>(names.size())};;) {
-    BlockScan scan(guess, options, rows);
+    BlockScan scan(guess, options, rows,
+                   totals ? ScanOptions{.totals = *totals} : ScanOptions{.traced = true});
     fill(scan);
     Plan plan = make_plan(scan.finish(), {names, options, 0, one_chunk});
-    if (plan.converts_like(guess))
-      return {stack({std::move(scan.block)}, plan, options.run), plan.notes};
+    bool settled = plan.converts_like(guess);
+    if (settled && !totals) {
+      totals = find_totals({1, [&](std::ptrdiff_t) { return scan.block; }, plan}, options, notes);
+      settled = totals->empty();
+    }
+    if (settled) {
+      notes.insert(notes.end(), plan.notes.begin(), plan.notes.end());
+      return {stack({std::move(scan.block)}, plan, options.run), notes};
+    }
     guess = std::move(plan);
   }
 }

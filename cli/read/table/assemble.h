@@ -13,8 +13,8 @@ Frame view(Block block, const Plan& plan);
 /// Stacks blocks into a frame whose columns are contiguous, freeing each when it has been copied.
 Frame stack(std::vector<Block> blocks, const Plan& plan, const Run& run);
 
-/// Reads a table whose cells are at hand. `fill` adds every row to the scan, and is called a
-/// second time if the first shows that not all columns are plain numbers.
+/// Reads a table whose cells are at hand. `fill` adds every row to the scan, and is called again
+/// if not all columns are plain numbers, or if some rows are totals.
 Data tabulate(const std::vector<std::string>& names, std::ptrdiff_t rows,
               const ReadOptions& options, const std::function<void(BlockScan&)>& fill);
 

@@ -41,6 +41,7 @@ double ColumnScan::add(const Cell& cell, std::ptrdiff_t row) {
     }
     record(meaning, cell, row);
     if (!as_text && !is_word(meaning.form)) {
+      if (is_year_span(meaning.form)) ++tally_.spellings[cell.spelling()];
       ++tally_.counts.at(static_cast<std::size_t>(meaning.form));
       return reading_->other ? meaning.other : meaning.usual;
     }
@@ -48,6 +49,10 @@ double ColumnScan::add(const Cell& cell, std::ptrdiff_t row) {
     entry = entries_.try_emplace(cell.spelling(), Entry{meaning.form, code, 0}).first;
   }
   ++entry->second.count;
+  if (labels_ != nullptr) {
+    if (const Summary summary = summary_of(cell.text); summary != Summary::none)
+      labels_->push_back({row, summary, std::string(cell.text)});
+  }
   return as_text ? entry->second.code : no_value;
 }
 
@@ -57,6 +62,13 @@ bool ColumnScan::is_level(const Cell& cell) const {
   if (known == nullptr || cell.type != Cell::Type::text) return false;
   return known->kind == KnownColumn::Kind::identifier ||
          std::ranges::find(known->levels, cell.text) != known->levels.end();
+}
+
+/// Where the columns are known, only a word that its column cannot hold can mark a total.
+Summary ColumnScan::summary_of(std::string_view word) const {
+  const Summary summary = summary_named(word);
+  if (summary == Summary::none || !options_->known) return summary;
+  return reading_->known == nullptr || is_level({.text = word}) ? Summary::none : summary;
 }
 
 void ColumnScan::record(const Meaning& meaning, const Cell& cell, std::ptrdiff_t row) {
@@ -88,7 +100,9 @@ Tally ColumnScan::finish(std::vector<std::string>& spellings) {
   for (const auto& [text, entry] : entries_) {
     std::string spelling = composed(text);
     tally_.counts.at(static_cast<std::size_t>(entry.form)) += entry.count;
-    if (is_word(entry.form) && tally_.spellings.size() <= Tally::most_spellings) {
+    tally_.summaries.at(static_cast<std::size_t>(summary_of(text))) += entry.count;
+    if ((is_word(entry.form) || is_year_span(entry.form)) &&
+        tally_.spellings.size() <= Tally::most_spellings) {
       tally_.spellings[spelling] += entry.count;
     }
     if (as_text) spellings[static_cast<std::size_t>(entry.code)] = std::move(spelling);
@@ -99,10 +113,27 @@ Tally ColumnScan::finish(std::vector<std::string>& spellings) {
 }
 
 BlockScan::BlockScan(const Plan& plan, const ReadOptions& options, std::ptrdiff_t most_rows,
-                     std::ptrdiff_t chunk) {
+                     const ScanOptions& scan)
+    : scan_(scan), keeps_places_(options.known) {
   block.values = uninitialized_values(most_rows * std::ssize(plan.columns));
   columns.reserve(plan.columns.size());
-  for (const Reading& reading : plan.columns) columns.emplace_back(reading, options, chunk);
+  for (const Reading& reading : plan.columns) {
+    ColumnScan& column = columns.emplace_back(reading, options, scan.chunk);
+    if (scan.traced) column.trace(block.labels);
+  }
+}
+
+void BlockScan::pass_row(std::ptrdiff_t number) {
+  if (!keeps_places_) return;
+  std::fill_n(next_row(), columns.size(), no_value);
+  keep_row(number);
+}
+
+void BlockScan::add_row(std::span<const Cell> cells, std::ptrdiff_t number) {
+  if (is_total(number)) return pass_row(number);
+  double* values = next_row();
+  for (std::size_t j = 0; j < cells.size(); ++j) values[j] = columns[j].add(cells[j], number);
+  keep_row(number);
 }
 
 std::vector<Tally> BlockScan::finish() {

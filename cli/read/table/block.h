@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -22,6 +24,9 @@ struct Block {
   std::shared_ptr<double> values;
   /// For each text column, the spellings that its values index.
   std::vector<std::vector<std::string>> spellings;
+  /// In a traced block, each row's number and the labels that may mark totals, in order.
+  std::vector<std::ptrdiff_t> numbers;
+  std::vector<RowLabel> labels;
 };
 
 /// Turns one column's cells into values under a reading, and tallies them so that the reading can
@@ -43,6 +48,9 @@ class ColumnScan {
 
   [[nodiscard]] char decimal_mark() const { return mark_; }
 
+  /// Has `add` list the cells that may label a total.
+  void trace(std::vector<RowLabel>& labels) { labels_ = &labels; }
+
   /// Ends the scan.
   Tally finish(std::vector<std::string>& spellings);
 
@@ -57,6 +65,7 @@ class ColumnScan {
   };
 
   [[nodiscard]] bool is_level(const Cell& cell) const;
+  [[nodiscard]] Summary summary_of(std::string_view word) const;
   void record(const Meaning& meaning, const Cell& cell, std::ptrdiff_t row);
 
   unsigned familiar_ = 0;
@@ -65,24 +74,52 @@ class ColumnScan {
   const Reading* reading_;
   const ReadOptions* options_;
   std::ptrdiff_t chunk_;
+  std::vector<RowLabel>* labels_ = nullptr;
   Tally tally_;
   std::unordered_map<std::string, Entry, Hash, std::equal_to<>> entries_;
 };
 
-/// A block while it is being filled.
-struct BlockScan {
-  BlockScan(const Plan& plan, const ReadOptions& options, std::ptrdiff_t most_rows,
-            std::ptrdiff_t chunk = 0);
+/// What a scan does besides turning cells into values.
+struct ScanOptions {
+  std::ptrdiff_t chunk = 0;
+  /// Keep what the search for totals needs.
+  bool traced = false;
+  /// The numbers of the rows that are totals, in order.
+  std::span<const std::ptrdiff_t> totals;
+};
 
-  /// Where the next row's values go. Raising `block.rows` keeps them.
+/// A block while it is being filled.
+class BlockScan {
+ public:
+  BlockScan(const Plan& plan, const ReadOptions& options, std::ptrdiff_t most_rows,
+            const ScanOptions& scan);
+  BlockScan(const BlockScan&) = delete;
+  BlockScan& operator=(const BlockScan&) = delete;
+
+  /// Where the next row's values go.
   [[nodiscard]] double* next_row() const {
     return block.values.get() + block.rows * std::ssize(columns);
   }
+  void keep_row(std::ptrdiff_t number) {
+    ++block.rows;
+    if (scan_.traced) block.numbers.push_back(number);
+  }
+  [[nodiscard]] bool is_total(std::ptrdiff_t number) const {
+    return std::binary_search(scan_.totals.begin(), scan_.totals.end(), number);
+  }
+  /// For a row that is empty or a total. It keeps its place only if the columns are known.
+  void pass_row(std::ptrdiff_t number);
+  /// Adds or passes a row whose cells are at hand.
+  void add_row(std::span<const Cell> cells, std::ptrdiff_t number);
   /// Completes `block`.
   std::vector<Tally> finish();
 
   Block block;
   std::vector<ColumnScan> columns;
+
+ private:
+  ScanOptions scan_;
+  bool keeps_places_;
 };
 
 }  // namespace ridgelab::cli

@@ -119,6 +119,57 @@ std::string column_name(const Cell& cell) {
   return name;
 }
 
+std::string name_in(const Row& row, std::size_t j) {
+  return j < row.cells.size() ? column_name(row.cells[j]) : "";
+}
+
+/// Whether the upper row has a heading for a group of the names below it, as a merged cell leaves:
+/// one that is followed by an empty cell.
+bool groups_names(const Row& upper, const Row& lower) {
+  if (upper.number + 1 != lower.number ||
+      std::ranges::count_if(upper.cells, [](const Cell& cell) { return !cell.empty(); }) < 2) {
+    return false;
+  }
+  for (std::size_t j = 0; j + 1 < lower.cells.size(); ++j) {
+    if (!name_in(upper, j).empty() && name_in(upper, j + 1).empty() && !lower.cells[j].empty() &&
+        !lower.cells[j + 1].empty()) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Whether a row of words goes on with the names above it, and is not their units: it leaves a name
+/// to the upper row, or repeats its own names under each heading.
+bool continues_names(const Row& upper, const Row& lower, const RowShape& shape) {
+  if (shape.values > 0 || shape.misfits < 2 || !groups_names(upper, lower)) return false;
+  std::set<std::string> seen;
+  for (std::size_t j = 0; j < lower.cells.size(); ++j) {
+    const std::string name = name_in(lower, j);
+    if (name.empty() ? !name_in(upper, j).empty()
+                     : name == name_in(upper, j) || !seen.insert(name).second) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Completes the lower of two rows of names. An empty name is the one above it, and one that recurs
+/// gains its group's heading, as in "Wheat price" and "Barley price".
+void join_names(const Row& upper, std::vector<std::string>& names) {
+  const std::multiset<std::string> lower(names.begin(), names.end());
+  std::string heading;
+  for (std::size_t j = 0; j < names.size(); ++j) {
+    const std::string above = name_in(upper, j);
+    if (!above.empty()) heading = above;
+    if (names[j].empty()) {
+      if (is_word(interpret({.text = above}).form)) names[j] = above;
+    } else if (lower.count(names[j]) > 1 && !heading.empty()) {
+      names[j] = heading + " " + names[j];
+    }
+  }
+}
+
 /// The first of the rows that name the most known columns, or none if no row names any.
 std::optional<std::size_t> row_of_known_names(std::span<const Row> head,
                                               const ReadOptions& options) {
@@ -174,6 +225,7 @@ Header find_header(std::span<const Row> head, char delimiter, const ReadOptions&
   if (!given) {
     const std::optional<std::size_t> named = row_of_known_names(head, options);
     at = named ? *named : guess_header(head, outline);
+    if (at + 1 < head.size() && continues_names(head[at], head[at + 1], outline.rows[at + 1])) ++at;
     if (!named && !names_columns(head[at], outline.rows[at])) {
       refuse(
           "row {} holds values where column names should be; pass --header 0 to call the "
@@ -190,6 +242,9 @@ Header find_header(std::span<const Row> head, char delimiter, const ReadOptions&
   for (const Cell& cell : head[at].cells) header.names.push_back(column_name(cell));
   if (is_numpy_header(head[at], outline)) header.names.erase(header.names.begin());
   require_columns(header.names.size());
+  if (at > 0 && header.names.size() == head[at].cells.size() &&
+      groups_names(head[at - 1], head[at]))
+    join_names(head[at - 1], header.names);
   const std::vector<const KnownColumn*> known = match_known(header.names, options);
   while (header.first < head.size() && !fits_known(head[header.first], known, options) &&
          describes_columns(head[header.first], outline.rows[header.first - top])) {

@@ -41,7 +41,7 @@ struct Header {
 Header find_header(std::span<const Row> head, char delimiter, const ReadOptions& options,
                    std::vector<Note>& notes);
 
-/// How many of the table's last rows are data, above any totals and source notes.
+/// How many of the table's last rows are data, above any source notes.
 std::size_t find_footer(std::span<const Row> tail, const Header& header, const ReadOptions& options,
                         std::vector<Note>& notes);
 

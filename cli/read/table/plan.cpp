@@ -59,16 +59,20 @@ class Planner {
     const bool as_spelt = among(setting_.options.text);
     const bool meant = as_spelt || (words > 0 && among(setting_.options.mixed));
 
+    // Seasons that recur are categories, and their text sorts in the order of time.
+    const std::ptrdiff_t spans = tally.count(is_year_span);
+    const bool seasons = spans == dates && spans > std::ssize(tally.spellings) && spans > numbers;
+
     Reading reading{.name = name, .known = known};
     std::string fault;
     if (known != nullptr && known->kind != KnownColumn::Kind::values) {
       reading.kind = Kind::text;
       if (known->kind == KnownColumn::Kind::identifier) return reading;
-    } else if (known == nullptr && (meant || words > std::max(numbers, dates))) {
+    } else if (known == nullptr && (meant || seasons || words > std::max(numbers, dates))) {
       reading.kind = Kind::text;
       if (!as_spelt && !name.empty() && !setting_.options.known)
         reading.aliases = find_aliases(name, tally.spellings, notes);
-      if (!meant) fault = measured_in_a_unit(name, tally);
+      if (!meant && !seasons) fault = measured_in_a_unit(name, tally);
     } else if (dates > numbers) {
       reading.kind = Kind::date;
       fault = read_dates(reading, tally);
@@ -79,6 +83,13 @@ class Planner {
       const Example& error = tally.examples.at(Form::error);
       fault = fmt::format("has the error {}; correct it, or pass --missing '{}'", cite(error),
                           error.text);
+    }
+    if (tally.count(Form::unsaved) > 0) {
+      fault = fmt::format(
+          "has the formula {}, with no saved result; open the workbook in a spreadsheet program "
+          "and "
+          "save it",
+          cite(tally.examples.at(Form::unsaved)));
     }
     if (!fault.empty()) reading.fault = fmt::format("column '{}' {}", name, fault);
     return reading;
@@ -151,9 +162,21 @@ class Planner {
   }
 
   [[nodiscard]] std::string read_dates(Reading& reading, const Tally& tally) const {
-    const std::string fault = settle(
-        reading, tally, date_orders, chosen(setting_.options.date_order, "mdy"),
-        file_has_month_first_, tally.first([](Form form) { return form == Form::either_first; }));
+    std::string fault = settle(reading, tally, date_orders,
+                               chosen(setting_.options.date_order, "mdy"), file_has_month_first_,
+                               tally.first([](Form form) { return form == Form::either_first; }));
+    // 2009-10 is a month among other dates, and a span of years among other spans.
+    if (tally.count(is_year_span) > 0) {
+      const Example* date = tally.first([](Form f) { return is_date(f) && !is_year_span(f); });
+      if (date == nullptr) {
+        reading.other = true;
+      } else if (tally.count(Form::year_span) > 0) {
+        fault = fmt::format("has the date {} and the span of years {}", cite(*date),
+                            cite(tally.examples.at(Form::year_span)));
+      } else if (tally.count(Form::month_first) + tally.count(Form::either_first) == 0) {
+        reading.other = false;
+      }
+    }
     const Example* cell = tally.first([](Form form) { return is_word(form) || is_number(form); });
     return cell == nullptr ? fault : stray(reading, *cell);
   }

@@ -31,6 +31,7 @@ const Example* Tally::first(bool (*wanted)(Form)) const {
 
 void Tally::merge(const Tally& other) {
   for (std::size_t form = 0; form < form_count; ++form) counts.at(form) += other.counts.at(form);
+  for (std::size_t i = 0; i < summary_count; ++i) summaries.at(i) += other.summaries.at(i);
   keep_earliest(examples, other.examples);
   keep_earliest(units, other.units);
   while (units.size() > most_units) units.erase(std::prev(units.end()));

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "cli/read/cells/cell.h"
+#include "cli/read/totals/label.h"
 
 namespace ridgelab::cli {
 
@@ -34,6 +35,8 @@ struct Tally {
   /// How often each word occurs. Emptied when there are too many for them to be categories.
   std::map<std::string, std::ptrdiff_t> spellings;
   bool many_spellings = false;
+  /// How many cells hold each kind of label, such as "Total".
+  std::array<std::ptrdiff_t, summary_count> summaries{};
 
   [[nodiscard]] std::ptrdiff_t count(Form form) const {
     return counts.at(static_cast<std::size_t>(form));

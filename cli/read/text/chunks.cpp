@@ -8,6 +8,7 @@
 #include "cli/read/cells/unicode.h"
 #include "cli/read/table/assemble.h"
 #include "cli/read/text/encoding.h"
+#include "cli/read/totals/totals.h"
 #include "ridgelab/parallel.h"
 
 namespace ridgelab::cli {
@@ -61,7 +62,7 @@ void Chunks::start() {
 
   plan_ = {.columns = std::vector<Reading>(sketch_.header.names.size())};
   const std::size_t end = std::min(sample_end(bytes_, sketch_.begin), sketch_.end);
-  const Piece sample = parse(sketch_.begin, end, 0);
+  const Piece sample = parse(sketch_.begin, end, {});
   plan_ = plan_for(sample.tallies);
   cells_per_byte_ = static_cast<double>(sample.block.rows * plan_.columns.size()) /
                     static_cast<double>(end - sketch_.begin + 1);
@@ -98,14 +99,16 @@ void Chunks::forget() {
   tallies_.assign(sketch_.header.names.size(), {});
 }
 
-Piece Chunks::parse(std::size_t begin, std::size_t end, std::ptrdiff_t index) const {
+Piece Chunks::parse(std::size_t begin, std::size_t end, const ScanOptions& scan) const {
   thread_local std::string buffer;
   Fields fields(bytes_, begin, end, sketch_.delimiter, buffer);
-  return parse_piece(fields, sketch_, plan_, options_, index);
+  return parse_piece(fields, sketch_, plan_, options_, scan);
 }
 
 Block Chunks::parse_and_record(std::ptrdiff_t index) {
-  Piece piece = parse(cuts_[index], cuts_[index + 1], index);
+  ScanOptions scan{.chunk = index};
+  if (!totals_.empty()) scan.totals = totals_[index];
+  Piece piece = parse(cuts_[index], cuts_[index + 1], scan);
   const std::lock_guard guard(evidence_lock_);
   if (outcomes_[index].end == Outcome::End::unread) {
     outcomes_[index] = piece.outcome;
@@ -143,10 +146,49 @@ bool Chunks::check_rows() {
   }
 }
 
+/// How many of the file's rows come before each chunk.
+std::vector<std::ptrdiff_t> Chunks::rows_before() const {
+  std::vector<std::ptrdiff_t> rows{sketch_.rows_above};
+  for (const Outcome& outcome : outcomes_) rows.push_back(rows.back() + outcome.rows);
+  return rows;
+}
+
+/// The search takes two passes on one thread, which a large file is spared if it shows no sign.
+bool Chunks::worth_searching_for_totals() const {
+  const std::size_t head_end = std::min(sample_end(bytes_, sketch_.begin), sketch_.end);
+  const std::size_t size = head_end - sketch_.begin;
+  if (sketch_.end - sketch_.begin <= 2 * size) return true;
+  const std::size_t tail_begin = std::min(line_start(bytes_, sketch_.end - size), sketch_.end);
+  const Piece head = parse(sketch_.begin, head_end, {.traced = true});
+  const Piece tail = parse(tail_begin, sketch_.end, {.traced = true});
+  return tail.outcome.end != Outcome::End::complete ||
+         may_hold_totals(head.block, tail.block, tallies_, plan_);
+}
+
+/// Returns false if it finds totals, which all that has been read so far took for data.
+bool Chunks::check_totals() {
+  if (!totals_.empty()) return true;
+  std::vector<std::ptrdiff_t> numbers;
+  const std::vector<std::ptrdiff_t> before = rows_before();
+  const auto traced = [&](std::ptrdiff_t index) {
+    Block block = parse(cuts_[index], cuts_[index + 1], {.traced = true}).block;
+    for (std::ptrdiff_t& number : block.numbers) number += before[index];
+    for (RowLabel& label : block.labels) label.row += before[index];
+    return block;
+  };
+  if (worth_searching_for_totals())
+    numbers = find_totals({count(), traced, plan_}, options_, total_notes_);
+  totals_.resize(count());
+  for (const std::ptrdiff_t number : numbers) {
+    const auto index = std::ranges::lower_bound(before, number) - before.begin() - 1;
+    totals_[index].push_back(number - before[index]);
+  }
+  if (!numbers.empty()) forget();
+  return numbers.empty();
+}
+
 Plan Chunks::plan_for(std::span<const Tally> tallies) const {
-  std::vector<std::ptrdiff_t> rows_before{sketch_.rows_above};
-  for (const Outcome& outcome : outcomes_) rows_before.push_back(rows_before.back() + outcome.rows);
-  return make_plan(tallies, {sketch_.header.names, options_, sketch_.delimiter, rows_before});
+  return make_plan(tallies, {sketch_.header.names, options_, sketch_.delimiter, rows_before()});
 }
 
 Frame Chunks::chunk(std::ptrdiff_t index) { return view(parse_and_record(index), plan_); }
@@ -164,7 +206,7 @@ bool Chunks::stream(const std::function<bool()>& work) {
     }
     if (!check_rows()) continue;
     const Plan guess = std::exchange(plan_, plan_for(tallies_));
-    if (plan_.columns != guess.columns) continue;
+    if (!check_totals() || plan_.columns != guess.columns) continue;
     if (failure) std::rethrow_exception(failure);
     return true;
   }
@@ -191,6 +233,7 @@ Data Chunks::read_whole() {
 std::vector<Note> Chunks::notes() const {
   std::vector<Note> notes = encoding_notes_;
   notes.insert(notes.end(), sketch_.notes.begin(), sketch_.notes.end());
+  notes.insert(notes.end(), total_notes_.begin(), total_notes_.end());
   notes.insert(notes.end(), plan_.notes.begin(), plan_.notes.end());
   return notes;
 }

@@ -15,7 +15,8 @@ namespace ridgelab::cli {
 ///
 /// To save a pass, the encoding and the kind of each column are guessed from the first rows, and
 /// chunks are cut at line ends in the hope that none is inside quotes. Parsing gathers the evidence
-/// to check all that, and in the rare file that belies a guess the work is done again.
+/// to check all that, and in the rare file that belies a guess, or has rows of totals, the work is
+/// done again.
 class Chunks {
  public:
   static constexpr std::size_t usual_size = megabyte;
@@ -42,9 +43,12 @@ class Chunks {
   void start();
   void cut_between_rows();
   void forget();
-  [[nodiscard]] Piece parse(std::size_t begin, std::size_t end, std::ptrdiff_t index) const;
+  [[nodiscard]] Piece parse(std::size_t begin, std::size_t end, const ScanOptions& scan) const;
   Block parse_and_record(std::ptrdiff_t index);
   bool check_rows();
+  [[nodiscard]] std::vector<std::ptrdiff_t> rows_before() const;
+  [[nodiscard]] bool worth_searching_for_totals() const;
+  bool check_totals();
   [[nodiscard]] Plan plan_for(std::span<const Tally> tallies) const;
 
   Bytes bytes_;
@@ -58,6 +62,9 @@ class Chunks {
   std::vector<std::size_t> cuts_;
   Plan plan_;
   double cells_per_byte_ = 0;
+  /// For each chunk, the numbers within it of the rows that are totals. Empty until the search.
+  std::vector<std::vector<std::ptrdiff_t>> totals_;
+  std::vector<Note> total_notes_;
 
   std::mutex evidence_lock_;
   std::vector<Outcome> outcomes_;

@@ -3,24 +3,42 @@
 #include <iconv.h>
 #include <uchardet.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
 #include "base/text.h"
 
 namespace ridgelab::cli {
+namespace {
+
+constexpr auto encoding_advice =
+    "pass --encoding with its name. Excel saves CSV as windows-1252 in western Europe and the "
+    "Americas, windows-1250 in central Europe, cp932 in Japan and cp874 in Thailand";
+
+std::string decoded_sample(std::string_view sample, const std::string& encoding) {
+  const Bytes text = to_utf8(Bytes(std::string(sample)), encoding);
+  return text.read(0, text.size());
+}
+
+}  // namespace
 
 std::string guess_encoding(std::string_view sample) {
   const std::unique_ptr<uchardet, decltype(&uchardet_delete)> detector(uchardet_new(),
                                                                        uchardet_delete);
   uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
-  const std::string name = uchardet_get_charset(detector.get());
-  // A table has too few words for uchardet to tell the Latin code pages apart, and it then names
-  // ones that spreadsheets do not save in.
-  const bool unlikely = name.empty() || name.starts_with("ISO-8859") || name.starts_with("IBM") ||
-                        name == "MAC-CENTRALEUROPE" || name == "VISCII";
-  return unlikely ? "WINDOWS-1252" : name;
+  std::string name = uchardet_get_charset(detector.get());
+  // The detector goes by words. Lone accents are too little to tell Latin code pages apart, so its
+  // answer for them stands only if it reads them as the commonest page does.
+  const auto is_high = [](char c, int /*unused*/) { return (c & 0x80) != 0; };
+  const bool has_words = std::search_n(sample.begin(), sample.end(), 3, 0, is_high) != sample.end();
+  if (name.empty() || !(has_words || name.starts_with("UTF") ||
+                        decoded_sample(sample, name) == decoded_sample(sample, "WINDOWS-1252"))) {
+    refuse("the file is not UTF-8, and has too few words to show its encoding; {}",
+           encoding_advice);
+  }
+  return name;
 }
 
 Bytes to_utf8(const Bytes& bytes, const std::string& encoding) {
@@ -42,8 +60,7 @@ Bytes to_utf8(const Bytes& bytes, const std::string& encoding) {
     iconv(converter, &from, &unread, &to, &room);
     // A character that is only cut off by the step's end is read whole in the next.
     if (unread == in.size()) {
-      refuse("byte {} of the file is not text in {}; name the right encoding with --encoding",
-             offset + 1, encoding);
+      refuse("byte {} of the file is not text in {}; {}", offset + 1, encoding, encoding_advice);
     }
     offset += in.size() - unread;
     if (offset == bytes.size()) iconv(converter, nullptr, nullptr, &to, &room);

@@ -15,15 +15,13 @@ using End = Outcome::End;
 
 class RowParser {
  public:
-  RowParser(Fields& fields, const Sketch& sketch, BlockScan& scan, Outcome& outcome,
-            bool keeps_empty_rows)
+  RowParser(Fields& fields, const Sketch& sketch, BlockScan& scan, Outcome& outcome)
       : fields_(fields),
         scan_(scan),
         outcome_(outcome),
         delimiter_(sketch.delimiter),
         width_(scan.columns.size()),
-        named_(sketch.header.named()),
-        keeps_empty_rows_(keeps_empty_rows) {}
+        named_(sketch.header.named()) {}
 
   void parse_row() {
     double* row = scan_.next_row();
@@ -41,10 +39,18 @@ class RowParser {
       if (!field.empty()) used = count;
     }
     // A blank line has too few fields to be a row, unless the table has one column.
-    if (empty == count && (!keeps_empty_rows_ || count < named_)) return;
+    if (empty == count && count < named_) return;
+    if (empty == count) return scan_.pass_row(outcome_.rows);
     if (count < named_ || used > width_) return complain_of_length(count);
     std::fill(row + std::min(count, width_), row + width_, no_value);
-    ++scan_.block.rows;
+    scan_.keep_row(outcome_.rows);
+  }
+
+  void pass_row() {
+    do {
+      fields_.next();
+    } while (fields_.stop == Fields::Stop::delimiter);
+    scan_.pass_row(outcome_.rows);
   }
 
  private:
@@ -118,23 +124,25 @@ class RowParser {
   char delimiter_;
   std::size_t width_;
   std::size_t named_;
-  bool keeps_empty_rows_;
 };
 
 }  // namespace
 
 Piece parse_piece(Fields& fields, const Sketch& sketch, const Plan& plan,
-                  const ReadOptions& options, std::ptrdiff_t chunk) {
+                  const ReadOptions& options, const ScanOptions& scan_options) {
   // The second bound keeps blank lines in a wide table from taking room.
   const std::ptrdiff_t most_rows = std::min(
       fields.line_ends(),
       (fields.end() - fields.position) / static_cast<std::ptrdiff_t>(sketch.header.named()) + 1);
-  BlockScan scan(plan, options, most_rows, chunk);
+  BlockScan scan(plan, options, most_rows, scan_options);
   Outcome outcome{.end = End::complete};
-  RowParser parser(fields, sketch, scan, outcome, options.known.has_value());
+  RowParser parser(fields, sketch, scan, outcome);
   while (!fields.done() && outcome.end == End::complete) {
-    ++outcome.rows;
-    parser.parse_row();
+    if (scan.is_total(++outcome.rows)) {
+      parser.pass_row();
+    } else {
+      parser.parse_row();
+    }
   }
   std::vector<Tally> tallies = scan.finish();
   return {std::move(outcome), std::move(scan.block), std::move(tallies)};

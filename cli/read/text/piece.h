@@ -28,6 +28,6 @@ struct Piece {
 };
 
 Piece parse_piece(Fields& fields, const Sketch& sketch, const Plan& plan,
-                  const ReadOptions& options, std::ptrdiff_t chunk);
+                  const ReadOptions& options, const ScanOptions& scan_options);
 
 }  // namespace ridgelab::cli

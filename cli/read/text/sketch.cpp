@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t sample_size = 1 << 15;
 
-/// Where the totals and notes below the table start.
+/// Where the notes below the table start.
 std::size_t data_end(const Bytes& bytes, Sketch& sketch, const ReadOptions& options) {
   const std::size_t row_size = line_start(bytes, sketch.begin) - sketch.begin;
   const std::size_t wanted = std::max(sample_size, 8 * row_size);

@@ -17,17 +17,40 @@
 namespace ridgelab::cli {
 namespace {
 
-/// Control characters are stored as "_x000D_", and an underscore that would start one as "_x005F_".
-std::string unescaped(std::string text) {
-  constexpr std::size_t length = 7;
-  for (auto at = text.find("_x00"); at != std::string::npos; at = text.find("_x00", at + 1)) {
-    if (at + length > text.size() || text[at + length - 1] != '_') continue;
-    unsigned code = 0;
-    const char* digits = text.data() + at + 4;
-    if (std::from_chars(digits, digits + 2, code, 16).ptr != digits + 2 || code >= 0x80) continue;
-    text.replace(at, length, code == '\r' ? 0 : 1, static_cast<char>(code));
+constexpr std::size_t escape_length = 7;
+
+/// The UTF-16 code unit of an escape such as "_x00E9_" at the start of the text, or zero.
+char32_t escaped_unit(std::string_view text) {
+  if (text.size() < escape_length || !text.starts_with("_x") || text[escape_length - 1] != '_')
+    return 0;
+  unsigned unit = 0;
+  const char* last = text.data() + escape_length - 1;
+  return std::from_chars(text.data() + 2, last, unit, 16).ptr == last ? unit : 0;
+}
+
+/// Any character may be stored as an escape, and an underscore that would start one is "_x005F_"
+/// (ECMA-376 part 1, section 22.9.2.19).
+std::string unescaped(std::string_view text) {
+  constexpr char32_t high = 0xd800;
+  constexpr char32_t low = 0xdc00;
+  constexpr char32_t half = 0x400;
+  std::string plain;
+  for (std::size_t at = text.find("_x"); at != std::string_view::npos; at = text.find("_x")) {
+    plain += text.substr(0, at);
+    text.remove_prefix(at);
+    char32_t point = escaped_unit(text);
+    std::size_t length = escape_length;
+    if (point - high < half && escaped_unit(text.substr(length)) - low < half) {
+      point = 0x10000 + (point - high) * half + (escaped_unit(text.substr(length)) - low);
+      length *= 2;
+    } else if (point == 0 || point - high < 2 * half) {
+      point = '_';
+      length = 1;
+    }
+    if (point != '\r') plain += encoded(point);
+    text.remove_prefix(length);
   }
-  return text;
+  return plain.append(text);
 }
 
 std::string checked_text(const std::string& raw) {
@@ -46,8 +69,9 @@ std::string rich_text(pugi::xml_node item) {
 /// A time of day or a duration alone stays a number of days.
 bool shows_date(int id, std::string_view code) {
   if (code.empty()) {
-    return (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || id == 36 ||
-           (id >= 50 && id <= 58);
+    // The built-in formats of all locales, then the Chinese, Japanese and Korean, then the Thai.
+    return (id >= 14 && id <= 17) || id == 22 || (id >= 27 && id <= 31) || (id >= 34 && id <= 36) ||
+           (id >= 50 && id <= 58) || (id >= 71 && id <= 74) || id == 77 || id == 81;
   }
   std::string letters;
   for (std::size_t i = 0; i < code.size(); ++i) {
@@ -88,12 +112,16 @@ Cell read_cell(pugi::xml_node node, const Lookups& lookups, std::deque<std::stri
   if (type == "inlineStr") return {.text = texts.emplace_back(rich_text(node.child("is")))};
   if (stored.empty()) {
     if (node.child("f").empty() || type == "str") return {};
-    refuse(
-        "the formula in cell {} has no saved result; open the workbook in a spreadsheet program "
-        "and save it",
-        excerpt(reference));
+    return {.text = texts.emplace_back("=" + checked_text(node.child_value("f"))),
+            .type = Cell::Type::unsaved_formula};
   }
   if (type == "b") return {.text = stored == "0" || stored == "false" ? "FALSE" : "TRUE"};
+  if (type == "d") {
+    // A time alone is a fraction of a day, as it is when it is stored as a number.
+    const std::string time = folded(stored.substr(stored.starts_with('T') ? 1 : 0));
+    if (const Meaning first_day = parse_date("1970-01-01t" + time); is_date(first_day.form))
+      return {.type = Cell::Type::number, .value = first_day.usual};
+  }
   if (type == "str" || type == "e" || type == "d")
     return {.text = texts.emplace_back(checked_text(std::string(stored)))};
 
@@ -109,6 +137,31 @@ Cell read_cell(pugi::xml_node node, const Lookups& lookups, std::deque<std::stri
     return {.type = Cell::Type::date, .value = serial_to_days(value, lookups.counts_from_1904)};
   }
   return {.type = Cell::Type::number, .value = value};
+}
+
+/// The number of the row in a reference such as "AB12", or zero.
+std::ptrdiff_t row_number(std::string_view reference) {
+  reference.remove_prefix(std::min(reference.find_first_of("0123456789"), reference.size()));
+  std::ptrdiff_t number = 0;
+  std::from_chars(reference.data(), reference.data() + reference.size(), number);
+  return number;
+}
+
+/// A cell that is merged down a column, as a group's name often is, holds for each of its rows.
+void fill_merged(pugi::xml_node merges, std::vector<Row>& rows) {
+  for (const pugi::xml_node merge : merges.children("mergeCell")) {
+    const std::string_view range = merge.attribute("ref").value();
+    const std::size_t j = column_index(range, 0);
+    const std::ptrdiff_t last = row_number(range.substr(range.find(':') + 1));
+    const auto top = std::ranges::lower_bound(rows, row_number(range), {}, &Row::number);
+    if (top == rows.end() || top->number != row_number(range) || j >= top->cells.size() ||
+        top->cells[j].empty()) {
+      continue;
+    }
+    for (auto row = top + 1; row != rows.end() && row->number <= last && row->cells[j].empty();
+         ++row)
+      row->cells[j] = top->cells[j];
+  }
 }
 
 }  // namespace
@@ -168,8 +221,9 @@ Sheet::Sheet(std::string_view xml, const Lookups& lookups) {
     }
   }
   require_memory(static_cast<double>(rows_.size() * width * sizeof(Cell)));
+  for (Row& row : rows_) row.cells.resize(width);
+  fill_merged(document.document_element().child("mergeCells"), rows_);
   for (Row& row : rows_) {
-    row.cells.resize(width);
     row.cells.erase(row.cells.begin(), row.cells.begin() + static_cast<std::ptrdiff_t>(margin));
   }
 }
@@ -198,13 +252,10 @@ Data Sheet::read(const ReadOptions& options) const {
   const std::ptrdiff_t count =
       options.known && !rows.empty() ? rows.back().number - above : std::ssize(rows);
   Data data = tabulate(header.names, count, options, [&](BlockScan& scan) {
+    std::ptrdiff_t number = above;
     for (const Row& row : rows) {
-      for (; options.known && above + scan.block.rows + 1 < row.number; ++scan.block.rows)
-        std::fill_n(scan.next_row(), scan.columns.size(), no_value);
-      double* values = scan.next_row();
-      for (std::size_t j = 0; j < row.cells.size(); ++j)
-        values[j] = scan.columns[j].add(row.cells[j], row.number);
-      ++scan.block.rows;
+      while (++number < row.number) scan.pass_row(number);
+      scan.add_row(row.cells, number);
     }
   });
   data.notes.insert(data.notes.begin(), notes.begin(), notes.end());

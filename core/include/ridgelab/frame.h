@@ -27,6 +27,8 @@ struct Column {
   std::string fault;
   /// Keeps `values` alive. Empty when the caller does that.
   std::shared_ptr<const void> owner;
+  /// For a factor made of value labels, the number that each level stands for. Otherwise empty.
+  std::vector<double> codes;
 
   static Column of(std::string name, std::vector<double> values);
   static Column of(std::string name, std::vector<double> codes, std::vector<std::string> levels,
@@ -34,6 +36,8 @@ struct Column {
 
   [[nodiscard]] double operator[](std::ptrdiff_t row) const { return values[row * stride]; }
   [[nodiscard]] bool has_levels() const { return kind == Kind::text || kind == Kind::factor; }
+  /// The numbers behind value labels. Any other column is returned as it is.
+  [[nodiscard]] Column unlabelled(std::ptrdiff_t rows) const;
 };
 
 /// A table of observations. Copying one copies no values. Messages count its rows from 1.

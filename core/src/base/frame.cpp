@@ -1,5 +1,7 @@
 #include "ridgelab/frame.h"
 
+#include <cmath>
+
 #include "base/text.h"
 #include "ridgelab/names.h"
 
@@ -17,6 +19,16 @@ Column Column::of(std::string name, std::vector<double> codes, std::vector<std::
           .values = owned->data(),
           .levels = std::move(levels),
           .owner = owned};
+}
+
+Column Column::unlabelled(std::ptrdiff_t rows) const {
+  if (codes.empty()) return *this;
+  std::vector<double> numbers(rows);
+  for (std::ptrdiff_t row = 0; row < rows; ++row) {
+    const double level = (*this)[row];
+    numbers[row] = std::isnan(level) ? level : codes.at(static_cast<std::size_t>(level));
+  }
+  return of(name, std::move(numbers));
 }
 
 const Column* Frame::find(std::string_view name) const {

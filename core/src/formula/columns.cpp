@@ -30,6 +30,7 @@ class ColumnChecker : public Checker {
     const Column* column = expr.kind == Expr::Kind::name ? frame_.find(expr.name) : nullptr;
     if (column == nullptr) return {};
     if (!column->fault.empty()) throw InputError(column->fault);
+    if (!column->codes.empty()) return read(column->unlabelled(frame_.rows));
     if (column->has_levels())
       expr.fail(fmt::format("column '{}' holds text, not numbers", column->name));
     return read(*column);

@@ -10,7 +10,8 @@
 namespace ridgelab {
 namespace {
 
-void check_numeric(const std::optional<Column>& column, std::string_view role) {
+void make_numeric(std::optional<Column>& column, Index rows, std::string_view role) {
+  if (column && !column->codes.empty()) column = column->unlabelled(rows);
   if (column && column->has_levels()) {
     refuse("the {} '{}' holds text such as '{}', not numbers", role, column->name,
            column->levels.empty() ? "" : column->levels[0]);
@@ -33,10 +34,19 @@ Missing count_missing(const std::vector<const Column*>& columns,
 }
 
 /// Which of two labels is the event when the user does not say: an affirmative one, or the second.
+/// Codes of 0 and 1 mean what they do without labels.
 std::size_t default_event(const Column& response, const std::vector<std::string>& labels) {
   const std::string first = folded(labels[0]);
   const bool affirms = first == "yes" || first == "true" || first == "y";
-  return affirms && response.kind == Column::Kind::text ? 0 : 1;
+  const bool coded_from_one = !response.codes.empty() && response.codes[0] != 0;
+  return affirms && (response.kind == Column::Kind::text || coded_from_one) ? 0 : 1;
+}
+
+/// The event as a label, if it is given as the code behind one.
+std::string event_label(const Column& response, const std::string& event) {
+  const auto code = std::find(response.codes.begin(), response.codes.end(), number_in(event));
+  if (code == response.codes.end() || std::ranges::count(response.levels, event) > 0) return event;
+  return response.levels[code - response.codes.begin()];
 }
 
 std::vector<std::string> code_labels(Column& response, const std::string& event,
@@ -118,8 +128,8 @@ Note Missing::note() const {
 std::vector<Index> usable_rows(const Frame& frame, Variables& variables, const Run& run,
                                Missing& missing) {
   missing = {frame.rows};
-  check_numeric(variables.weights, "weights column");
-  check_numeric(variables.offset, "offset");
+  make_numeric(variables.weights, frame.rows, "weights column");
+  make_numeric(variables.offset, frame.rows, "offset");
   std::vector<const Column*> columns;
   for (const auto* column : {&variables.response, &variables.weights, &variables.offset,
                              &variables.group, &variables.fold}) {
@@ -167,8 +177,9 @@ std::vector<std::string> prepare_response(Variables& variables, const Analysis& 
   Column& response = *variables.response;
   const Roles& roles = analysis.roles;
   if (analysis.family == Family::binomial && (response.has_levels() || !roles.event.empty())) {
-    return code_labels(response, roles.event, rows, frame, variables.part);
+    return code_labels(response, event_label(response, roles.event), rows, frame, variables.part);
   }
+  if (!response.codes.empty()) response = response.unlabelled(frame.rows);
   if (response.has_levels()) {
     refuse("the response '{}' holds text such as '{}'; for two categories, use the binomial family",
            response.name, response.levels.at(0));

@@ -43,3 +43,31 @@ writeLines(c("Farms in the survey", "", rows, "", "Source: invented"), typed)
 system2("soffice", env = "LD_LIBRARY_PATH=", c(
   "--headless", "--infilter=CSV:44,34,76,1,,1033,false,true", "--convert-to", "xlsx", typed
 ))
+
+survey <- data.frame(
+  died = labelled(c(0, 1, 1, 0, 1, 0), c(Survived = 0, Died = 1)),
+  often = labelled(c(5, 1, 2, 3, 4, 2), c(Never = 1, "..." = 2, "..." = 3, " " = 4, Always = 5)),
+  sex = labelled(c("m", "f", "f", "x", "m", "y"), c(Woman = "f", Man = "m", Else = "x", Else = "y"))
+)
+write_sav(survey, "survey.sav")
+
+stata_time <- function(count, format) structure(count, format.stata = format)
+write_dta(data.frame(
+  week = stata_time(c(-1, 3001), "%tw"),
+  half = stata_time(c(-1, 115), "%th"),
+  quarter = stata_time(c(-1, 230), "%tqCCYY"),
+  year = stata_time(c(1959, 2017), "%ty")
+), "periods.dta")
+
+days <- c(
+  "MMYY", "MMYYS", "YEAR", "NLDATE", "JULIAN", "YYMMDD10", "E8601DA", "QTR", "YYQ", "WEEKV"
+)
+seconds <- c("DTDATE", "E8601DZ", "DATETIME", "NLDATM", "MDYAMPM")
+sas_time <- function(formats, count) {
+  lapply(setNames(nm = formats), function(format) structure(count, format.sas = format))
+}
+write_xpt(as.data.frame(c(
+  sas_time(days, c(3653, 3684)),
+  sas_time(seconds, c(3653, 3684) * 86400),
+  sas_time(c("YEARGRP", "DATEGRP"), c(1, 2))
+)), "periods.xpt")
