@@ -206,6 +206,7 @@ Vector Dataset::spread(const Vector& values, std::optional<double> for_factors) 
   if (model_.intercept) result[at++] = values[0];
   for (std::size_t t = 0; t < blocks_.size(); ++t) {
     const auto [first, width] = columns_of(t);
+    if (width == 0) continue;
     const bool factor = !model_.terms[t].levels.empty();
     result.segment(at, width).setConstant(factor && for_factors ? *for_factors : values[first]);
     at += width;

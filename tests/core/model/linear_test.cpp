@@ -144,6 +144,13 @@ TEST(Linear, AConstantColumnChangesNothingElse) {
   EXPECT_TRUE(after.result.has_note("constant_column"));
 }
 
+TEST(Linear, ALastFactorWithOneLevelChangesNothing) {
+  Frame frame = example("hald");
+  const Vector before = column(fit(frame, of_y(), {"ols"}));
+  frame.columns.push_back(Column::of("remark", std::vector<double>(13, 0), {"checked"}));
+  EXPECT_LT(gap(column(fit(frame, of_y(), {"ols"})), before), 1e-13);
+}
+
 TEST(Linear, WideDataRefusesWhatDoesNotExist) {
   const Frame frame = frame_of(normals(8, 40, 11), normals(8, 1, 12));
   EXPECT_THAT([&] { fit(frame, of_y(), {"ridge(k=hkb)"}); }, refused("These do work"));
