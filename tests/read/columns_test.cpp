@@ -33,6 +33,10 @@ TEST(Columns, ValuesThatCannotBeUsedAreNamed) {
   EXPECT_EQ(complaint("x,dose\n1,5 mg\n2,10 mg\n3,5 mg\n4,10 mg\n"), "");
 }
 
+TEST(Columns, FullWidthDigitsAreNumbers) {
+  EXPECT_THAT(values_of(read_bytes("x,y\n－８３．５,1\n２,2\n"), "x"), ElementsAre(-83.5, 2));
+}
+
 TEST(Columns, MissingValues) {
   const Data data =
       read_bytes("x,g,y\n1,None,NA\n2,Na,-\n3,NA,.b\n4,b,-99.0\n5,,7\n", {.missing = {"-99"}});

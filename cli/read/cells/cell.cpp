@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/read/cells/date.h"
 #include "cli/read/cells/numeral.h"
+#include "cli/read/cells/unicode.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -39,7 +40,11 @@ Meaning interpret_text(std::string_view text) {
   Meaning numeral = parse_numeral(text);
   if (is_number(numeral.form)) return numeral;
 
-  const std::string lower = folded(text);
+  // Japanese and Chinese keyboards type full-width digits, which all start with these bytes.
+  const bool wide = text.find("\xef\xbc") != std::string_view::npos;
+  const std::string lower = wide ? caseless(text) : folded(text);
+  if (Meaning narrow = wide ? parse_numeral(lower) : Meaning{}; is_number(narrow.form))
+    return narrow;
   if (Meaning date = parse_date(lower); is_date(date.form)) return date;
   if (among(lower, infinities)) return {.form = Form::infinite};
   if (among(lower, spreadsheet_errors)) return {.form = Form::error};
