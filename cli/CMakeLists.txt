@@ -1,6 +1,7 @@
 ridgelab_dependency(CLI11 https://github.com/CLIUtils/CLI11.git v2.6.1)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+# libzip would bring in OpenSSL, whose loading adds half to the time of every start.
+pkg_check_modules(Minizip REQUIRED IMPORTED_TARGET minizip)
 
 add_subdirectory(read)
 add_subdirectory(reproduce)
@@ -9,7 +10,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(ridgelab ${sources})
 target_link_libraries(ridgelab
   PRIVATE ridgelab::io ridgelab_read ridgelab::report ridgelab_reproduce CLI11::CLI11 fmt::fmt
-          PkgConfig::Zip)
+          PkgConfig::Minizip)
 target_include_directories(ridgelab PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 # One unit, because CLI11 is slow to compile and every command includes it.
 set_target_properties(ridgelab PROPERTIES

@@ -2,9 +2,12 @@
 
 #include <zip.h>
 
+#include <algorithm>
 #include <memory>
 #include <new>
-#include <tuple>
+
+#include "cli/read/limits.h"
+#include "cli/read/workbook/memory_file.h"
 
 namespace ridgelab::cli {
 
@@ -13,31 +16,29 @@ std::string zipped(const std::vector<std::pair<std::string, std::string>>& files
   const auto require = [](bool done) {
     if (!done) throw std::bad_alloc();
   };
-  const std::unique_ptr<zip_source_t, decltype(&zip_source_free)> buffer(
-      zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
-  require(buffer != nullptr);
-  std::unique_ptr<zip_t, decltype(&zip_discard)> archive(
-      zip_open_from_source(buffer.get(), ZIP_TRUNCATE, nullptr), zip_discard);
+  MemoryFile packed;
+  zlib_filefunc64_def functions = packed.functions();
+  const auto close = [](void* archive) { return zipClose(archive, nullptr); };
+  std::unique_ptr<void, decltype(close)> archive(
+      zipOpen2_64("workbook", APPEND_STATUS_CREATE, nullptr, &functions), close);
   require(archive != nullptr);
-  zip_source_keep(buffer.get());
   for (const auto& [name, content] : files) {
-    zip_source_t* source = zip_source_buffer(archive.get(), content.data(), content.size(), 0);
-    const zip_int64_t index = zip_file_add(archive.get(), name.c_str(), source, 0);
-    if (index < 0) zip_source_free(source);
     constexpr int quick_level = 3;
-    require(index >= 0 &&
-            zip_set_file_compression(archive.get(), index, ZIP_CM_DEFLATE, quick_level) == 0);
+    constexpr std::size_t most_without_zip64 = 0xffff'fffe;
+    zip_fileinfo info{};
+    info.tmz_date.tm_year = 1980;  // The format's first day, so that equal tables give equal bytes.
+    info.tmz_date.tm_mday = 1;
+    require(zipOpenNewFileInZip64(archive.get(), name.c_str(), &info, nullptr, 0, nullptr, 0,
+                                  nullptr, Z_DEFLATED, quick_level,
+                                  content.size() > most_without_zip64 ? 1 : 0) == ZIP_OK);
+    for (std::size_t done = 0; done < content.size(); done += megabyte) {
+      const auto length = static_cast<unsigned>(std::min(megabyte, content.size() - done));
+      require(zipWriteInFileInZip(archive.get(), &content[done], length) == ZIP_OK);
+    }
+    require(zipCloseFileInZip(archive.get()) == ZIP_OK);
   }
-  require(zip_close(archive.get()) == 0);
-  std::ignore = archive.release();
-
-  zip_stat_t status;
-  zip_stat_init(&status);
-  require(zip_source_stat(buffer.get(), &status) == 0 && zip_source_open(buffer.get()) == 0);
-  std::string bytes(status.size, '\0');
-  require(zip_source_read(buffer.get(), bytes.data(), bytes.size()) == std::ssize(bytes));
-  zip_source_close(buffer.get());
-  return bytes;
+  require(close(archive.release()) == ZIP_OK);
+  return std::move(packed.bytes);
 }
 
 }  // namespace ridgelab::cli

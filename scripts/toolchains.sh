@@ -15,7 +15,7 @@ toolchain_stages=(gcc clang python r aarch64)
 kept=$PWD/build/toolchains
 header_libraries=(eigen libboost-devel nlohmann_json tomlplusplus)
 compiled_libraries=(libhwy fmt)
-program_libraries=(cli11 fast_float pugixml readstat uchardet libutf8proc libzip zlib libiconv)
+program_libraries=(cli11 fast_float pugixml readstat uchardet libutf8proc minizip zlib libiconv)
 
 # environment NAME MICROMAMBA-ARGUMENT...: makes it, unless it was made from these arguments.
 environment() {

@@ -2,7 +2,7 @@ ridgelab_dependency(FastFloat https://github.com/fastfloat/fast_float.git v8.1.0
 ridgelab_dependency(pugixml https://github.com/zeux/pugixml.git v1.14)
 find_package(Iconv REQUIRED)
 find_package(ZLIB REQUIRED)
-pkg_check_modules(ReaderLibraries REQUIRED IMPORTED_TARGET libutf8proc libzip uchardet)
+pkg_check_modules(ReaderLibraries REQUIRED IMPORTED_TARGET libutf8proc uchardet)
 find_library(READSTAT_LIBRARY readstat REQUIRED)
 find_path(READSTAT_INCLUDE_DIR readstat.h REQUIRED)
 
@@ -14,6 +14,6 @@ target_include_directories(ridgelab_read
 target_link_libraries(ridgelab_read
   PUBLIC ridgelab::core
   PRIVATE FastFloat::fast_float fmt::fmt Iconv::Iconv PkgConfig::ReaderLibraries pugixml::pugixml
-          ZLIB::ZLIB ${READSTAT_LIBRARY})
+          PkgConfig::Minizip ZLIB::ZLIB ${READSTAT_LIBRARY})
 # The files share their headers, and compile in a third of the time together.
 set_target_properties(ridgelab_read PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -24,7 +24,7 @@ def test_the_debian_package_runs_outside_the_checkout(ridgelab):
     call("cpack", "--config", ridgelab.path.parent / "CPackConfig.cmake", "-B", Path.cwd())
     (package,) = Path().glob("*.deb")
     needed = call("dpkg-deb", "--field", package, "Depends").replace(",", " ").split()
-    assert any(name.startswith("libzip") for name in needed)
+    assert any(name.startswith("libminizip") for name in needed)
     call("dpkg-deb", "--extract", package, "root")
     data = "root/usr/share/doc/ridgelab/examples/hald.csv"
     assert call("root/usr/bin/ridgelab", "fit", data, "-y", "y") == ridgelab("fit", data, "-y", "y")

@@ -1,10 +1,5 @@
-#include <unistd.h>
-#include <zip.h>
-
-#include <filesystem>
-#include <map>
-
 #include "cli/read/workbook/sheet.h"
+#include "cli/zip.h"
 #include "tests/read/support.h"
 
 namespace ridgelab::cli {
@@ -18,17 +13,6 @@ std::string sheet_xml(const std::vector<std::string>& rows) {
 
 std::string text_cell(const std::string& text) {
   return "<c t='inlineStr'><is><t>" + text + "</t></is></c>";
-}
-
-std::string zipped(const std::map<std::string, std::string>& parts) {
-  const std::string path = testing::TempDir() + "ridgelab-" + std::to_string(getpid()) + ".zip";
-  zip_t* zip = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
-  for (const auto& [name, xml] : parts)
-    zip_file_add(zip, name.c_str(), zip_source_buffer(zip, xml.data(), xml.size(), 0), 0);
-  zip_close(zip);
-  const Bytes bytes = Bytes::open(path);
-  std::filesystem::remove(path);
-  return bytes.read(0, bytes.size());
 }
 
 /// A cover page, a hidden sheet and two tables, whose y is the sheet's position.
@@ -145,6 +129,15 @@ TEST(Workbook, Refusals) {
               testing::ThrowsMessage<InputError>(HasSubstr("empty cells")));
   EXPECT_THAT(complaint(zipped({{"content.xml", "<a/>"}})), HasSubstr(".ods"));
   EXPECT_THAT(complaint(zipped({{"data.csv", "x\n1\n"}})), HasSubstr("not an Excel workbook"));
+}
+
+TEST(Workbook, APartWithTheWrongChecksumIsRefused) {
+  std::string book = zipped({{"_rels/.rels", "<Relationships/>"}});
+  constexpr std::size_t local_checksum = 14;
+  constexpr std::size_t central_checksum = 16;
+  book[local_checksum] ^= 1;
+  book[book.find("PK\1\2") + central_checksum] ^= 1;
+  EXPECT_THAT(complaint(book), HasSubstr("cannot be unpacked"));
 }
 
 TEST(Workbook, APartThatClaimsToBeHugeIsRefusedUnread) {

@@ -1,5 +1,7 @@
 #include "cli/read/workbook/archive.h"
 
+#include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "base/text.h"
@@ -9,36 +11,46 @@ namespace ridgelab::cli {
 
 Archive::Archive(const Bytes& bytes) {
   require_memory(static_cast<double>(bytes.size()));
-  packed_ = bytes.read(0, bytes.size());
-  zip_source_t* source = zip_source_buffer_create(packed_.data(), packed_.size(), 0, nullptr);
-  zip_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
-  if (zip_) return;
-  zip_source_free(source);
-  refuse("the workbook is damaged or cut short");
+  packed_.bytes = bytes.read(0, bytes.size());
+  zlib_filefunc64_def functions = packed_.functions();
+  zip_.reset(unzOpen2_64("workbook", &functions));
+  int status = zip_ ? unzGoToFirstFile(zip_.get()) : UNZ_BADZIPFILE;
+  for (; status == UNZ_OK; status = unzGoToNextFile(zip_.get())) {
+    constexpr std::size_t longest_name = 1000;
+    std::array<char, longest_name + 1> name{};
+    unz_file_info64 info{};
+    unz64_file_pos position{};
+    if (unzGetCurrentFileInfo64(zip_.get(), &info, name.data(), longest_name, nullptr, 0, nullptr,
+                                0) != UNZ_OK ||
+        unzGetFilePos64(zip_.get(), &position) != UNZ_OK) {
+      break;
+    }
+    entries_.emplace(folded(name.data()), Entry{position, info.uncompressed_size});
+  }
+  if (status != UNZ_END_OF_LIST_OF_FILE) refuse("the workbook is damaged or cut short");
 }
 
-bool Archive::has(const std::string& part) const {
-  return zip_name_locate(zip_.get(), part.c_str(), ZIP_FL_NOCASE) >= 0;
-}
+bool Archive::has(const std::string& part) const { return entries_.contains(folded(part)); }
 
 std::string Archive::read(const std::string& part) {
   // The XML, pugixml's copy and tree, and the cells.
   constexpr double memory_per_byte = 8;
-  zip_stat_t entry{};
-  if (zip_stat(zip_.get(), part.c_str(), ZIP_FL_NOCASE, &entry) != 0) return {};
-  require_expansion(packed_.size(), entry.size);
-  require_expansion(packed_.size(), unpacked_ += entry.size);
+  if (!has(part)) return {};
+  const Entry& entry = entries_.at(folded(part));
+  require_expansion(packed_.bytes.size(), entry.size);
+  require_expansion(packed_.bytes.size(), unpacked_ += entry.size);
   require_memory(memory_per_byte * static_cast<double>(entry.size));
 
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
-      zip_fopen_index(zip_.get(), entry.index, 0), zip_fclose);
   std::string xml(entry.size, '\0');
-  // Reading past the end is what makes libzip compare the checksum.
-  char beyond = 0;
-  if (!file || zip_fread(file.get(), xml.data(), xml.size()) != std::ssize(xml) ||
-      zip_fread(file.get(), &beyond, 1) != 0) {
-    refuse("the workbook is damaged: its part '{}' cannot be unpacked", part);
+  bool whole = unzGoToFilePos64(zip_.get(), &entry.position) == UNZ_OK &&
+               unzOpenCurrentFile(zip_.get()) == UNZ_OK;
+  for (std::size_t done = 0; whole && done < xml.size(); done += megabyte) {
+    const auto length = static_cast<int>(std::min(megabyte, xml.size() - done));
+    whole = unzReadCurrentFile(zip_.get(), &xml[done], length) == length;
   }
+  // Closing the part compares its checksum.
+  if (!whole || unzCloseCurrentFile(zip_.get()) != UNZ_OK)
+    refuse("the workbook is damaged: its part '{}' cannot be unpacked", part);
   return xml;
 }
 

@@ -1,13 +1,15 @@
 #pragma once
 
-#include <zip.h>
+#include <unzip.h>
 
+#include <map>
 #include <memory>
 #include <pugixml.hpp>
 #include <string>
 #include <string_view>
 
 #include "cli/read/bytes.h"
+#include "cli/read/workbook/memory_file.h"
 
 namespace ridgelab::cli {
 
@@ -23,8 +25,15 @@ class Archive {
   std::string read(const std::string& part);
 
  private:
-  std::string packed_;
-  std::unique_ptr<zip_t, decltype(&zip_discard)> zip_{nullptr, zip_discard};
+  struct Entry {
+    unz64_file_pos position;
+    std::size_t size;
+  };
+
+  MemoryFile packed_;
+  std::unique_ptr<void, decltype(&unzClose)> zip_{nullptr, unzClose};
+  /// By their names in lower case.
+  std::map<std::string, Entry> entries_;
   std::size_t unpacked_ = 0;
 };
 
