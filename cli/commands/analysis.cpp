@@ -7,20 +7,32 @@
 
 #include "base/text.h"
 #include "cli/lists.h"
+#include "formula/syntax.h"
 
 namespace ridgelab::cli {
 namespace {
 
-/// In R and its like, "a + b" is two predictors.
-std::vector<Note> notes_on_sums(const std::vector<std::string>& predictors, const Frame& data) {
+/// In R and its like, "a + b" is two predictors, and "a * b" is three.
+std::vector<Note> notes_on_operators(const std::vector<std::string>& predictors,
+                                     const Frame& data) {
   const auto is_column = [&](const std::string& name) { return data.find(name) != nullptr; };
   const std::vector<std::string> items = split_lists(predictors, data);
   if (items.size() != 1 || is_column(items[0])) return {};
-  const std::vector<std::string> terms = split_outside(items[0], '+');
-  if (terms.size() == 1 || std::ranges::none_of(terms, is_column)) return {};
-  return {{"sum_of_columns",
-           fmt::format("'{}' is one predictor, the sum. For one of each, write -x '{}'.", items[0],
-                       fmt::join(terms, ","))}};
+  if (const std::vector<std::string> terms = split_outside(items[0], '+');
+      terms.size() > 1 && std::ranges::any_of(terms, is_column)) {
+    return {{"sum_of_columns",
+             fmt::format("'{}' is one predictor, the sum. For one of each, write -x '{}'.",
+                         items[0], fmt::join(terms, ","))}};
+  }
+  const std::vector<std::string> factors = split_outside(items[0], '*');
+  const auto is_constant = [](const std::string& text) { return formula::words_in(text).empty(); };
+  if (factors.size() == 1 || std::ranges::none_of(factors, is_column) ||
+      std::ranges::any_of(factors, is_constant))
+    return {};
+  return {{"product_of_columns",
+           fmt::format(
+               "'{0}' is one predictor, the product. For the main effects too, write -x '{1},{0}'.",
+               items[0], fmt::join(factors, ","))}};
 }
 
 }  // namespace
@@ -96,12 +108,12 @@ Result AnalysisCommand::run(Context& context) {
   if (Chunks* chunks = input.worth_streaming()) {
     if (std::optional<Result> result = analyse_chunks(*chunks, context)) {
       context.note(chunks->notes());
-      context.note(notes_on_sums(analysis_.roles.predictors, chunks->chunk(0)));
+      context.note(notes_on_operators(analysis_.roles.predictors, chunks->chunk(0)));
       return std::move(*result);
     }
   }
   const Frame data = context.read(std::move(input));
-  context.note(notes_on_sums(analysis_.roles.predictors, data));
+  context.note(notes_on_operators(analysis_.roles.predictors, data));
   return analyse(data, analysis_of(data), context);
 }
 

@@ -68,8 +68,7 @@ std::string counted(std::ptrdiff_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string unknown_name(std::string_view what, std::string_view name,
-                         const std::vector<std::string>& choices) {
+const std::string* nearest_name(std::string_view name, const std::vector<std::string>& choices) {
   constexpr std::size_t longest_compared = 64;
   const std::string typed = folded(name).substr(0, longest_compared);
   const std::string* nearest = nullptr;
@@ -79,11 +78,18 @@ std::string unknown_name(std::string_view what, std::string_view name,
     const std::size_t distance =
         2 * edit_distance(typed, folded(choice).substr(0, longest_compared)) +
         (choice.size() == typed.size() ? 0 : 1);
-    if (distance < least) {
+    // Names that have no letter in common are not near, however short they are.
+    if (distance < least && distance / 2 < std::max(typed.size(), choice.size())) {
       least = distance;
       nearest = &choice;
     }
   }
+  return nearest;
+}
+
+std::string unknown_name(std::string_view what, std::string_view name,
+                         const std::vector<std::string>& choices) {
+  const std::string* nearest = nearest_name(name, choices);
   const std::string start = fmt::format("unknown {} '{}'", what, name);
   if (nearest != nullptr) return fmt::format("{}; did you mean '{}'?", start, *nearest);
   return choices.empty() ? start : fmt::format("{}; the choices are {}", start, listed(choices));

@@ -29,6 +29,9 @@ double number_in(std::string_view text);
 /// "a", "a and b", "a, b and c"; past `most` items, "a, b and 7 more".
 std::string listed(const std::vector<std::string>& items, std::size_t most = 12);
 
+/// The choice that `name` may be a slip for, if any.
+const std::string* nearest_name(std::string_view name, const std::vector<std::string>& choices);
+
 /// "1 row", "2 rows".
 std::string counted(std::ptrdiff_t count, std::string_view noun);
 

@@ -224,6 +224,16 @@ Plan::Argument Compiler::argument(const Parameter& parameter) {
       {.choosing = name, .users_formula = parameter.given || method_.users_own}, *parameter.value);
   open_.pop_back();
 
+  const auto is_this = [&](const Expr* used) { return used->name == name; };
+  if (wanted.shape() == Shape::coefficients && !method_.users_own &&
+      std::ranges::any_of(formula::names_in(method_.filter), is_this)) {
+    parameter.value->fail(
+        parameter.value->kind == Expr::Kind::list
+            ? fmt::format("{} takes one value, not a list; to try several, use path or compare",
+                          name)
+            : fmt::format("{} is a number or a vector over components, not one over coefficients",
+                          name));
+  }
   const std::optional<double> plain = graph().constant_value(wanted.id);
   if (name == "k" && plain && *plain < 0) parameter.value->fail("k cannot be negative");
   if (name == "r" && plain &&

@@ -153,6 +153,8 @@ std::vector<std::string> Method::tuned() const {
 }
 
 Method parse_method(std::string_view text, const MethodOptions& options) {
+  if (wildcard(std::string(text)))
+    refuse("{} is a set of methods, which only compare and studies take", text);
   const Expr call = formula::parse(trimmed(text));
   const Estimator estimator = find_estimator(call, options);
   Method method{.text = std::string(trimmed(text)),

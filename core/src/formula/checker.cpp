@@ -121,12 +121,21 @@ void check_shapes(const Expr& call, const Function& function, Args args) {
 
 }  // namespace
 
-std::vector<std::string> Checker::functions() {
-  std::vector<std::string> names{"argmin", "solve"};
+std::vector<std::string> Checker::functions(bool elementwise) {
+  std::vector<std::string> names;
+  if (!elementwise) names = {"argmin", "solve"};
   for (const Function& function : kFunctions) {
-    if (function.name[0] >= 'a') names.emplace_back(function.name);
+    const bool wanted = function.name[0] >= 'a' && (!elementwise || function.takes == kEach);
+    if (wanted && std::ranges::count(names, function.name) == 0) names.emplace_back(function.name);
   }
   return names;
+}
+
+std::string Checker::unknown_function(const std::string& name) const {
+  if (name == "c") return "unknown function 'c'; a list is written in square brackets";
+  std::vector<std::string> choices = functions();
+  std::ranges::move(known_names(), std::back_inserter(choices));
+  return unknown_name("function", name, choices);
 }
 
 Value Checker::check(const Expr& expr) {
@@ -140,13 +149,10 @@ Value Checker::check(const Expr& expr) {
   const Value value = expr.kind == Expr::Kind::call ? check_call(expr) : resolve(expr);
   --depth_;
   if (value) return value;
-  std::vector<std::string> choices = known_names();
-  if (expr.kind == Expr::Kind::name) expr.fail(unknown_name(noun(), expr.name, choices));
-  const std::vector<std::string> built_in = functions();
-  choices.insert(choices.begin(), built_in.begin(), built_in.end());
+  if (expr.kind == Expr::Kind::name) expr.fail(unknown_name(noun(), expr.name, known_names()));
   Expr head = expr;
   head.end = head.begin + head.name.size();
-  head.fail(unknown_name("function", expr.name, choices));
+  head.fail(unknown_function(expr.name));
 }
 
 Value Checker::check_scalar(const Expr& expr) {

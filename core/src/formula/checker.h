@@ -20,7 +20,8 @@ class Checker {
   Value check(const Expr& expr);
   Value check_scalar(const Expr& expr);
 
-  static std::vector<std::string> functions();
+  /// The built-in ones that work element by element, or else all of them.
+  static std::vector<std::string> functions(bool elementwise = false);
 
  protected:
   /// What a name stands for, or a call of something other than a built-in function. No value if it
@@ -29,6 +30,8 @@ class Checker {
   /// What to suggest for an unknown name, and what to call one.
   [[nodiscard]] virtual std::vector<std::string> known_names() const = 0;
   [[nodiscard]] virtual std::string noun() const { return "name"; }
+  /// What to say of a call of something unknown.
+  [[nodiscard]] virtual std::string unknown_function(const std::string& name) const;
   /// `argmin` and `solve`.
   virtual Value search(const Expr& call);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "formula/checker.h"
 #include "formula/evaluator.h"
+#include "formula/mistakes.h"
 
 namespace ridgelab::formula {
 namespace {
@@ -44,6 +45,10 @@ class ColumnChecker : public Checker {
 
   [[nodiscard]] std::string noun() const override { return "column"; }
 
+  [[nodiscard]] std::string unknown_function(const std::string& name) const override {
+    return unknown_column_function(name);
+  }
+
   Value read(Column column) {
     columns.push_back(std::move(column));
     return {&graph(), graph().input(static_cast<int>(columns.size()) - 1, Shape::scalar)};
@@ -69,12 +74,29 @@ class ColumnChecker : public Checker {
   EarlierRows* earlier_;
 };
 
+/// Refuses a function of a whole vector, such as `mean`, which a row has no use for.
+void refuse_summaries(const Expr& expr) {
+  for (const Expr& arg : expr.args) refuse_summaries(arg);
+  if (expr.kind != Expr::Kind::call || !is_plain_name(expr.name)) return;
+  const bool of_one = expr.args.size() == 1 && (expr.name == "min" || expr.name == "max");
+  if (of_one || std::ranges::count(Checker::functions(), expr.name) >
+                    std::ranges::count(Checker::functions(true), expr.name))
+    expr.fail(fmt::format("'{}' cannot be used here: a formula over columns works row by row",
+                          expr.name));
+}
+
 }  // namespace
 
 Column compute_column(const Expr& expr, const Frame& frame, EarlierRows* earlier) {
   Graph graph;
   ColumnChecker checker(graph, frame, earlier);
-  const Value result = checker.check_scalar(expr);
+  Value result;
+  try {
+    result = checker.check_scalar(expr);
+  } catch (const InputError&) {
+    if (!frame.columns.empty()) refuse_summaries(expr);
+    throw;
+  }
   for (Id id = 0; id < graph.size(); ++id) {
     const bool over_rows = graph[id].shape == Shape::scalar;
     if (!over_rows) expr.fail("a formula over columns works row by row");

@@ -37,6 +37,25 @@ bool starts_name(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (c & 0x80) != 0;
 }
 
+bool continues_name(char c) { return starts_name(c) || is_digit(c) || c == '.'; }
+
+/// What to write for a sign that another language has, at the start of `rest`; empty for any other.
+std::string_view advice_on(std::string_view rest) {
+  constexpr auto advice = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"**", "a power is written with ^"},
+      {"&", "for 'and', multiply the comparisons: (a > 0) * (b > 0)"},
+      {"|", "for 'or', take the greater comparison: max(a > 0, b > 0)"},
+      {"\"", "a formula holds no text in quotes; a name with spaces goes in backquotes"},
+      {"'", "a formula holds no text in quotes; a name with spaces goes in backquotes"},
+      {"%", "there is no % sign; 5% is written 0.05"},
+      {":", "there is no ':', for a range or for an interaction; a product is a * b"},
+  });
+  for (const auto& [sign, words] : advice) {
+    if (rest.starts_with(sign)) return words;
+  }
+  return "";
+}
+
 class Parser {
  public:
   explicit Parser(std::string_view text)
@@ -44,7 +63,7 @@ class Parser {
 
   Expr whole() {
     Expr expr = expression(0, 0);
-    if (peek() != '\0' || at_ < text_.size()) here().fail("expected an operator or the end");
+    if (peek() != '\0' || at_ < text_.size()) unexpected("an operator or the end");
     return expr;
   }
 
@@ -62,8 +81,14 @@ class Parser {
 
   Expr here() { return {.source = source_, .begin = at_, .end = at_ + 1}; }
 
+  [[noreturn]] void unexpected(std::string_view wanted) {
+    const std::string_view advice = advice_on(text_.substr(at_));
+    here().fail(advice.empty() ? fmt::format("expected {}", wanted) : std::string(advice));
+  }
+
   const Operator* next_operator() {
     const char first = peek();
+    if (text_.substr(at_).starts_with("**")) return nullptr;
     for (const Operator& op : kOperators) {
       if (op.symbol[0] == first && text_.substr(at_).starts_with(op.symbol)) return &op;
     }
@@ -100,7 +125,7 @@ class Parser {
     if (take('(')) {
       const std::size_t begin = expr.begin;
       expr = expression(0, depth);
-      if (!take(')')) here().fail("expected ')'");
+      if (!take(')')) unexpected("')'");
       expr.begin = begin;
     } else if (take('[')) {
       expr.kind = Expr::Kind::list;
@@ -108,7 +133,9 @@ class Parser {
     } else if (is_digit(first) || first == '.') {
       const char* last = text_.data() + text_.size();
       const auto [stop, error] = std::from_chars(text_.data() + at_, last, expr.number);
-      if (error != std::errc()) expr.fail("not a number that a double can hold");
+      if (error != std::errc())
+        expr.fail(error == std::errc::invalid_argument ? "a point alone is not a number or a name"
+                                                       : "not a number that a double can hold");
       at_ = stop - text_.data();
     } else if (starts_name(first) || first == '`') {
       expr.kind = Expr::Kind::name;
@@ -118,7 +145,7 @@ class Parser {
       expr.kind = Expr::Kind::call;
       expr.args = arguments(')', depth);
     } else {
-      expr.fail("expected a number, a name or '('");
+      unexpected("a number, a name or '('");
     }
     expr.end = at_;
     return expr;
@@ -132,10 +159,7 @@ class Parser {
       at_ = close + 1;
       return std::string(text_.substr(begin + 1, close - begin - 1));
     }
-    while (at_ < text_.size() &&
-           (starts_name(text_[at_]) || is_digit(text_[at_]) || text_[at_] == '.')) {
-      ++at_;
-    }
+    while (at_ < text_.size() && continues_name(text_[at_])) ++at_;
     return std::string(text_.substr(begin, at_ - begin));
   }
 
@@ -145,7 +169,7 @@ class Parser {
     do {
       args.push_back(expression(0, depth));
     } while (take(','));
-    if (!take(close)) here().fail(fmt::format("expected ',' or '{}'", close));
+    if (!take(close)) unexpected(fmt::format("',' or '{}'", close));
     return args;
   }
 
@@ -187,6 +211,25 @@ std::vector<const Expr*> names_in(const Expr& expr) {
     names.insert(names.end(), inner.begin(), inner.end());
   }
   return names;
+}
+
+std::vector<std::string> words_in(std::string_view text) {
+  std::vector<std::string> words;
+  for (std::size_t at = 0, end = 0; at < text.size(); at = std::max(end, at + 1)) {
+    if (text[at] == '`') {
+      end = std::min(text.find('`', at + 1), text.size()) + 1;
+      words.emplace_back(text.substr(at + 1, end - at - 2));
+      continue;
+    }
+    for (end = at; end < text.size() && continues_name(text[end]);) ++end;
+    if (starts_name(text[at]) && !trimmed(text.substr(end)).starts_with('('))
+      words.emplace_back(text.substr(at, end - at));
+  }
+  return words;
+}
+
+bool is_plain_name(std::string_view name) {
+  return !name.empty() && starts_name(name[0]) && std::ranges::all_of(name, continues_name);
 }
 
 }  // namespace ridgelab::formula

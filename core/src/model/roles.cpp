@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/text.h"
+#include "formula/mistakes.h"
 #include "model/lags.h"
 #include "model/timeline.h"
 
@@ -30,7 +31,7 @@ std::vector<const Column*> columns_in(const Frame& frame, const std::string& tex
   if (const Column* column = frame.find(text)) return {column};
   if (!is_formula(frame, text)) return {};
   std::vector<const Column*> columns;
-  const formula::Expr expr = formula::parse(text);
+  const formula::Expr expr = formula::parse_over(frame, text);
   for (const formula::Expr* name : formula::names_in(expr))
     columns.push_back(frame.find(name->name));
   return columns;
@@ -62,8 +63,10 @@ class Assigner {
     variables_.weights = take(roles_.weights);
     variables_.offset = take(roles_.offset);
     variables_.fold = take(analysis.folds.given);
-    for (const std::string& name : roles_.drop) dropped_.insert(&frame.at(name));
-    for (const std::string& name : roles_.factors) factors_.insert(&frame.at(name));
+    for (const std::string& name : roles_.drop)
+      dropped_.insert(&formula::column_named(frame, name));
+    for (const std::string& name : roles_.factors)
+      factors_.insert(&formula::column_named(frame, name));
   }
 
   Variables finish(std::vector<Note>& notes) {
@@ -135,7 +138,7 @@ class Assigner {
   void add(const std::string& text) {
     if (is_formula(frame_, text))
       return add_checked({column_or_formula(frame_, text, &*lags_), true});
-    const Column& column = frame_.at(text);
+    const Column& column = formula::column_named(frame_, text);
     if (!dropped_.contains(&column)) add(column, profile_of(column));
   }
 
@@ -247,8 +250,9 @@ Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector
 
 Column column_or_formula(const Frame& frame, const std::string& text,
                          formula::EarlierRows* earlier) {
-  if (is_formula(frame, text)) return formula::compute_column(formula::parse(text), frame, earlier);
-  const Column& column = frame.at(text);
+  if (is_formula(frame, text))
+    return formula::compute_column(formula::parse_over(frame, text), frame, earlier);
+  const Column& column = formula::column_named(frame, text);
   if (!column.fault.empty()) throw InputError(column.fault);
   return column;
 }
@@ -261,7 +265,7 @@ std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& role
 
 bool looks_back(const Frame& frame, const std::string& text) {
   return text.find('(') != std::string::npos && is_formula(frame, text) &&
-         uses_earlier_rows(formula::parse(text));
+         uses_earlier_rows(formula::parse_over(frame, text));
 }
 
 }  // namespace ridgelab
