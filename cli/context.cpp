@@ -19,7 +19,7 @@ void Context::check_outputs(const std::string& input) const {
   report::check(output.report, {output.file, save, output.report.page, input});
 }
 
-Input Context::open(const std::string& path, ReadOptions options) {
+Input Context::open(Bytes bytes, const std::string& path, ReadOptions options) {
   check_outputs(path);
   for (const std::string& code : options.missing) {
     if (code.find(',') == std::string::npos) continue;
@@ -27,7 +27,7 @@ Input Context::open(const std::string& path, ReadOptions options) {
            fmt::format("--missing '{}' is one code. For several, repeat the option.", code)}});
   }
   options.run = run();
-  return {Bytes::open(path), path, std::move(options)};
+  return {std::move(bytes), path, std::move(options)};
 }
 
 Frame Context::read(Input input) {

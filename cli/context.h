@@ -29,7 +29,10 @@ struct Context {
   void check_outputs(const std::string& input = "") const;
 
   /// Opens a data file, which no output may then overwrite.
-  Input open(const std::string& path, ReadOptions options);
+  Input open(const std::string& path, ReadOptions options) {
+    return open(Bytes::open(path), path, std::move(options));
+  }
+  Input open(Bytes bytes, const std::string& path, ReadOptions options);
   Frame read(Input input);
   Frame read(const std::string& path, const ReadOptions& options) {
     return read(open(path, options));

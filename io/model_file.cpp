@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <set>
+
 #include "io/document/json.h"
 #include "io/document/keys.h"
 
@@ -85,6 +88,30 @@ void check_sizes(const Model& model, const Entry& file) {
   }
 }
 
+void check_terms(const Model& model, const Entry& file) {
+  if (model.coefficient_names().empty()) file.fail("the model has no terms and no intercept");
+  std::set<std::string_view> names;
+  for (const Term& term : model.terms) {
+    if (!names.insert(term.name).second)
+      file.fail(fmt::format("the term '{}' is given twice", term.name));
+    if (std::set(term.levels.begin(), term.levels.end()).size() < term.levels.size())
+      file.fail(fmt::format("the term '{}' has a level twice", term.name));
+  }
+}
+
+void check_values(const Model& model, const Entry& file) {
+  const auto check = [&](const char* key, bool right, const char* wanted) {
+    if (!right) file.fail(fmt::format("'{}' must be {}", key, wanted));
+  };
+  check("time_step", model.time_step.length >= 0 && std::isfinite(model.time_step.length),
+        "finite, and zero or more");
+  check("classes", model.classes.empty() || model.classes[0] != model.classes[1],
+        "two different labels");
+  if (model.interval_factor.empty()) return;
+  check("dispersion", model.dispersion >= 0, "zero or more");
+  check("degrees_of_freedom", model.degrees_of_freedom > 0, "more than zero");
+}
+
 }  // namespace
 
 std::string model_to_json(const Model& model) {
@@ -109,7 +136,9 @@ Model model_from_json(std::string_view text, const std::string& source) {
   }
   each_model_field(model, field_reader(keys));
   each_optional_field(model, [&](const char* key, auto& value) { keys.read(key, value); });
+  check_terms(model, file);
   check_sizes(model, file);
+  check_values(model, file);
   return model;
 }
 

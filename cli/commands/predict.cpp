@@ -1,18 +1,74 @@
 #include <algorithm>
 
+#include "base/text.h"
 #include "cli/command.h"
-#include "cli/read/cells/cell.h"
+#include "cli/lists.h"
+#include "formula/syntax.h"
 #include "io/model_file.h"
 #include "ridgelab/partitions.h"
 
 namespace ridgelab::cli {
 namespace {
 
-/// Read as a number, the level "1.10" would become "1.1", which may be another.
-bool is_lost_as_a_number(const std::string& level) {
-  const Meaning meaning = interpret({.text = level});
-  return is_number(meaning.form) &&
-         level != Cell{.type = Cell::Type::number, .value = meaning.usual}.spelling();
+using Kind = KnownColumn::Kind;
+
+/// What the model says of the columns that it reads. How a time is written is left to the reader.
+std::vector<KnownColumn> columns_of(const Model& model) {
+  std::vector<KnownColumn> columns;
+  std::vector<std::string> formulas;
+  for (const Term& term : model.terms) {
+    if (term.computed)
+      formulas.push_back(term.name);
+    else
+      columns.push_back(
+          {term.name, term.levels.empty() ? Kind::values : Kind::factor, term.levels});
+  }
+  if (!model.offset.empty()) {
+    columns.push_back({model.offset});
+    formulas.push_back(model.offset);
+  }
+  for (const std::string& text : formulas) {
+    for (const std::string& name : formula::words_in(text)) columns.push_back({name});
+  }
+  if (!model.group.empty()) columns.push_back({model.group, Kind::factor});
+  return columns;
+}
+
+/// The model's columns, after identifiers that are to be kept as they are spelt.
+std::vector<KnownColumn> with_identifiers(const std::vector<std::string>& names,
+                                          const Model& model) {
+  std::vector<KnownColumn> columns = columns_of(model);
+  for (const std::string& name : names) columns.insert(columns.begin(), {name, Kind::identifier});
+  return columns;
+}
+
+bool reads_any(const Model& model, const std::vector<std::string>& names) {
+  std::vector<KnownColumn> columns = columns_of(model);
+  columns.push_back({model.time});
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return std::ranges::any_of(
+        columns, [&](const KnownColumn& column) { return folded(column.name) == folded(name); });
+  });
+}
+
+/// `notes` are the reader's.
+Result predict_input(const Model& model, Input input, const PredictOptions& options,
+                     std::vector<Note>& notes) {
+  Chunks* chunks = input.worth_streaming();
+  Result result;
+  const auto stream = [&] {
+    if (needs_all_rows(chunks->chunk(0), model)) return false;
+    const Parts parts{chunks->count(), [&](std::ptrdiff_t part) { return chunks->chunk(part); }};
+    result = predict(model, parts, options);
+    return true;
+  };
+  if (chunks != nullptr && chunks->stream(stream)) {
+    notes = chunks->notes();
+    return result;
+  }
+  Data data = input.read_whole();
+  notes = std::move(data.notes);
+  return predict(model, data.frame, options);
 }
 
 class PredictCommand : public Command {
@@ -32,36 +88,45 @@ class PredictCommand : public Command {
                      "For the mean, or for a new observation");
     app.add_option("--level", options_.level, "Its level (default: 0.95)")->type_name("SHARE");
     app.add_flag("--link", options_.link, "Predict on the link scale");
+    add_choice<NewLevels>(app, "--new-levels", options_.new_levels,
+                          "For a level that the model has not seen (default: refuse)");
+    add_list(app, "--keep", keep_, "Columns to copy beside the predictions")->type_name("A,B,...");
     add_read_options(app, read_options_);
   }
 
   Result run(Context& context) override {
     context.check_outputs(model_);
     const Model model = io::load_model(model_);
-    for (const Term& term : model.terms) {
-      if (!term.levels.empty()) read_options_.mixed.push_back(term.name);
-      if (std::ranges::any_of(term.levels, is_lost_as_a_number))
-        read_options_.text.push_back(term.name);
-    }
     options_.run = context.run();
-    Input input = context.open(data_, read_options_);
-    Chunks* chunks = input.worth_streaming();
-    Result result;
-    const auto stream = [&] {
-      if (needs_all_rows(chunks->chunk(0), model)) return false;
-      const Parts parts{chunks->count(), [&](std::ptrdiff_t part) { return chunks->chunk(part); }};
-      result = predict(model, parts, options_);
-      return true;
+    const Bytes bytes = Bytes::open(data_);
+    const auto predict_with = [&](const Model& applied, const PredictOptions& options,
+                                  std::vector<Note>& notes) {
+      read_options_.known = with_identifiers(options.keep, model);
+      return predict_input(applied, context.open(bytes, data_, read_options_), options, notes);
     };
-    if (chunks == nullptr || !chunks->stream(stream))
-      return predict(model, context.read(std::move(input)), options_);
-    context.note(chunks->notes());
+    const std::vector<std::string> keep = split_lists(keep_);
+    const bool read_twice = reads_any(model, keep);
+    if (!read_twice) options_.keep = keep;
+    std::vector<Note> notes;
+    Result result = predict_with(model, options_, notes);
+    context.note(notes);
+    if (!read_twice) return result;
+
+    // The model has read `007` as 7. A model with no terms reads the file again, for its spelling.
+    std::vector<Series> kept =
+        std::move(predict_with({.coefficients = {0}}, {.keep = keep, .run = options_.run}, notes)
+                      .tables[0]
+                      .columns);
+    std::vector<Series>& columns = result.tables[0].columns;
+    columns.insert(columns.begin(), std::move_iterator(kept.begin()),
+                   std::move_iterator(kept.end() - 1));
     return result;
   }
 
  private:
   std::string model_;
   std::string data_;
+  std::vector<std::string> keep_;
   ReadOptions read_options_;
   PredictOptions options_;
 };

@@ -84,7 +84,7 @@ void Bytes::append(std::string_view more) {
   size_ += more.size();
   memory_ += more;
   if (size_ <= most_in_memory) return;
-  if (!file_) file_.reset(unnamed_file());
+  if (!file_) file_.reset(unnamed_file(), Close());
   if (std::fwrite(memory_.data(), 1, memory_.size(), file_.get()) != memory_.size() ||
       std::fflush(file_.get()) != 0) {
     refuse("cannot write a temporary copy of the data: {}; TMPDIR says where it goes",

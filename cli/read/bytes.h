@@ -31,7 +31,7 @@ class Bytes {
 
   std::size_t size_ = 0;
   std::string memory_;
-  std::unique_ptr<std::FILE, Close> file_;
+  std::shared_ptr<std::FILE> file_;
 };
 
 Bytes gunzip(const Bytes& packed);

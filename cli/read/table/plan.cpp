@@ -65,7 +65,13 @@ class Planner {
 
     Reading reading{.name = name, .known = known};
     std::string fault;
-    if (known != nullptr && known->kind != KnownColumn::Kind::values) {
+    // Where a model needs numbers, it takes true and false as 1 and 0.
+    const auto is_flag = [](const auto& word) {
+      return folded(word.first) == "true" || folded(word.first) == "false";
+    };
+    const bool flags = known != nullptr && numbers + dates == 0 && !tally.spellings.empty() &&
+                       std::ranges::all_of(tally.spellings, is_flag);
+    if (known != nullptr && (known->kind != KnownColumn::Kind::values || flags)) {
       reading.kind = Kind::text;
       if (known->kind == KnownColumn::Kind::identifier) return reading;
     } else if (known == nullptr && (meant || seasons || words > std::max(numbers, dates))) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <unordered_map>
 
 #include "base/text.h"
@@ -19,11 +20,20 @@ double value_of(std::string_view label) {
   return number_in(label);
 }
 
-/// A row for each level of the column, with a 1 under the known level that it is. Where no label
-/// is the same, one of the same value will do, as "01" does for 1, but only if there is just one.
-/// A column of numbers is not `spelt`, and always goes by value.
-Matrix match_levels(const Column& factor, bool spelt, const std::vector<std::string>& known,
-                    const std::vector<Index>& rows, Index first_row) {
+constexpr Index kNewLevel = -1;
+constexpr Index kUnusedLevel = -2;
+
+Index first_row_with(const Column& factor, Index code, const std::vector<Index>& rows) {
+  return *std::ranges::find_if(rows,
+                               [&](Index row) { return factor[row] == static_cast<double>(code); });
+}
+
+/// For each level of the column, the place of the known level that it is. Where no label is the
+/// same, one of the same value will do, as "01" does for 1, but only if there is just one. A column
+/// of numbers is not `spelt`, and always goes by value.
+std::vector<Index> match_levels(const Column& factor, bool spelt,
+                                const std::vector<std::string>& known,
+                                const std::vector<Index>& rows, Index first_row) {
   std::unordered_map<std::string_view, Index> by_label;
   std::multimap<double, Index> by_value;
   for (Index place = 0; place < std::ssize(known); ++place) {
@@ -31,31 +41,72 @@ Matrix match_levels(const Column& factor, bool spelt, const std::vector<std::str
     if (const double value = value_of(known[place]); !std::isnan(value))
       by_value.emplace(value, place);
   }
-  Matrix indicators = Matrix::Zero(std::ssize(factor.levels), std::ssize(known));
+  std::vector<Index> places(factor.levels.size(), kUnusedLevel);
   for (const Index code : levels_present(factor, rows)) {
     const std::string& label = factor.levels[code];
     const double value = value_of(label);
     const std::size_t alike = std::isnan(value) ? 0 : by_value.count(value);
     if (by_label.contains(label) && (spelt || alike < 2)) {
-      indicators(code, by_label[label]) = 1;
-      continue;
+      places[code] = by_label[label];
+    } else if (alike < 2) {
+      places[code] = alike == 1 ? by_value.find(value)->second : kNewLevel;
+    } else {
+      const auto first = by_value.lower_bound(value);
+      refuse("column '{}' has {} in row {}, which could be the level '{}' or '{}'; read it as text",
+             factor.name, label, first_row + 1 + first_row_with(factor, code, rows),
+             known[first->second], known[std::next(first)->second]);
     }
-    if (alike == 1) {
-      indicators(code, by_value.find(value)->second) = 1;
-      continue;
-    }
-    const Index row = first_row + 1 + *std::find_if(rows.begin(), rows.end(), [&](Index r) {
-                        return factor[r] == static_cast<double>(code);
-                      });
-    if (alike == 0) {
-      refuse("column '{}' has the new level '{}' in row {}; the model knows {}", factor.name, label,
-             row, listed(known));
-    }
-    const auto first = by_value.lower_bound(value);
-    refuse("column '{}' has {} in row {}, which could be the level '{}' or '{}'; read it as text",
-           factor.name, label, row, known[first->second], known[std::next(first)->second]);
   }
-  return indicators;
+  return places;
+}
+
+/// Refuses the first row that has a new level, or logs them all if they are to be averaged.
+void treat_new_levels(const Column& factor, const Term& term, const std::vector<Index>& places,
+                      const std::vector<Index>& rows, Index first_row, NewLevelLog* log) {
+  if (std::ranges::find(places, kNewLevel) == places.end()) return;
+  for (const Index row : rows) {
+    const auto code = static_cast<std::size_t>(factor[row]);
+    if (places[code] != kNewLevel) continue;
+    if (log != nullptr && log->treatment == NewLevels::average && term.penalized) {
+      log->averaged[term.name].insert(factor.levels[code]);
+      log->rows.push_back(row);
+      continue;
+    }
+    const std::string_view remedy =
+        log == nullptr ? ""
+        : term.penalized
+            ? ". To predict it as the average level, pass --new-levels average, or in Python and R "
+              "new_levels=\"average\""
+            : ". Its effects are not penalised, so they say nothing of a new level";
+    refuse("column '{}' has the new level '{}' in row {}; the model knows {}{}", factor.name,
+           factor.levels[code], first_row + row + 1, listed(term.levels), remedy);
+  }
+}
+
+/// Adds an indicator for each of the term's levels but its baseline. A new level is 1 / L in each
+/// of the L, which gives it the mean of their effects: the point that the penalty shrinks them to.
+void add_indicators(Layout& layout, Column factor, const Term& term, std::vector<Index> places,
+                    Index rows) {
+  const Index known = std::ssize(term.levels);
+  if (std::ssize(places) > known + 1) {
+    // Many new levels share one code, so that the table of indicators stays small.
+    std::vector<double> codes(rows);
+    for (Index row = 0; row < rows; ++row) {
+      const Index place =
+          std::isnan(factor[row]) ? kUnusedLevel : places.at(static_cast<std::size_t>(factor[row]));
+      codes[row] = static_cast<double>(place < 0 ? known : place);
+    }
+    factor = Column::of(factor.name, std::move(codes));
+    places.assign(known + 1, kNewLevel);
+    std::iota(places.begin(), places.end() - 1, 0);
+  }
+  const Index skipped = term.has_baseline ? 1 : 0;
+  Matrix indicators = Matrix::Zero(std::ssize(places), known - skipped);
+  for (Index code = 0; code < std::ssize(places); ++code) {
+    if (places[code] >= skipped) indicators(code, places[code] - skipped) = 1;
+    if (places[code] == kNewLevel) indicators.row(code).setConstant(1 / static_cast<double>(known));
+  }
+  layout.add_factor(factor, std::move(indicators));
 }
 
 /// A column of truth values as ones and zeros.
@@ -105,7 +156,7 @@ class ModelLags : public formula::EarlierRows {
 }  // namespace
 
 Design encode(const Model& model, const Frame& data, const std::vector<double>& centers,
-              const Analysis* observed, const Run& run) {
+              const Analysis* observed, const Run& run, NewLevelLog* log) {
   ModelLags lags(model, data);
   const auto read = [&](const std::string& text) { return column_or_formula(data, text, &lags); };
   Variables variables;
@@ -137,22 +188,21 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
   layout->first_row = data.first_row;
   layout->intercept = model.intercept;
   if (model.intercept) layout->sources.push_back(Layout::ones());
+  const auto add_factor = [&](const Column& factor, bool is_spelt, const Term& term) {
+    std::vector<Index> places = match_levels(factor, is_spelt, term.levels, rows, data.first_row);
+    treat_new_levels(factor, term, places, rows, data.first_row, log);
+    add_indicators(*layout, factor, term, std::move(places), data.rows);
+  };
   for (std::size_t t = 0; t < model.terms.size(); ++t) {
-    const Term& term = model.terms[t];
     const Column& column = variables.predictors[t].column;
-    if (term.levels.empty()) {
+    if (model.terms[t].levels.empty())
       layout->sources.push_back(layout->view(column));
-      continue;
-    }
-    const Index width = std::ssize(term.levels) - (term.has_baseline ? 1 : 0);
-    layout->add_factor(
-        column, match_levels(column, spelt[t], term.levels, rows, data.first_row).rightCols(width));
+    else
+      add_factor(column, spelt[t], model.terms[t]);
   }
   if (observed != nullptr && !model.classes.empty()) {
-    const Column labels = as_factor(*variables.response, data.rows);
-    layout->add_factor(labels, match_levels(labels, variables.response->has_levels(), model.classes,
-                                            rows, data.first_row)
-                                   .col(1));
+    add_factor(as_factor(*variables.response, data.rows), variables.response->has_levels(),
+               {.name = model.response, .levels = model.classes, .penalized = false});
   } else if (observed != nullptr && !rows.empty()) {
     prepare_response(variables, *observed, rows, data);
     layout->sources.push_back(layout->view(*variables.response));

@@ -2,9 +2,11 @@
 #include <cmath>
 
 #include "analysis/encode.h"
+#include "analysis/kept_columns.h"
 #include "analysis/shared.h"
 #include "base/distributions.h"
 #include "base/text.h"
+#include "model/lags.h"
 #include "ridgelab/parallel.h"
 
 namespace ridgelab {
@@ -43,7 +45,8 @@ std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictO
            name_of(model.family));
   }
   const Index size = std::ssize(model.coefficients);
-  const Design design = encode(model, data, model.centers, nullptr, options.run);
+  NewLevelLog log{options.new_levels};
+  const Design design = encode(model, data, model.centers, nullptr, options.run, &log);
   const double multiplier = interval_multiplier(options.level, model.degrees_of_freedom);
   const Buffer errors = row_lengths(design, as_columns(model.interval_factor, size), options.run);
   const Buffer center = design.times(as_columns(model.interval_coefficients, size), options.run);
@@ -73,10 +76,13 @@ struct Predictions {
   /// The predictions, and then any ends of intervals.
   std::vector<std::vector<double>> columns;
   Index missing = 0;
+  std::map<std::string, std::set<std::string>> averaged;
+  std::vector<Series> kept;
 };
 
 Predictions predict_rows(const Model& model, const Frame& data, const PredictOptions& options) {
-  const Design design = encode(model, data, {}, nullptr, options.run);
+  NewLevelLog log{options.new_levels};
+  const Design design = encode(model, data, {}, nullptr, options.run, &log);
   std::vector<Buffer> linear;
   linear.push_back(
       design.times(as_columns(model.coefficients, std::ssize(model.coefficients)), options.run));
@@ -85,13 +91,18 @@ Predictions predict_rows(const Model& model, const Frame& data, const PredictOpt
   if (options.interval != Band::none) {
     for (Buffer& ends : band(model, data, options)) linear.push_back(std::move(ends));
   }
-  Predictions found{.missing = data.rows - design.count()};
+  Predictions found{.missing = data.rows - design.count(),
+                    .averaged = std::move(log.averaged),
+                    .kept = kept_columns(data, options.keep)};
   for (Buffer& eta : linear) {
     for (Index i = 0; i < design.count() && !model.offset.empty(); ++i) eta[i] += design.offset(i);
     if (!options.link && model.family != Family::gaussian)
       simd::invert_link(model.family, eta.data(), design.count());
     std::vector<double>& column = found.columns.emplace_back(data.rows, kNaN);
     for (Index i = 0; i < design.count(); ++i) column[design.rows()[i]] = eta[i];
+    // An interval for the average level would leave out how much the levels differ.
+    for (std::size_t i = 0; i < log.rows.size() && found.columns.size() > 1; ++i)
+      column[log.rows[i]] = kNaN;
   }
   return found;
 }
@@ -106,17 +117,35 @@ Predictions predict_parts(const Model& model, const Parts& parts, const PredictO
               [&](const Frame& part) { latest[worker] = predict_rows(model, part, alone); });
   };
   parallel_reduce(options.run, parts.count, work, [&](int worker) {
-    const Predictions& more = latest[worker];
+    Predictions& more = latest[worker];
     while (all.columns.size() < more.columns.size())
       all.columns.emplace_back().reserve(more.columns[0].size() * parts.count);
     for (std::size_t j = 0; j < more.columns.size(); ++j)
       all.columns[j].insert(all.columns[j].end(), more.columns[j].begin(), more.columns[j].end());
     all.missing += more.missing;
+    for (auto& [name, levels] : more.averaged) all.averaged[name].merge(levels);
+    append_rows(all.kept, std::move(more.kept));
   });
   return all;
 }
 
-Result report(const Model& model, Predictions found, const PredictOptions& options) {
+/// A kept column goes in backquotes if it has the name of something else in the result.
+std::string kept_name(const std::string& name) {
+  constexpr auto taken =
+      std::to_array<std::string_view>({"predictions", "lower", "upper", "n", "response", "method",
+                                       "intervals", "level", "notes", "verdict", "procedure"});
+  return std::ranges::count(taken, name) > 0 ? fmt::format("`{}`", name) : name;
+}
+
+void check_coefficients(const Model& model) {
+  const auto finite = [](double value) { return std::isfinite(value); };
+  if (model.coefficients.empty()) refuse("the model has no coefficients");
+  if (!std::ranges::all_of(model.coefficients, finite))
+    refuse("the model has a coefficient that is not a finite number");
+}
+
+Result report(const Model& model, const Frame& data, Predictions found,
+              const PredictOptions& options) {
   constexpr std::array names{"predictions", "lower", "upper"};
   Result result;
   result.facts.extend(
@@ -125,6 +154,8 @@ Result report(const Model& model, Predictions found, const PredictOptions& optio
     result.facts.extend({{"intervals", name_of(model.intervals)}, {"level", options.level}});
   Table& table =
       result.tables.emplace_back(Table{"predictions", "Predictions", Table::Shape::columns});
+  table.columns = std::move(found.kept);
+  for (Series& kept : table.columns) kept.name = kept_name(kept.name);
   for (std::size_t j = 0; j < found.columns.size(); ++j)
     table.columns.push_back({.name = names.at(j), .numbers = std::move(found.columns[j])});
   if (found.missing > 0) {
@@ -132,6 +163,15 @@ Result report(const Model& model, Predictions found, const PredictOptions& optio
         {"rows_missing",
          fmt::format("No prediction for {} with a missing value.", counted(found.missing, "row"))});
   }
+  for (const auto& [name, levels] : found.averaged) {
+    result.notes.push_back(
+        {"new_levels", fmt::format("Column '{}' has {}, predicted as the average level{}: {}.",
+                                   name, counted(std::ssize(levels), "new level"),
+                                   options.interval == Band::none ? "" : " and with no interval",
+                                   listed({levels.begin(), levels.end()}))});
+  }
+  if (needs_all_rows(data, model) && (model.time.empty() || data.find(model.time) == nullptr))
+    result.notes.push_back(file_order_note());
   return result;
 }
 
@@ -145,25 +185,44 @@ bool needs_all_rows(const Frame& first_part, const Model& model) {
 }
 
 Result predict(const Model& model, const Parts& parts, const PredictOptions& options) {
+  check_coefficients(model);
   if (parts.count < 1) refuse("the data has no rows");
-  if (needs_all_rows(parts.read(0), model))
-    refuse("this model's terms use earlier rows, so it needs all the rows in memory");
-  return report(model, predict_parts(model, parts, options), options);
+  const Frame first_part = parts.read(0);
+  if (needs_all_rows(first_part, model))
+    throw NeedsAllRows("this model's terms use earlier rows, so it needs all the rows in memory");
+  return report(model, first_part, predict_parts(model, parts, options), options);
 }
 
 Result predict(const Model& model, const Frame& data, const PredictOptions& options) {
+  check_coefficients(model);
   // Slices keep the work on each row in cache. Each pays for coding the factors and the intervals.
   const Index size = std::ssize(model.coefficients);
   const Index slice = std::max<Index>(1 << 14, size * size);
   if (data.rows < 8 * slice || needs_all_rows(data, model))
-    return report(model, predict_rows(model, data, options), options);
+    return report(model, data, predict_rows(model, data, options), options);
+
+  // Each slice copies the levels too, and an identifier has as many as there are rows.
+  std::set<const Column*> factors;
+  for (const Term& term : model.terms) {
+    if (!term.levels.empty()) factors.insert(data.find(term.name));
+  }
+  Frame light = data;
+  for (std::size_t j = 0; j < light.columns.size(); ++j) {
+    std::vector<std::string>& levels = light.columns[j].levels;
+    if (levels.size() > kMostLevels && !factors.contains(&data.columns[j]))
+      levels.resize(kMostLevels);
+  }
   const auto read = [&](Index index) {
-    Frame part = data;
+    Frame part = light;
     part.rows = std::min(slice, data.rows - index * slice);
     for (Column& column : part.columns) column.values += index * slice * column.stride;
     return part;
   };
-  return predict(model, Parts{ceil_div(data.rows, slice), read}, options);
+  PredictOptions bare = options;
+  bare.keep.clear();
+  Predictions found = predict_parts(model, {ceil_div(data.rows, slice), read}, bare);
+  found.kept = kept_columns(data, options.keep);
+  return report(model, data, std::move(found), options);
 }
 
 }  // namespace ridgelab

@@ -99,14 +99,15 @@ std::vector<Index> Lags::by(Index steps) {
   return earlier;
 }
 
+Note file_order_note() {
+  return {"file_order",
+          "There is no time column, so lag and diff follow the order of the rows in the file, "
+          "taking the first as the earliest."};
+}
+
 void Lags::add_notes(std::vector<Note>& notes) const {
   if (series_.empty()) return;
-  if (periods_ == nullptr) {
-    notes.push_back({"file_order",
-                     "There is no time column, so lag and diff follow the order of the rows in "
-                     "the file, taking the first as the earliest."});
-    return;
-  }
+  if (periods_ == nullptr) return notes.push_back(file_order_note());
   if (step().length == 0) return;
   const Index skips = std::ranges::count_if(gaps(step().months),
                                             [&](double gap) { return gap > 1.5 * step().length; });

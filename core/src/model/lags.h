@@ -40,4 +40,7 @@ class Lags : public formula::EarlierRows {
   std::vector<std::vector<Index>> series_;
 };
 
+/// That `lag` and `diff` had no time to follow.
+Note file_order_note();
+
 }  // namespace ridgelab
