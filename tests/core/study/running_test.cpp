@@ -108,8 +108,12 @@ TEST(Derive, ARegressionOnTheBestKFindsItAmongTheRules) {
   study.options.rules["half"] = best + " / 2";
   study.methods = {"ridge(k=hkb)", "ridge(k=half)"};
   const Table weights = derive(study, {Construction::regression}).table("weights");
-  EXPECT_NEAR(weights.numbers("weight")[0], 0, 1e-9);
-  EXPECT_NEAR(weights.numbers("weight")[1], 2, 1e-9);
+  // The other terms have a row only if rounding leaves their weights off 0.
+  const std::vector<std::string>& terms = weights.texts("term");
+  const auto is_half = testing::HasSubstr("argmin");
+  ASSERT_THAT(terms, testing::Contains(is_half).Times(1));
+  for (std::size_t row = 0; row < terms.size(); ++row)
+    EXPECT_NEAR(weights.numbers("weight")[row], testing::Value(terms[row], is_half) ? 2 : 0, 1e-9);
 }
 
 }  // namespace
