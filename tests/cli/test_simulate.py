@@ -24,6 +24,8 @@ def long_study(ridgelab):
 
 @contextlib.contextmanager
 def running(ridgelab, *args, **options):
+    # The program goes on ignoring Ctrl-C if it starts so, as a shell's background jobs do.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([ridgelab.path, *args, "--threads", "1"], **options) as process:
         try:
             yield process
