@@ -13,6 +13,7 @@ With no stage it runs them all. It needs Linux on x86-64, and micromamba."
 
 toolchain_stages=(gcc clang python r aarch64)
 kept=$PWD/build/toolchains
+gxx=x86_64-conda-linux-gnu-g++
 header_libraries=(eigen libboost-devel nlohmann_json tomlplusplus)
 compiled_libraries=(libhwy fmt)
 program_libraries=(cli11 fast_float pugixml readstat uchardet libutf8proc minizip zlib libiconv)
@@ -51,21 +52,21 @@ use_native() {
   PATH=$python/bin:$PATH
 }
 
-# This one library is taken from the system, without the system's other headers coming along.
-borrow_xlsxwriter() {
-  local folder=$kept/borrowed
-  mkdir -p "$folder"
-  ln -sf /usr/include/xlsxwriter{,.h} /usr/lib/*/libxlsxwriter.so* "$folder"
-  printf '%s\n' "Name: xlsxwriter" "Description:" "Version: 0" "Cflags: -I$folder" \
-    "Libs: -L$folder -lxlsxwriter" >"$folder/xlsxwriter.pc"
-  export PKG_CONFIG_PATH=$folder
-}
-
-# build_and_test FOLDER CMAKE-OPTION...
-build_and_test() {
+# build_in FOLDER CMAKE-OPTION...
+build_in() {
   cmake --preset release -B "$kept/$1" --log-level=WARNING -DRIDGELAB_TESTS=ON "${@:2}"
   cmake --build "$kept/$1" --parallel "$jobs" -- -k 0
-  ctest --test-dir "$kept/$1" --parallel "$jobs" --progress --output-on-failure
+}
+
+# test_in FOLDER CTEST-OPTION...
+test_in() {
+  ctest --test-dir "$kept/$1" --parallel "$jobs" --progress --output-on-failure --no-tests=error \
+    "${@:2}"
+}
+
+install_wheel() {
+  CCACHE_BASEDIR=$PWD CXX=$(R CMD config CXX20) pip install --quiet --no-deps --force-reinstall \
+    --disable-pip-version-check --config-settings build-dir=build/toolchains/wheel .
 }
 
 # check_program FOLDER COMPILER
@@ -73,24 +74,24 @@ check_program() {
   local system_r
   system_r=$(command -v Rscript)
   use_native
-  borrow_xlsxwriter
-  CXX=$2 build_and_test "$1"
+  CXX=$2 build_in "$1"
+  test_in "$1"
   # The program's tests compare it with packages that are installed for the system's R. A Debian
   # package cannot be made of a program that is linked to conda's libraries.
-  ln -sf "$system_r" "$kept/borrowed"
-  PATH=$kept/borrowed:$PATH CXX=$2 RIDGELAB=$kept/$1/ridgelab \
+  mkdir -p "$kept/system"
+  ln -sf "$system_r" "$kept/system"
+  PATH=$kept/system:$PATH CXX=$2 RIDGELAB=$kept/$1/ridgelab \
     pytest --quiet tests/cli -k "not debian_package"
 }
 
-stage_gcc() { check_program gcc x86_64-conda-linux-gnu-g++; }
+stage_gcc() { check_program gcc $gxx; }
 stage_clang() { check_program clang clang++; }
 
 # Both packages compile the core alike, so each takes the other's objects from ccache.
 stage_python() {
   use_native
   make_outside
-  CCACHE_BASEDIR=$PWD CXX=$(R CMD config CXX20) pip install --quiet --no-deps --force-reinstall \
-    --disable-pip-version-check --config-settings build-dir=build/wheel-toolchains .
+  install_wheel
   python -I examples/quickstart.py >/dev/null
   # The r stage runs the tests that need all three front ends.
   pytest --quiet tests/python --ignore tests/python/test_front_ends.py
@@ -102,12 +103,17 @@ stage_python() {
 stage_r() {
   use_native
   local suggested=$kept/environments/r-packages
-  environment r-packages r-cpp11 r-generics r-testthat r-car r-glmnet r-mass r-pls
+  environment r-packages $(printf '%s\n' "${binding_packages[@]}" |
+    sed -n '/clubsandwich/d; s/^r-cran-/r-/p')
+  # This one has no compiled code, so Debian's copy serves.
+  ln -sf /usr/lib/R/site-library/clubSandwich "$suggested/lib/R/library"
   versions r-packages r-base r-cpp11 r-testthat
   make_outside
   R_LIBS=$R_LIBS:$suggested/lib/R/library
   check_r_package --no-tests
   Rscript examples/quickstart.R >/dev/null
+  install_wheel
+  CXX=$gxx build_in gcc
   RIDGELAB=$kept/gcc/ridgelab pytest --quiet tests/python/test_front_ends.py
   PATH=$suggested/bin:$PATH check_r_package
 }
@@ -121,12 +127,14 @@ stage_aarch64() {
   local cross=$kept/environments/cross arm=$kept/environments/arm
   export PATH=$cross/bin:$PATH QEMU_LD_PREFIX=$cross/aarch64-conda-linux-gnu/sysroot
   CXX=aarch64-conda-linux-gnu-g++ CC=aarch64-conda-linux-gnu-gcc LDFLAGS=-Wl,-rpath,$arm/lib \
-    build_and_test aarch64 -DRIDGELAB_CLI=OFF -DCMAKE_PREFIX_PATH="$arm;$cross" \
+    build_in aarch64 -DRIDGELAB_CLI=OFF -DCMAKE_CXX_FLAGS=-Wno-psabi -Wno-deprecated \
+    -DCMAKE_PREFIX_PATH="$arm;$cross" \
     -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
     -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-execve-aarch64 \
     -DCMAKE_GTEST_DISCOVER_TESTS_DISCOVERY_MODE=PRE_TEST \
     -DFETCHCONTENT_SOURCE_DIR_GTEST=/usr/src/googletest
-  ctest --test-dir "$kept/aarch64" --no-tests=error --tests-regex Kernels.UseNeonOnArm
+  test_in aarch64 --tests-regex Kernels.UseNeonOnArm
+  test_in aarch64
 }
 
 check_toolchains() {
@@ -142,7 +150,7 @@ check_toolchains() {
    Install it as the Mamba project's manual describes, and run this again."
     exit 1
   fi
-  need libxlsxwriter-dev libkainjow-mustache-dev googletest "${test_packages[@]}" \
+  need libkainjow-mustache-dev googletest "${test_packages[@]}" \
     "${binding_packages[@]}"
   for stage; do
     say "Stage $stage"

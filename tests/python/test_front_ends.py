@@ -1,6 +1,7 @@
 """The command line, Python and R, on the same data with the same seed."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -13,6 +14,7 @@ import ridgelab
 from numpy.testing import assert_allclose
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("RIDGELAB", ROOT / "build/release/ridgelab")).resolve()
 STUDY = ROOT / "examples/study.toml"
 
 
@@ -21,7 +23,7 @@ def output(*command):
 
 
 def program(*arguments):
-    return json.loads(output(ROOT / "build/release/ridgelab", *arguments, "--format", "json"))
+    return json.loads(output(PROGRAM, *arguments, "--format", "json"))
 
 
 def r(expression):
