@@ -95,6 +95,20 @@ TEST(Totals, ChanceDropsNoRow) {
   EXPECT_EQ(read_bytes("x,y\n100,1.25\n200,2.5\n300,3.75\n").frame.rows, 3);
 }
 
+TEST(Totals, ATrueTotalDoesNotVouchForAChanceSum) {
+  std::string rows = "g,a,y\nu,1,1\nu,2,1\nu,3,2\n";
+  for (int i = 0; i < 300; ++i) rows += i % 2 == 0 ? "u,2,7\n" : "v,3,6\n";
+  for (const char* total : {"Total,756,1954\n", "World,756,1954\n"})
+    EXPECT_EQ(read_bytes(rows + total).frame.rows, 303) << total;
+}
+
+TEST(Totals, OneColumnOfCountsCanProveATotal) {
+  std::string rows = "g,y\n";
+  for (int i = 0; i < 10; ++i) rows += "u,7\nv,2\n";
+  EXPECT_EQ(read_bytes(rows + "World,90\n").frame.rows, 20);
+  EXPECT_EQ(read_bytes(rows + "World,91\n").frame.rows, 21);
+}
+
 const std::string states = "state,x,y\nAL,1.25,10\nAK,2.5,31\nAZ,7.75,22\nAR,4.5,57\n";
 
 TEST(Totals, ANameAloneDropsNoRow) {

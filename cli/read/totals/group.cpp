@@ -79,7 +79,11 @@ void Group::compare_sum(double value, const Moments& column, Agreement& agreemen
     --agreement.filled;
   } else {
     ++agreement.equal;
-    agreement.long_sums += error <= exact && column.nonzero >= 4 && size > 2 ? 1 : 0;
+    if (error <= exact && column.nonzero >= 4 && size > 2) {
+      ++agreement.long_sums;
+      if (column.nonzero >= 15 && size > 3 * std::max(column.most, -column.least))
+        ++agreement.towering_sums;
+    }
     if (column.nonzero > 1)
       agreement.digits += digits_of(size, std::max({last_place(value), 2 * error, exact}));
   }

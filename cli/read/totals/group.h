@@ -19,6 +19,8 @@ struct Agreement {
   /// Equal sums of four terms or more. Coded designs and contrasts, which sum to nearly nothing and
   /// so to one of their own values, do not count.
   int long_sums = 0;
+  /// Those of 15 terms or more that are over three times as large as any of them.
+  int towering_sums = 0;
   /// The decimal digits that agree, over all columns. Chance gives d of them one time in 10^d.
   double digits = 0;
 };

@@ -15,7 +15,7 @@ bool agrees(const Agreement& a, Summary summary) {
     if (a.rows == 1) return a.equal == a.filled;
     return (mostly && a.digits >= 2 * digits_inside) ||
            (a.outside == 0 && 2 * a.equal >= a.filled &&
-            (a.equal >= 2 || a.digits >= digits_inside));
+            (a.equal >= 2 || a.towering_sums >= 1 || a.digits >= digits_inside));
   }
   if (summary < Summary::mean) return a.outside == 0 || (a.equal >= a.outside && a.digits >= 2);
   return a.equal == a.filled || (2 * a.equal > a.filled && a.digits >= digits_inside);
@@ -51,8 +51,9 @@ bool TotalSearch::try_group(Candidate& candidate, std::span<const double> row,
 /// groups; or of all rows.
 bool TotalSearch::try_groups(Candidate& candidate, std::span<const double> row) {
   if (open_.rows() > 0) {
-    if (!try_group(candidate, row, open_) && (closed_.empty() || !try_group(candidate, row, all_)))
-      return false;
+    const bool of_group = try_group(candidate, row, open_);
+    if (!of_group && (closed_.empty() || !try_group(candidate, row, all_))) return false;
+    if (has_unlabelled() && !(of_group && is_unlabelled(candidate))) pattern_broken_ = true;
     close_group();
     return true;
   }
@@ -106,26 +107,28 @@ void TotalSearch::add(std::span<const double> row, std::ptrdiff_t number, const 
       return;
     }
   }
+  unlabelled_ += is_unlabelled(candidate) ? 1 : 0;
   candidates_.push_back(std::move(candidate));
 }
 
-bool TotalSearch::has_unlabelled() const { return std::ranges::any_of(candidates_, is_unlabelled); }
-
-/// They have to account for every row, and to be more than the 1, 2, 3 of a small design.
+/// They have to account for every row, and to be more than the 1, 2, 3 of a small design. A true
+/// total does not vouch for a chance sum among its rows.
 bool TotalSearch::unlabelled_hold() const {
-  if (open_.rows() > 0) return false;
+  if (open_.rows() > 0 || pattern_broken_) return false;
   double digits = 0;
-  int count = 0;
-  Agreement largest;
+  Agreement best;
   for (const Candidate& candidate : candidates_) {
-    if (!candidate.agrees) continue;
-    ++count;
+    if (!is_unlabelled(candidate)) continue;
     digits += candidate.agreement.digits;
-    if (candidate.agreement.rows > largest.rows) largest = candidate.agreement;
+    if (candidate.agreement.digits >= best.digits) best = candidate.agreement;
   }
-  if (count == 1 && largest.long_sums >= 2 && largest.equal == largest.filled) return true;
-  if (count == 1 && largest.long_sums >= 1 && largest.rows >= 10) return digits >= digits_inside;
-  return digits >= digits_unlabelled && (largest.rows >= 3 || count >= 3);
+  if (unlabelled_ > 1) {
+    return digits >= digits_unlabelled && digits - best.digits >= digits_unlabelled / 2 &&
+           (best.rows >= 3 || unlabelled_ >= 3);
+  }
+  if (best.equal == best.filled && (best.long_sums >= 2 || best.towering_sums >= 1)) return true;
+  if (best.long_sums >= 1 && best.rows >= 10) return digits >= digits_inside;
+  return digits >= digits_unlabelled && best.rows >= 3;
 }
 
 std::vector<Candidate> TotalSearch::striking_unlabelled() const {

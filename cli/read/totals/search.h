@@ -46,7 +46,7 @@ class TotalSearch {
 
   [[nodiscard]] std::ptrdiff_t rows() const { return place_; }
   /// Whether any row without a label has been taken for a sum.
-  [[nodiscard]] bool has_unlabelled() const;
+  [[nodiscard]] bool has_unlabelled() const { return unlabelled_ > 0; }
   /// Whether those rows are beyond chance. If not, they have spoilt the other sums, and the search
   /// has to be made again without them.
   [[nodiscard]] bool unlabelled_hold() const;
@@ -73,6 +73,9 @@ class TotalSearch {
   std::ptrdiff_t place_ = 0;
   /// The place of the last row that was plainly data.
   std::ptrdiff_t last_data_ = -1;
+  std::ptrdiff_t unlabelled_ = 0;
+  /// Whether rows that follow an unlabelled sum lack one of their own.
+  bool pattern_broken_ = false;
   /// All rows of data; those since the last subtotal; and those of each subtotal before it.
   Group all_, open_;
   std::deque<Group> closed_;
