@@ -103,7 +103,13 @@ class Assigner {
 
  private:
   void follow_time() {
-    timeline_ = find_timeline(frame_, roles_, variables_.group, outcome_columns(frame_, roles_));
+    const auto is_lagged = [&](const std::string& text) { return looks_back(frame_, text); };
+    const bool for_lags = is_lagged(roles_.response) || is_lagged(roles_.offset) ||
+                          is_lagged(roles_.weights) ||
+                          std::ranges::any_of(roles_.predictors, is_lagged) ||
+                          std::ranges::any_of(roles_.unpenalized, is_lagged);
+    timeline_ =
+        find_timeline(frame_, roles_, variables_.group, outcome_columns(frame_, roles_), for_lags);
     if (!timeline_.orders_rows) return;
     variables_.time = *timeline_.time;
     variables_.time_given = !roles_.time.empty();

@@ -100,6 +100,21 @@ std::vector<const Column*> find_units(const Frame& frame, const Periods& periods
   return units;
 }
 
+/// Whether the first rows of a long table already show that a column is the time of neither a
+/// series nor a panel. That saves sorting all the rows by it.
+bool is_ruled_out_early(const Column& column, const Frame& frame, const Roles& roles,
+                        const std::optional<Column>& group) {
+  const Index rows = std::max<Index>(1024, frame.rows / 100);
+  if (frame.rows < 4 * rows) return false;
+  const Notations notations = notations_of(column, rows);
+  if (notations == 0) return true;
+  const Periods periods(column, rows, first_of(notations));
+  if (few_enough_for_a_series(periods.repeats(), frame.rows)) return false;
+  if (!roles.group.empty()) return !group || !periods.are_told_apart_by(*group);
+  return std::ranges::none_of(frame.columns,
+                              [&](const Column& unit) { return may_name_units(unit, periods); });
+}
+
 }  // namespace
 
 bool may_name_units(const Column& column, const Periods& periods) {
@@ -127,7 +142,7 @@ Periods periods_of(const Column& time, Index rows) {
 }
 
 Timeline find_timeline(const Frame& frame, const Roles& roles, const std::optional<Column>& group,
-                       const std::vector<const Column*>& outcomes) {
+                       const std::vector<const Column*>& outcomes, bool for_lags) {
   if (roles.time == "none") return {};
   std::vector<Timeline> repeating;
   if (!roles.time.empty()) {
@@ -137,6 +152,7 @@ Timeline find_timeline(const Frame& frame, const Roles& roles, const std::option
     repeating.push_back(std::move(given));
   }
   for (const Column& column : roles.time.empty() ? std::span(frame.columns) : std::span<Column>()) {
+    if (!for_lags && is_ruled_out_early(column, frame, roles, group)) continue;
     const Notations notations = notations_of(column, frame.rows);
     if (notations == 0 || is_among(outcomes, column)) continue;
     Periods periods(column, frame.rows, first_of(notations));

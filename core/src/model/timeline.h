@@ -22,8 +22,9 @@ struct Timeline {
 };
 
 /// `group` is the one that the user gave, if any. The `outcomes` are neither time nor unit.
+/// Unless it is `for_lags`, this may pass over a column of times that orders nothing.
 Timeline find_timeline(const Frame& frame, const Roles& roles, const std::optional<Column>& group,
-                       const std::vector<const Column*>& outcomes);
+                       const std::vector<const Column*>& outcomes, bool for_lags = false);
 
 /// The periods of a column that is known to be the time.
 Periods periods_of(const Column& time, Index rows);

@@ -108,6 +108,16 @@ TEST(Timeline, TheUnitIsWhatMakesTheTimesUnique) {
   EXPECT_EQ(found_in(frame), "when/code");
 }
 
+TEST(Timeline, TheFirstRowsOfALongTableRuleOutOnlyWhatAllWould) {
+  Frame frame = noise(6000);
+  add_cells(frame, "when", [](Index row) { return 2001 + row / 2000; });
+  EXPECT_EQ(found_in(frame), "/");
+  EXPECT_THAT([&] { on_lag(frame); }, refused("the same 'when'"));
+  add_cells(frame, "person", [](Index row) { return row % 2000; });
+  EXPECT_EQ(found_in(frame), "when/person");
+  EXPECT_EQ(found_in(frame, {.group = "person"}), "when/person");
+}
+
 TEST(Timeline, MonthsAreNotUnits) {
   Frame frame = noise(48);
   add_cells(frame, "year", [](Index row) { return 2001 + row / 12; });
