@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "base/text.h"
+#include "cli/read/cells/numeral.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -57,6 +58,9 @@ Summary summary_of_word(std::string_view word) {
 Summary summary_named(std::string_view text) {
   constexpr std::size_t longest = 60;
   if (text.size() > longest) return Summary::none;
+  // Identifiers such as "r1042" are too many to look up, and no label is like them.
+  if (text.find(' ') == std::string_view::npos && std::ranges::any_of(text, is_digit))
+    return Summary::none;
   std::string label = folded(text);
   std::erase_if(label, [](char c) { return c == '(' || c == ')' || c == ':' || c == ','; });
   if (label.ends_with('.')) label.pop_back();
