@@ -64,9 +64,11 @@ test_in() {
     "${@:2}"
 }
 
+# The folder lies as deep as the R package's, so that each takes the other's objects from ccache.
 install_wheel() {
+  rm -rf build/wheel-toolchains
   CCACHE_BASEDIR=$PWD CXX=$(R CMD config CXX20) pip install --quiet --no-deps --force-reinstall \
-    --disable-pip-version-check --config-settings build-dir=build/toolchains/wheel .
+    --disable-pip-version-check --config-settings build-dir=build/wheel-toolchains .
 }
 
 # check_program FOLDER COMPILER
@@ -87,7 +89,6 @@ check_program() {
 stage_gcc() { check_program gcc $gxx; }
 stage_clang() { check_program clang clang++; }
 
-# Both packages compile the core alike, so each takes the other's objects from ccache.
 stage_python() {
   use_native
   make_outside
