@@ -19,7 +19,7 @@ std::string date_as_text(double days) {
   const sys_days midnight = floor<std::chrono::days>(time);
   const year_month_day date(midnight);
   const hh_mm_ss clock(time - midnight);
-  const std::string text =
+  std::string text =
       fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
                   static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
   if (time == midnight) return text;

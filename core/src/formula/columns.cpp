@@ -54,7 +54,7 @@ class ColumnChecker : public Checker {
     return {&graph(), graph().input(static_cast<int>(columns.size()) - 1, Shape::scalar)};
   }
 
-  [[nodiscard]] Index steps(const Expr& expr) const {
+  [[nodiscard]] static Index steps(const Expr& expr) {
     if (expr.kind != Expr::Kind::number || expr.number < 1 ||
         expr.number != std::floor(expr.number)) {
       expr.fail("the number of steps is a whole number, 1 or more");

@@ -78,7 +78,8 @@ TimeStep Lags::find_step() const {
 
 std::vector<Index> Lags::by(Index steps) {
   if (series_.empty()) line_up();
-  const auto [length, months] = step();
+  const double length = step().length;
+  const bool months = step().months;
   std::vector<Index> earlier(rows_, kNone);
   for (const std::vector<Index>& rows : series_) {
     Index back = 0;
