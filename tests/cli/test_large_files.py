@@ -50,3 +50,18 @@ def test_a_mistake_in_the_command_is_refused_before_the_file_is_read(ridgelab):
         message = ridgelab.refusal(*FIT[:4], option, value)
         assert value in message
         assert f"row {ROWS + 3}" not in message
+
+
+def test_the_first_chunk_does_not_decide_what_a_column_is(ridgelab):
+    draw = random.Random(1)
+    rows = []
+    for i in range(ROWS):
+        a, b = draw.gauss(0, 1), draw.gauss(0, 1)
+        late = f"{b:.200f}" if i >= ROWS // 10 else ""
+        rows.append(f"{a:.200f},{late},{a + 5 * b:.200f},{2001 + i // 3000},{i % 3000}\n")
+    Path("large.csv").write_text("a,b,y,year,person\n" + "".join(rows))
+    options = ("fit", "large.csv", "-y", "y", "-m", "ols")
+    streamed = ridgelab.json(*options, "--drop", "year,person", "--time", "none")
+    assert [row["estimate"] for row in streamed["coefficients"][1:]] == pytest.approx([1, 5])
+    panel = ridgelab.json(*options)
+    assert (panel["time"], panel["group"]) == ("year", "person")
