@@ -40,7 +40,7 @@ void check_format(const Output& output) {
 void show(const Result& result, const Output& output) {
   io::RenderOptions options = output.render;
   options.abridge = output.file.empty();
-  options.how_to_ask = "with --table NAME, or write them all with -o FILE";
+  options.how_to_ask = "with --table NAME";
   bool notes_seen = false;
   if (output.file.empty()) {
     const std::size_t width = output_width();

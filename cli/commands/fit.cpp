@@ -84,7 +84,7 @@ class FitCommand : public AnalysisCommand {
   [[nodiscard]] FitOptions options_for(const Context& context) const {
     FitOptions options = options_;
     options.residuals |= context.output.render.table == "residuals";
-    options.covariance |= context.output.render.table == "covariance";
+    options.covariance |= context.output.render.table.ends_with("covariance");
     options.ratios |= context.output.render.table == "ratios";
     return options;
   }

@@ -49,7 +49,12 @@ Cell cell_of(const Series& series, std::size_t row, int digits) {
 std::vector<Cell> cells_of(const Table& table, const Series& series, int digits) {
   std::vector<Cell> cells;
   cells.reserve(series.size());
-  const bool share = series.name.starts_with("proportion:") || table.name == "correlations";
+  // These are read against fixed thresholds, so a tiny one needs no more decimals than the rest.
+  const bool influence =
+      table.name == "residuals" && (series.name == "leverage" || series.name == "studentized" ||
+                                    series.name == "cooks_distance");
+  const bool share =
+      influence || series.name.starts_with("proportion:") || table.name == "correlations";
   if (series.kind != Series::Kind::real || (is_p_value(series) && !share)) {
     for (std::size_t row = 0; row < series.size(); ++row) {
       cells.push_back(cell_of(series, row, digits));

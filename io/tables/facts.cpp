@@ -12,13 +12,13 @@
 namespace ridgelab::io {
 namespace {
 
-/// A fit's lines: the method, the size, the goodness of fit, inference, and other programs' names
-/// for the penalty.
+/// A fit's lines: the method, the size, the goodness of fit, inference, serial correlation, and
+/// other programs' names for the penalty.
 int line_in_fit(const std::string& name) {
-  constexpr std::array lines{
-      " method tuning scale edf ", " n p response family events time group clusters df_residual ",
-      " r_squared sigma rss deviance null_deviance aic dispersion durbin_watson durbin_watson_p ",
-      " vcov intervals level "};
+  constexpr std::array lines{" method scale edf ", " n p response family events time df_residual ",
+                             " r_squared sigma rss deviance null_deviance aic dispersion ",
+                             " vcov group clusters intervals level ",
+                             " durbin_watson durbin_watson_p "};
   const auto* const found = std::ranges::find_if(lines, [&](std::string_view names) {
     return names.find(" " + name + " ") != std::string_view::npos;
   });
@@ -35,8 +35,8 @@ Cell fact_cell(const Series& fact, int digits) {
 
 bool is_shown(const Result& result, const std::string& name) {
   if (name == "intervals" || name == "level") return !lacks_intervals(result);
-  // The sentence on the errors gives these.
-  if (name == "vcov_reason" || name == "vcov_df") return false;
+  // The sentences below the first table give these.
+  if (name == "vcov_reason" || name == "vcov_df" || name == "tuning") return false;
   // The tables of a study show these two themselves.
   return !is_study(result) || (name != "factors" && name != "rank_by");
 }

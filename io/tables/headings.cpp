@@ -87,7 +87,7 @@ std::string_view looked_up(const auto& wordings, std::string_view name) {
 bool has_users_columns(const Result& result, const Table& table) {
   if (table.name == "coefficients") return result.find("standardized") != nullptr;
   return table.name == "standardized" || table.name == "vif" || table.name == "correlations" ||
-         table.name == "covariance";
+         table.name.ends_with("covariance");
 }
 
 }  // namespace

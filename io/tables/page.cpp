@@ -40,12 +40,25 @@ void add_to_legend(Sheet& sheet, const std::string& sentence) {
   sheet.legend += (sheet.legend.empty() ? "" : " ") + printable(sentence);
 }
 
+/// With no group heading to part them, the standardised estimate would seem to own the interval
+/// that follows it, so it goes last.
+std::vector<const Series*> shown_columns(const Table& table, bool estimates) {
+  std::vector<const Series*> shown;
+  for (const Series& series : table.columns) {
+    if (!estimates || !repeats_estimate(table, series)) shown.push_back(&series);
+  }
+  std::stable_partition(shown.begin(), shown.end(), [&](const Series* series) {
+    return !estimates || series->name != "standardized" || !series->group.empty();
+  });
+  return shown;
+}
+
 Sheet sheet_of(const Result& result, const Table& table, int digits) {
   Sheet sheet{.name = table.name, .title = title_of(table), .legend = legend_of(result, table)};
   if (table.shape == Table::Shape::columns) sheet.keys = 0;
   const bool estimates = holds_estimates(result, table);
-  for (const Series& series : table.columns) {
-    if (estimates && repeats_estimate(table, series)) continue;
+  for (const Series* shown : shown_columns(table, estimates)) {
+    const Series& series = *shown;
     SheetColumn column{.heading = heading_of(result, table, series),
                        .numeric = is_numeric(series),
                        .cells = cells_of(table, series, digits),

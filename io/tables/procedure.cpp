@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "io/tables/cells.h"
+#include "io/tables/estimates.h"
 #include "io/tables/facts.h"
 #include "io/tables/headings.h"
 #include "ridgelab/catalogue.h"
@@ -32,36 +33,39 @@ std::string sentence_on_method(const Result& result, int digits) {
   const std::string tuning = fact_text(result, "tuning");
   const Table* parameters = result.find("parameters");
   if (parameters == nullptr || method.empty()) {
-    return tuning.empty() ? "" : fmt::format("Parameters were tuned on {}.", tuning);
+    return tuning.empty() ? "" : fmt::format("Cross-validation used {}.", tuning);
   }
   if (method == "ols" || method == "ml") {
     return fact_is(result, "family", "gaussian") ? "The method is least squares."
                                                  : "The method is maximum likelihood.";
   }
-  const MethodCall call = split_method(result.facts.texts("method").front());
+  const std::string complete = with_defaults(result.facts.texts("method").front());
+  const MethodCall call = split_method(complete);
   std::vector<std::string> values;
   for (const Series& parameter : parameters->columns) {
     if (parameter.size() == 0) continue;
     values.push_back(fmt::format("{} = {}{}", parameter.name, cell_of(parameter, 0, digits).text,
                                  tuning.empty() ? chosen_by(call, parameter.name) : ""));
   }
-  return fmt::format("The method is {}{}{}{}{}.", method, values.empty() ? "" : ", with ",
+  return fmt::format("The method is {}{}{}{}{}.", complete, values.empty() ? "" : ", with ",
                      fmt::join(values, " and "), tuning.empty() ? "" : ", tuned on ", tuning);
 }
 
-std::string clause_on_freedom(const Result& result, int digits) {
-  if (lacks_intervals(result)) return "";
-  const Table* coefficients = result.find("coefficients");
-  if (result.find("parameters") != nullptr && coefficients != nullptr &&
-      coefficients->find("df") != nullptr) {
-    return ", and each t test has the degrees of freedom in the coefficients' column df";
-  }
+/// It starts with a space, to follow another.
+std::string sentence_on_freedom(const Result& result, int digits) {
   const Series* fact = result.facts.find("vcov_df");
-  if (fact == nullptr || fact->numbers.empty() || std::isnan(fact->numbers.front())) return "";
+  if (lacks_intervals(result) || fact == nullptr || fact->numbers.empty()) return "";
   const double df = fact->numbers.front();
-  if (std::isinf(df)) return ", and tests use the normal distribution";
-  return fmt::format(", and t tests have {} degree{} of freedom", cell_of(*fact, 0, digits).text,
-                     df == 1 ? "" : "s");
+  if (std::isnan(df)) return "";
+  if (std::isinf(df)) return " Tests use the normal distribution.";
+  const std::string count = cell_of(*fact, 0, digits).text;
+  const Table* coefficients = result.find("coefficients");
+  if (coefficients != nullptr && holds_estimates(result, *coefficients) &&
+      coefficients->find("df") != nullptr) {
+    return fmt::format(" Each t test has its own degrees of freedom, as few as {} for a slope.",
+                       count);
+  }
+  return fmt::format(" Tests use t with {} degree{} of freedom.", count, df == 1 ? "" : "s");
 }
 
 }  // namespace
@@ -83,8 +87,8 @@ std::string sentence_on_errors(const Result& result, int digits) {
     if (!clusters.empty()) kind += ", in " + clusters + " clusters";
   }
   const std::string reason = fact_text(result, "vcov_reason");
-  return fmt::format("Standard errors are {}{}{}.", kind, reason.empty() ? "" : " (" + reason + ")",
-                     clause_on_freedom(result, digits));
+  return fmt::format("Standard errors are {}{}{}.{}", kind, reason.empty() ? "" : ", because ",
+                     reason, sentence_on_freedom(result, digits));
 }
 
 std::string sentence_on_intervals(const Result& result) {

@@ -57,7 +57,7 @@ Term        Unbiased  Lower 90%  p-value
 ----  --------------  ---------  -------
 人口  -3482259           -inf    <0.0001
 x_1          0.03582        0.5
-The method is ridge, with k = 0.1235.
+The method is ridge(k=auto), with k = 0.1235 chosen by the REML criterion with a weak prior.
 
 Note: Mind this.
 )");
@@ -116,7 +116,7 @@ TEST(Render, JsonFollowsEachTablesShape) {
     {"term": "x_1", "unbiased": 0.0358192, "conf_low": 0.5, "p_value": null}
   ],
   "parameters": {"k": 0.123456},
-  "procedure": ["The method is ridge, with k = 0.1235."],
+  "procedure": ["The method is ridge(k=auto), with k = 0.1235 chosen by the REML criterion with a weak prior."],
   "notes": [
     {"code": "code", "message": "Mind this."}
   ]
@@ -128,7 +128,8 @@ TEST(Render, JsonFollowsEachTablesShape) {
 }
 
 TEST(Render, CsvHoldsOneTable) {
-  const std::string caveats = R"("The method is ridge, with k = 0.1235. Mind this.")";
+  const std::string caveats =
+      R"("The method is ridge(k=auto), with k = 0.1235 chosen by the REML criterion with a weak prior. Mind this.")";
   EXPECT_EQ(render(small_fit(), Format::csv),
             "term,unbiased,conf_low,p_value,notes\n人口,-3482258.6,-inf,1e-09," + caveats +
                 "\nx_1,0.0358192,0.5,,\n");

@@ -23,4 +23,8 @@ struct MethodCall {
 /// Checks only the syntax: the names need not be in the catalogue.
 MethodCall split_method(std::string_view text);
 
+/// The name of an estimator in the catalogue becomes the call that it stands for: "ridge" is
+/// "ridge(k=auto)". Any other text is returned as it is.
+std::string with_defaults(std::string_view method);
+
 }  // namespace ridgelab

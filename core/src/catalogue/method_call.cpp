@@ -1,3 +1,4 @@
+#include "catalogue/entries.h"
 #include "formula/syntax.h"
 #include "ridgelab/catalogue.h"
 
@@ -12,6 +13,13 @@ MethodCall split_method(std::string_view text) {
                                 (named ? argument.args[1] : argument).text());
   }
   return call;
+}
+
+std::string with_defaults(std::string_view method) {
+  for (const catalogue::Estimator& entry : catalogue::estimators()) {
+    if (catalogue::id_of(entry.signature) == method) return std::string(entry.signature);
+  }
+  return std::string(method);
 }
 
 }  // namespace ridgelab
