@@ -107,7 +107,7 @@ struct Folds {
 
 /// Settings that decide what a method string means.
 struct MethodOptions {
-  /// Unset runs each rule on the scale of its source, and anything else on `unit`.
+  /// Unset runs each rule on the scale of its source, a tuned k on `mixed`, and the rest on `unit`.
   std::optional<Scale> scale;
   /// Scale the response as the predictors are scaled. Only rules that depend on units notice.
   bool scale_y = false;

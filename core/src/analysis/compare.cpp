@@ -3,14 +3,18 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/caveats.h"
 #include "analysis/encode.h"
 #include "analysis/held_out.h"
 #include "analysis/shared.h"
 #include "base/text.h"
 #include "linalg/decompose.h"
 #include "model/dependence.h"
+#include "model/steps.h"
 #include "ridgelab/parallel.h"
-#include "tuning/inference.h"
+#include "tuning/counts.h"
+#include "tuning/fitters.h"
+#include "tuning/own_effects.h"
 
 namespace ridgelab {
 namespace {
@@ -20,15 +24,15 @@ using catalogue::Method;
 /// Every method's fit to some rows, tuned on those rows alone. One that has none is NaN, with the
 /// reason.
 struct Fits {
-  Fits(Sample& sample, const Splitter& splitter, const Restrictions& restrictions,
-       const std::vector<Method>& methods)
-      : fitter(sample, folds_of(sample, splitter), restrictions),
+  Fits(Sample& sample, const Vector& steps, const Splitter& splitter,
+       const Restrictions& restrictions, const std::vector<Method>& methods)
+      : fitters(sample, steps, splitter, restrictions),
         estimates(methods.size()),
         reasons(methods.size()),
         coefficients(Matrix::Constant(sample.layout().size(), std::ssize(methods), kNaN)) {
     for (Index m = 0; m < std::ssize(methods); ++m) {
       try {
-        estimates[m] = fitter.fit(methods[m]);
+        estimates[m] = fitters.fit(methods[m]);
         coefficients.col(m) = estimates[m]->coefficients;
       } catch (const InputError& error) {
         reasons[m] = error.what();
@@ -36,7 +40,7 @@ struct Fits {
     }
   }
 
-  Fitter fitter;
+  Fitters fitters;
   std::vector<std::optional<Estimate>> estimates;
   std::vector<std::string> reasons;
   Matrix coefficients;
@@ -60,8 +64,8 @@ std::vector<Method> methods_to_compare(const Analysis& analysis, const CompareOp
 }
 
 /// Label 1 marks the test rows.
-Split test_split(const Design& design, const Splitter& splitter, const CompareOptions& options) {
-  const Index n = design.count();
+Division test_split(const Design& design, const Splitter& splitter, const CompareOptions& options) {
+  const Index n = has_counts(design) ? std::llround(design.n()) : design.count();
   if (options.test_share.has_value() + options.test_last.has_value() +
           options.test_data.has_value() >
       1) {
@@ -73,11 +77,19 @@ Split test_split(const Design& design, const Splitter& splitter, const CompareOp
     refuse("the share of rows to test on is from 0 to below 1, not {}", share);
   if (options.test_last && (*options.test_last < 1 || *options.test_last >= n))
     refuse("the last {} of {} rows cannot be the test set", *options.test_last, n);
-  Split split = share > 0 ? splitter.test_set(design, share) : Split{std::vector<int>(n), 2};
-  std::fill(split.labels.end() - options.test_last.value_or(0), split.labels.end(), 1);
-  if (const Index left = std::ssize(split.training(1)); left < 3)
+  Division division = share > 0 ? splitter.test_set(design, share)
+                                : last_observations(design, options.test_last.value_or(0));
+  if (const Index left = std::ssize(division.split.training(1)); left < 3)
     refuse("the test set leaves only {} to fit", counted(left, "row"));
-  return split;
+  return division;
+}
+
+Vector steps_if_needed(const std::vector<Method>& methods, const Sample& sample) {
+  const auto mixed = [&](const Method& method) {
+    return method.scale(sample.analysis().methods) == Scale::mixed;
+  };
+  return std::ranges::any_of(methods, mixed) ? steps_of(sample.design(), sample.analysis().run)
+                                             : Vector();
 }
 
 class Comparison {
@@ -88,22 +100,25 @@ class Comparison {
         dataset_(data, analysis),
         splitter_(splitter_for(dataset_, analysis)),
         restrictions_(analysis.restrictions, dataset_),
-        split_(test_split(dataset_.design(), splitter_, options)),
-        sample_(dataset_.design().subset(split_.training(1)), analysis),
-        fits_(sample_, splitter_, restrictions_, methods_),
-        inference_(sample_, fits_.fitter, restrictions_, dataset_.time_ordered()),
+        division_(test_split(dataset_.design(), splitter_, options)),
+        sample_(division_.rows.subset(division_.split.training(1)),
+                {.unit = analysis.methods.scale != Scale::none,
+                 .training = !division_.split.held_out(1).empty()},
+                analysis),
+        steps_(steps_if_needed(methods_, sample_)),
+        fits_(sample_, steps_, splitter_, restrictions_, methods_),
+        inference_(dataset_, sample_, fits_.fitters.plain(), restrictions_),
         users_(fits_.coefficients) {
     if (fits_.coefficients.row(0).array().isNaN().all()) throw InputError(fits_.reasons[0]);
     for (auto column : users_.colwise()) column = reported(dataset_, column);
-    const bool frequencies = sample_.layout().frequency_weights;
     if (options.test_data) {
-      test_ =
-          losses_by_row(encode(dataset_.model(), *options.test_data, {}, &analysis, analysis.run),
-                        users_, frequencies, analysis.run);
+      test_on(encode(dataset_.model(), *options.test_data, {}, &analysis, analysis.run), users_,
+              {});
       if (test_.weights.size() == 0) refuse("the test data has no complete row");
     } else {
-      test_ = losses_by_row(dataset_.design().subset(split_.held_out(1)), fits_.coefficients,
-                            frequencies, analysis.run);
+      const Design rows = division_.rows.subset(division_.split.held_out(1));
+      test_on(rows, completed(fits_.coefficients, sample_.decomposer(), rows, {}, analysis.run),
+              splitter_.group);
     }
     cross_validate();
   }
@@ -113,7 +128,11 @@ class Comparison {
     Result result{.notes = design_notes(dataset_, sample_.decomposer(), dependence)};
     add_family_notes(dataset_, sample_, result.notes);
     add_basic_facts(dataset_, sample_.decomposer(), result.facts);
-    result.facts.extend({{"n_test", test_.weights.size()}, {"folds", cv_.weights.size()}});
+    result.facts.extend(
+        {{"n_test", test_count_}, {"folds", cv_.weights.size()}, {"tuning", folds_}});
+    // A held-out unit's own effect has no estimate from the training rows.
+    const Vector undetermined =
+        dataset_.decode(sample_.decomposer().undetermined()).rowwise().norm();
     const Vector correlations = response_correlations(dataset_, sample_.decomposer());
     const Vector factors = standardizers(dataset_, sample_);
     const std::vector<Series> start{text_series("term", dataset_.model().coefficient_names()),
@@ -124,8 +143,9 @@ class Comparison {
         .name = "standardized", .title = "Standardised coefficients", .columns = start};
     for (Index m = 0; m < std::ssize(methods_); ++m) {
       Vector shown = users_.col(m);
-      for (Index j = 0; methods_[m].is_unbiased() && j < shown.size(); ++j) {
-        if (!dependence.identifies(j)) shown[j] = kNaN;
+      for (Index j = 0; j < shown.size(); ++j) {
+        if (methods_[m].is_unbiased() && !dependence.identifies(j)) shown[j] = kNaN;
+        if (undetermined[j] > 1e-8 * undetermined.maxCoeff()) shown[j] = kNaN;
       }
       add_method(methods, m, (shown.array() * correlations.array() > 0).count());
       coefficients.columns.push_back(real_series(methods_[m].text, shown));
@@ -145,22 +165,40 @@ class Comparison {
  private:
   [[nodiscard]] bool linear() const { return sample_.layout().linear(); }
 
+  void test_on(const Design& rows, const Matrix& coefficients, const std::optional<Column>& group) {
+    const double count = sample_.layout().frequency_weights ? rows.total_weight()
+                                                            : static_cast<double>(rows.count());
+    test_count_ = std::llround(count);
+    test_predictions_ = Predicted(rows, coefficients, analysis_.run);
+    test_ = losses_by_row(test_predictions_, count);
+    if (!group) return;
+    std::vector<double> codes;
+    for (const Index row : rows.rows()) codes.push_back((*group)[row]);
+    test_ = losses_by_group(test_, codes);
+  }
+
   void cross_validate() {
     Analysis alone = analysis_;
     alone.run = {.threads = 1};
-    const CrossValidation folds = folds_of(sample_, splitter_)();
+    const CrossValidation folds = resampling_of(sample_, splitter_, TrainingRows::kept).folds();
+    folds_ = folds.description;
     const Index count = std::ssize(folds.folds);
     cv_ = {Matrix(count, std::ssize(methods_)), Vector(count),
            static_cast<double>(count) / folds.repeats};
     std::vector<std::vector<std::string>> reasons(count);
+    std::vector<Predicted> predictions(linear() ? 0 : count);
     parallel_for(analysis_.run, count, [&](Index i, int /*worker*/) {
       const Fold& fold = folds.folds[i];
       Sample training(std::move(*fold.training), alone);
-      const Fits fits(training, splitter_, restrictions_, methods_);
+      const Fits fits(training, steps_, splitter_, restrictions_, methods_);
+      const Matrix whole = completed(fits.coefficients, training.decomposer(), fold.held_out,
+                                     fold.condensed, alone.run);
       cv_.weights[i] = fold.held_out.total_weight();
-      cv_.losses.row(i) = fold.losses(fits.coefficients, alone.run) / cv_.weights[i];
+      cv_.losses.row(i) = fold.deviances(whole, alone.run) / cv_.weights[i];
+      if (!linear()) predictions[i] = Predicted(fold.held_out, whole, alone.run);
       reasons[i] = fits.reasons;
     });
+    for (const Predicted& fold : predictions) cv_predictions_.add(fold);
     for (const std::vector<std::string>& fold : reasons) {
       for (std::size_t m = 0; m < fold.size(); ++m) {
         if (fits_.reasons[m].empty()) fits_.reasons[m] = fold[m];
@@ -184,12 +222,13 @@ class Comparison {
 
   /// The slopes' errors about the unbiased fit: their covariance's factor, and then the bias.
   std::optional<Matrix> plug_in(Index m) {
-    if (!fits_.estimates[m] || !inference_.unbiased() || std::isnan(sample_.dispersion().phi))
-      return std::nullopt;
+    if (!fits_.estimates[m] || !inference_.unbiased()) return std::nullopt;
     const Matrix factor = inference_.sampling_factor(*fits_.estimates[m]);
+    if (factor.cols() == 0) return std::nullopt;
     Matrix both(factor.rows(), factor.cols() + 1);
-    both << factor, fits_.estimates[m]->coefficients - inference_.unbiased()->coefficients;
-    return dataset_.decode(both).bottomRows(both.rows() - (sample_.layout().intercept ? 1 : 0));
+    both << factor,
+        dataset_.decode(fits_.estimates[m]->coefficients - inference_.unbiased()->coefficients);
+    return both.bottomRows(both.rows() - (sample_.layout().intercept ? 1 : 0));
   }
 
   void add_method(Table& table, Index m, Index signs) {
@@ -205,9 +244,10 @@ class Comparison {
                   linear() ? Field("train_rmse", std::sqrt(loss)) : Field("train_deviance", loss)});
     add_error(table, "cv", cv_, m);
     add_error(table, "test", test_, m);
-    // For a GLM, the root of the mean deviance stands in for the RMSE.
-    if (!linear())
-      table.extend({{"cv_rmse", std::sqrt(cv_.mean(m))}, {"test_rmse", std::sqrt(test_.mean(m))}});
+    if (!linear()) {
+      table.extend(glm_scores(cv_predictions_, m, "cv_"));
+      table.extend(glm_scores(test_predictions_, m, "test_"));
+    }
     const std::optional<Matrix> errors = plug_in(m);
     const double mse = errors ? errors->squaredNorm() : kNaN;
     const double bias = errors ? errors->rightCols(1).squaredNorm() : kNaN;
@@ -243,8 +283,7 @@ class Comparison {
   }
 
   void add_verdict(Result& result) {
-    if (inference_.serial().spurious)
-      result.notes.push_back({"non_stationary", inference_.serial().warning()});
+    if (inference_.serial().spurious) add_serial_correlation(dataset_, inference_, result);
     if (const std::optional<Index> best = cv_.best(); best && methods_.size() > 1) {
       std::vector<std::string> close;
       for (Index m = 0; m < std::ssize(methods_); ++m) {
@@ -259,8 +298,7 @@ class Comparison {
     }
     if (const std::optional<Index> best = test_.best(); best && methods_.size() > 1) {
       result.verdict.push_back(fmt::format("On the {}, {} has the least error.",
-                                           counted(test_.weights.size(), "test row"),
-                                           methods_[*best].text));
+                                           counted(test_count_, "test row"), methods_[*best].text));
     }
     if (const std::string sentence = methods_.size() == 2 ? dominance() : ""; !sentence.empty())
       result.verdict.push_back(sentence);
@@ -271,13 +309,17 @@ class Comparison {
   Dataset dataset_;
   Splitter splitter_;
   Restrictions restrictions_;
-  Split split_;
+  Division division_;
   /// The training rows.
   Sample sample_;
+  Vector steps_;
   Fits fits_;
   Inference inference_;
   Matrix users_;
   HeldOut cv_, test_;
+  Predicted cv_predictions_, test_predictions_;
+  Index test_count_ = 0;
+  std::string folds_;
 };
 
 }  // namespace

@@ -1,12 +1,13 @@
 #include <cmath>
 
+#include "analysis/caveats.h"
+#include "analysis/coefficients.h"
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
-#include "base/distributions.h"
 #include "base/text.h"
+#include "inference/wild_rows.h"
 #include "model/dependence.h"
 #include "model/refine.h"
-#include "tuning/inference.h"
 
 namespace ridgelab {
 namespace {
@@ -18,17 +19,16 @@ std::vector<double> to_vector(const Matrix& matrix) {
 class FitReport {
  public:
   FitReport(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
-            const FitOptions& options, const FoldMaker& folds)
+            const FitOptions& options, Resampling resampling, RowPass rows)
       : dataset_(dataset),
         sample_(sample),
         method_(method),
         options_(options),
         layout_(sample.layout()),
-
         restrictions_(sample.analysis().restrictions, dataset),
-        fitter_(sample, folds, restrictions_),
+        fitter_(sample, std::move(resampling), restrictions_),
         estimate_(fitter_.fit(method)),
-        inference_(sample, fitter_, restrictions_, dataset.time_ordered()),
+        inference_(dataset, sample, fitter_, restrictions_, std::move(rows)),
         dependence_(exact_dependence(dataset, sample.decomposer())) {
     find_coefficients();
     intervals_ = inference_.intervals(estimate_, options.intervals);
@@ -37,29 +37,26 @@ class FitReport {
   Fit finish() {
     Fit fit{.model = model()};
     Result& result = fit.result;
-    add_basic_facts(dataset_, sample_.decomposer(), result.facts);
-    result.facts.extend({{"method", method_.text},
-                         {"scale", name_of(fit.model.scale)},
-                         {"intervals", name_of(options_.intervals)},
-                         {"level", options_.level}});
-    add_goodness_of_fit(estimate_, training_deviance(estimate_, sample_), sample_, result.facts);
-    if (method_.penalizes && fit.model.parameters.contains("k")) {
-      add_equivalent_penalties(fit.model.parameters["k"], method_, sample_, result.facts);
-    }
-    if (dataset_.time_ordered()) {
-      result.facts.extend({{"durbin_watson", inference_.serial().durbin_watson},
-                           {"durbin_watson_p", inference_.serial().p_value}});
-    }
-
-    const std::vector<std::string> names = fit.model.coefficient_names();
-    const Matrix sampling = dataset_.decode(inference_.sampling_factor(estimate_));
-    result.tables.push_back(coefficient_table(names, sampling));
+    add_facts(fit.model, result.facts);
+    const Matrix sampling = inference_.sampling_factor(estimate_);
+    const Coefficients found = coefficients(fit.model, sampling);
+    result.tables.push_back(coefficient_table(found, options_.level));
+    if (sampling.cols() > 0) add_covariance_facts(inference_, found.df, result.facts);
     Table& parameters =
         result.tables.emplace_back(Table{"parameters", "Parameters", Table::Shape::record});
     for (const auto& [name, value] : estimate_.parameters) parameters.extend({{name, value}});
-    if (options_.covariance) result.tables.push_back(covariance_table(names, sampling));
-    if (options_.residuals) result.tables.push_back(residual_table());
-    add_notes(result);
+    if (options_.ratios) result.tables.push_back(ratio_table(result.tables[0], layout_.family));
+    add_joint_tests(dataset_, inference_, dependence_, unbiased_, options_.level, result);
+    if (options_.covariance) {
+      result.tables.push_back(covariance_table("covariance", "Sampling covariance", found.names,
+                                               sampling, found.estimates));
+      result.tables.push_back(covariance_table("unbiased_covariance",
+                                               "Covariance of " + folded(unbiased_name(layout_)),
+                                               found.names, unbiased_factor(), found.unbiased));
+    }
+    if (options_.residuals)
+      result.tables.push_back(residual_table(dataset_, sample_, estimate_, inference_.unbiased()));
+    add_notes(found, result);
     return fit;
   }
 
@@ -95,71 +92,50 @@ class FitReport {
     return (lengths.array() > 0).select(lengths, factor.isZero(0) && factor.size() > 0 ? 0 : kNaN);
   }
 
-  Table coefficient_table(const std::vector<std::string>& names, const Matrix& sampling) {
+  Matrix unbiased_factor() {
+    return inference_.unbiased() ? inference_.sampling_factor(*inference_.unbiased())
+                                 : Matrix(layout_.size(), 0);
+  }
+
+  Coefficients coefficients(const Model& model, const Matrix& sampling) {
     // Any other method that shrinks nothing is the limit of those that do, and has a value.
     const bool unique_only = method_.is_unbiased();
-    const Vector estimates = unique_only ? identified(coefficients_) : coefficients_;
-    const Vector errors = standard_errors(sampling);
-    const double df = inference_.degrees_of_freedom();
-    const double multiplier = interval_multiplier(options_.level, intervals_ ? df : kInfinity);
-    Vector center = Vector::Constant(layout_.size(), kNaN);
-    Vector spread = center;
-    if (intervals_) {
-      center = options_.intervals == Intervals::unbiased ? unbiased_ : coefficients_;
-      if (unique_only || options_.intervals != Intervals::sampling) center = identified(center);
-      spread = standard_errors(dataset_.decode(intervals_->factor));
+    const Vector none = Vector::Constant(layout_.size(), kNaN);
+    Coefficients found{.names = model.coefficient_names(),
+                       .estimates = unique_only ? identified(coefficients_) : coefficients_,
+                       .errors = standard_errors(sampling),
+                       .unbiased = identified(unbiased_),
+                       .center = none,
+                       .spread = intervals_ ? standard_errors(intervals_->factor) : none,
+                       .df = intervals_ ? intervals_->df : none,
+                       .borrowed = options_.intervals == Intervals::unbiased,
+                       .own_df = inference_.vcov() == Vcov::cluster};
+    if (unique_only) found.errors = identified(found.errors);
+    found.standardized = found.estimates.cwiseProduct(standardizers(dataset_, sample_));
+    found.unbiased_errors =
+        identified(found.borrowed ? found.spread : standard_errors(unbiased_factor()));
+    if (intervals_) found.center = found.borrowed ? unbiased_ : coefficients_;
+    if (unique_only || options_.intervals != Intervals::sampling)
+      found.center = identified(found.center);
+    if (!unique_only) {
+      found.own_heading = method_.title;
+      found.unbiased_heading = unbiased_name(layout_);
     }
-    const Vector p_values = center.cwiseQuotient(spread).unaryExpr(
-        [&](double t) { return std::isfinite(t) ? t_two_sided(t, df) : kNaN; });
-    return {
-        .name = "coefficients",
-        .title = "Coefficients",
-        .columns = {
-            text_series("term", names), real_series("estimate", estimates),
-            real_series("std_error", unique_only ? identified(errors) : errors),
-            real_series("conf_low", center - multiplier * spread),
-            real_series("conf_high", center + multiplier * spread),
-            real_series("p_value", p_values), real_series("unbiased", identified(unbiased_)),
-            real_series("standardized", estimates.cwiseProduct(standardizers(dataset_, sample_)))}};
+    return found;
   }
 
-  [[nodiscard]] Table covariance_table(const std::vector<std::string>& names,
-                                       const Matrix& sampling) const {
-    Table table{.name = "covariance",
-                .title = "Sampling covariance",
-                .columns = {text_series("term", names)}};
-    Matrix covariance = gram(sampling.transpose());
-    if (sampling.cols() == 0) covariance.setConstant(kNaN);
-    const Vector ones = Vector::Ones(layout_.size());
-    const Vector mask = method_.is_unbiased() ? identified(ones) : ones;
-    for (Index j = 0; j < covariance.cols(); ++j)
-      table.columns.push_back(real_series(column_name(names[j], table),
-                                          mask[j] * mask.cwiseProduct(covariance.col(j))));
-    return table;
-  }
-
-  [[nodiscard]] Table residual_table() const {
-    const Design& design = sample_.design();
-    const Variables& variables = dataset_.variables();
-    Buffer fitted = design.times(estimate_.coefficients, sample_.analysis().run);
-    Vector rows(design.count());
-    Vector observed(design.count());
-    for (Index i = 0; i < design.count(); ++i) {
-      const Index row = design.rows()[i];
-      fitted[i] +=
-          layout_.shift[layout_.size()] + (variables.offset ? (*variables.offset)[row] : 0);
-      rows[i] = static_cast<double>(row + 1);
-      observed[i] = (*variables.response)[row];
-    }
-    simd::invert_link(layout_.family, fitted.data(), design.count());
-    const Eigen::Map<const Vector> means(fitted.data(), design.count());
-    Table table{
-        .name = "residuals",
-        .title = "Residuals",
-        .columns = {real_series("row", rows), real_series("observed", observed),
-                    real_series("fitted", means), real_series("residual", observed - means)}};
-    table.columns[0].kind = Series::Kind::integer;
-    return table;
+  void add_facts(const Model& model, Table& facts) {
+    add_basic_facts(dataset_, sample_.decomposer(), facts);
+    facts.extend({{"method", method_.text},
+                  {"scale", name_of(model.scale)},
+                  {"intervals", name_of(options_.intervals)},
+                  {"level", options_.level}});
+    if (!estimate_.tuning.empty()) facts.extend({{"tuning", estimate_.tuning}});
+    estimate_.deviance = training_deviance(estimate_, sample_);
+    add_goodness_of_fit(estimate_, estimate_.deviance, inference_.dispersion(estimate_), sample_,
+                        facts);
+    if (method_.penalizes && model.parameters.contains("k") && !restrictions_)
+      add_equivalent_penalties(model.parameters.at("k"), method_, sample_, facts);
   }
 
   Model model() {
@@ -168,7 +144,7 @@ class FitReport {
     model.method = method_.text;
     model.parameters = {estimate_.parameters.begin(), estimate_.parameters.end()};
     model.coefficients = to_vector(coefficients_);
-    model.scale = method_.scale(sample_.analysis().methods);
+    model.scale = scale_in_effect(method_, sample_);
     Vector centers = dataset_.spread(scaling.means, 0);
     if (layout_.intercept) centers[0] = 0;
     model.centers = to_vector(centers);
@@ -176,39 +152,71 @@ class FitReport {
     scales(scaling.active) = scaling.scales / std::sqrt(k_factor(method_, sample_));
     model.scales = to_vector(dataset_.spread(scales));
     model.intervals = options_.intervals;
-    if (!intervals_) return model;
+    if (!intervals_ || intervals_->df.array().isNaN().all()) return model;
 
     Vector center = dataset_.decode(intervals_->center, scaling.means);
     if (layout_.intercept) center[0] += layout_.shift[layout_.size()];
     model.interval_coefficients = to_vector(center);
-    model.interval_factor = to_vector(dataset_.decode(intervals_->factor, scaling.means));
+    model.dispersion = inference_.dispersion(estimate_);
+    model.degrees_of_freedom = intervals_->df.minCoeff<Eigen::PropagateNumbers>();
+    model.interval_factor = to_vector(intervals_->factor);
+    if (const Matrix& unseen = inference_.covariance().unseen; unseen.size() > 0) {
+      // A prediction includes its unit's own effect, whose error the clusters cannot see. It gets
+      // the classical one.
+      const Matrix more =
+          product(inference_.unbiased_loadings(), unseen) * std::sqrt(model.dispersion);
+      model.interval_factor.insert(model.interval_factor.end(), more.data(),
+                                   more.data() + more.size());
+    }
+    auto factor = Matrix::Map(model.interval_factor.data(), layout_.size(),
+                              std::ssize(model.interval_factor) / layout_.size());
+    if (layout_.intercept) factor.row(0) += (centers.transpose() * factor).eval();
     if (options_.intervals != Intervals::sampling) {
       Matrix null = dependence_.null;
       if (layout_.intercept) null.row(0) += centers.transpose() * dependence_.null;
       model.null_space = to_vector(null);
     }
-    model.dispersion = sample_.dispersion().phi;
-    model.degrees_of_freedom = inference_.degrees_of_freedom();
     return model;
   }
 
-  void add_notes(Result& result) {
+  /// Looks for groups of wild rows only where one row stands out, and the search is quick.
+  void add_row_notes(Result& result) {
+    constexpr double most_work = 1e9;
+    const RowSums& inspection = inference_.inspection();
+    add_influential_rows(inspection, sample_, result);
+    const double work = static_cast<double>(sample_.design().count()) * std::pow(layout_.size(), 2);
+    if (sample_.design().has_rows() && work <= most_work &&
+        is_wild_leverage(inspection.highest_leverage, sample_.decomposer()))
+      add_wild_rows(sample_.decomposer(), result);
+  }
+
+  void add_notes(const Coefficients& found, Result& result) {
     std::vector<Note>& notes = result.notes;
-    const SerialCorrelation& serial = inference_.serial();
-    if (serial.spurious) result.verdict.push_back(serial.warning());
-    if (serial.spurious || serial.correlated())
-      notes.push_back(
-          {serial.spurious ? "non_stationary" : "serial_correlation", serial.warning()});
+    add_serial_correlation(dataset_, inference_, result);
     for (const std::vector<Note>& more :
          {design_notes(dataset_, sample_.decomposer(), dependence_), estimate_.notes}) {
       notes.insert(notes.end(), more.begin(), more.end());
     }
     add_family_notes(dataset_, sample_, notes);
 
+    add_row_notes(result);
+    note_outside_intervals(result.tables[0], unbiased_name(layout_), notes);
+
     std::vector<std::string> unknown;
-    const std::vector<std::string>& names = result.tables[0].texts("term");
+    std::vector<std::string> untested;
     for (Index j = 0; j < layout_.size(); ++j) {
-      if (!dependence_.identifies(j)) unknown.push_back(names[j]);
+      if (!dependence_.identifies(j))
+        unknown.push_back(found.names[j]);
+      else if (found.spread[j] > 0 && std::isnan(found.df[j]))
+        untested.push_back(found.names[j]);
+    }
+    if (!untested.empty() && !inference_.withholds_tests()) {
+      notes.push_back(
+          {"one_cluster",
+           fmt::format(
+               "{} rest{} on single groups, whose errors clustering cannot measure, so there "
+               "is no interval or p-value.",
+               listed(untested, 4), untested.size() == 1 ? "s" : "")});
     }
     if (!unknown.empty() && inference_.unbiased()) {
       notes.push_back(
@@ -216,7 +224,7 @@ class FitReport {
            fmt::format("The data do not identify the coefficients of {}, so they have no {}.",
                        listed(unknown), method_.is_unbiased() ? "value" : "interval or p-value")});
     }
-    if (!intervals_ && !serial.spurious) {
+    if (!intervals_) {
       notes.push_back({"no_intervals",
                        fmt::format("There are no intervals or p-values: {}.",
                                    sample_.separated() ? "they rest on the maximum-likelihood fit"
@@ -240,7 +248,7 @@ class FitReport {
   Estimate estimate_;
   Inference inference_;
   ExactDependence dependence_;
-  std::optional<Uncertain> intervals_;
+  std::optional<IntervalBasis> intervals_;
   /// In the user's terms.
   Vector coefficients_, unbiased_;
 };
@@ -248,17 +256,22 @@ class FitReport {
 }  // namespace
 
 Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
-               const FitOptions& options, const FoldMaker& folds) {
-  return FitReport(dataset, sample, method, options, folds).finish();
+               const FitOptions& options, Resampling resampling, RowPass rows) {
+  if (options.ratios && sample.layout().linear())
+    refuse("ratios are for the binomial and Poisson families; a linear model has none");
+  return FitReport(dataset, sample, method, options, std::move(resampling), std::move(rows))
+      .finish();
 }
 
 Fit fit(const Frame& data, const Analysis& analysis, const FitOptions& options) {
   require_response(analysis);
   const catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   const Dataset dataset(data, analysis);
-  Sample sample(dataset.design(), analysis);
+  Sample sample(dataset.design(),
+                preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),
+                analysis);
   return report_fit(dataset, sample, method, options,
-                    folds_of(sample, splitter_for(dataset, analysis)));
+                    resampling_of(sample, splitter_for(dataset, analysis)));
 }
 
 }  // namespace ridgelab

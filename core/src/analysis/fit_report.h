@@ -1,20 +1,26 @@
 #pragma once
 
-#include "model/dataset.h"
+#include "inference/inference.h"
 #include "ridgelab/fit.h"
-#include "tuning/fitter.h"
 
 namespace ridgelab {
 
-/// Fits a method to a sample of the data set, and reports it in the user's terms.
+/// Fits a method to a sample of the data set, and reports it in the user's terms. Without `rows`,
+/// they are the sample's own.
 Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
-               const FitOptions& options, const FoldMaker& folds);
+               const FitOptions& options, Resampling resampling, RowPass rows = {});
 
 /// R^2 or deviance, AIC, and the like.
-void add_goodness_of_fit(const Estimate& estimate, double deviance, Sample& sample, Table& facts);
+void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispersion,
+                         Sample& sample, Table& facts);
 
-/// A ridge k as the argument that gives the same fit in glmnet and in scikit-learn.
+/// A ridge k as the argument that gives the same fit in glmnet and in scikit-learn, if one does.
 void add_equivalent_penalties(double k, const catalogue::Method& method, const Sample& sample,
                               Table& facts);
+
+/// Each row's fitted value and residual, and its influence on `unbiased`, or if that leaves no
+/// residuals, on the estimate.
+Table residual_table(const Dataset& dataset, Sample& sample, const Estimate& estimate,
+                     const std::optional<Estimate>& unbiased);
 
 }  // namespace ridgelab

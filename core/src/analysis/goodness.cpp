@@ -15,14 +15,15 @@ double null_deviance(Sample& sample) {
 
 }  // namespace
 
-void add_goodness_of_fit(const Estimate& estimate, double deviance, Sample& sample, Table& facts) {
+void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispersion,
+                         Sample& sample, Table& facts) {
   const Design& design = sample.design();
   const double n = design.n();
   facts.extend({{"edf", estimate.edf}});
   if (sample.layout().linear()) {
     const double total = std::pow(sample.scaling().lengths[sample.layout().size()], 2);
     const double likelihood =
-        n * (std::log(2 * std::numbers::pi * deviance / n) + 1) + design.totals().saturated;
+        n * (std::log(2 * std::numbers::pi * deviance / n) + 1) + design.all_totals().saturated;
     facts.extend({{"r_squared", 1 - deviance / total},
                   {"sigma", std::sqrt(sample.dispersion().phi)},
                   {"df_residual", sample.residual_df()},
@@ -30,12 +31,14 @@ void add_goodness_of_fit(const Estimate& estimate, double deviance, Sample& samp
                   {"aic", likelihood + 2 * (estimate.edf + 1)}});
     return;
   }
+  const Totals totals = design.all_totals();
   facts.extend({{"deviance", deviance},
                 {"null_deviance", null_deviance(sample)},
                 {"df_residual", sample.residual_df()},
-                {"aic", deviance + design.totals().saturated + 2 * estimate.edf}});
-  if (sample.layout().family == Family::poisson)
-    facts.extend({{"dispersion", sample.dispersion().pearson}});
+                {"aic", deviance + totals.saturated + 2 * estimate.edf}});
+  const bool binomial = sample.layout().family == Family::binomial;
+  if (binomial) facts.extend({{"events", std::llround(totals.events)}});
+  if (!binomial || totals.shares > 0) facts.extend({{"dispersion", dispersion}});
 }
 
 void add_equivalent_penalties(double k, const catalogue::Method& method, const Sample& sample,
@@ -43,11 +46,13 @@ void add_equivalent_penalties(double k, const catalogue::Method& method, const S
   const Layout& layout = sample.layout();
   const std::vector<int>& terms = layout.terms;
   const bool wide_factor = std::adjacent_find(terms.begin(), terms.end()) != terms.end();
-  if (!layout.intercept || layout.free > 1 || wide_factor) return;
+  const Preparation& how = sample.decomposer().preparation();
+  // Unscaled, a factor's contrast is not the indicator that the peers would be given.
+  const bool other_scale = how.unit ? how.steps.size() > 0 : !layout.factors.empty();
+  if (!layout.intercept || layout.free > 1 || wide_factor || other_scale) return;
   // Both peers add a penalty to columns that are raw or have a population variance of 1.
   const double weight = sample.design().total_weight();
-  const double penalty =
-      scales_to_unit(sample.analysis()) ? weight * k / k_factor(method, sample) : k;
+  const double penalty = how.unit ? weight * k / k_factor(method, sample) : k;
   const double y_spread =
       layout.linear() ? sample.scaling().lengths[layout.size()] / std::sqrt(weight) : 1;
   facts.extend({{"glmnet_lambda", penalty / weight * y_spread}});

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "model/design.h"
+#include "ridgelab/result.h"
 
 namespace ridgelab {
 
@@ -23,8 +24,27 @@ struct HeldOut {
   [[nodiscard]] double gap_error(Index method, Index other) const;
 };
 
-/// Every row's loss under each column of coefficients.
-HeldOut losses_by_row(const Design& rows, const Matrix& coefficients, bool frequency_weights,
-                      const Run& run);
+/// Some rows, with each method's linear predictors for them, offset included.
+struct Predicted {
+  Predicted() = default;
+  Predicted(const Design& rows, const Matrix& coefficients, const Run& run);
+  /// Appends more rows.
+  void add(const Predicted& other);
+
+  Family family = Family::gaussian;
+  /// A column for each method, which is NaN if the method has no fit.
+  Matrix eta;
+  Vector y, weights;
+};
+
+/// Every row's deviance. `independent` is the number of observations.
+HeldOut losses_by_row(const Predicted& rows, double independent);
+
+/// The same for each group, given each row's code.
+HeldOut losses_by_group(const HeldOut& rows, const std::vector<double>& codes);
+
+/// A GLM's `rmse` on the scale of the response, and for a binomial one `log_loss`, `brier`, `auc`
+/// and `calibration_slope`, each with the prefix.
+std::vector<Field> glm_scores(const Predicted& rows, Index method, const std::string& prefix);
 
 }  // namespace ridgelab

@@ -53,7 +53,7 @@ Vector ridge_vifs(const Decomposer& decomposer, const Estimate& estimate) {
 void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& table,
                 std::vector<Note>& notes) {
   try {
-    const Estimated held_out = fitter.cross_validate(filters, values.transpose());
+    const MeanLoss held_out = fitter.cross_validate(filters, values.transpose());
     table.columns.insert(table.columns.end(), {real_series("cv", held_out.mean),
                                                real_series("cv_se", held_out.standard_error)});
   } catch (const InputError& error) {
@@ -66,14 +66,20 @@ void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& t
 
 Result path(const Frame& data, const Analysis& analysis, const PathOptions& options) {
   require_response(analysis);
-  const catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   const std::string& name = varying_parameter(method);
+  // A path over the whole range shows what tuning sees. Values of k that are given mean what they
+  // mean in a fit.
+  if (name == "k" && options.values.empty() && method.names_no_rule())
+    method.source_scale = Scale::mixed;
   const Dataset dataset(data, analysis);
-  Sample sample(dataset.design(), analysis);
+  Sample sample(dataset.design(),
+                preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),
+                analysis);
   if (sample.rank() == 0) refuse("no penalised predictor varies, so there is no path");
 
   const Restrictions restrictions(analysis.restrictions, dataset);
-  Fitter fitter(sample, folds_of(sample, splitter_for(dataset, analysis)), restrictions);
+  Fitter fitter(sample, resampling_of(sample, splitter_for(dataset, analysis)), restrictions);
   Filters filters(method, analysis, {name});
   filters.check(sample);
   const Vector values =
@@ -119,13 +125,14 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
   if (options.held_out) {
     table.columns.push_back(
         real_series("loocv", fitter.leave_one_out(filters, values.transpose())));
-    if (!sample.layout().linear()) result.notes.push_back(approximate_loocv(false));
+    if (!sample.layout().linear() && !dataset.variables().group)
+      result.notes.push_back(approximate_loocv(false));
     if (options.folds) add_k_fold(fitter, filters, values, table, result.notes);
   }
 
   add_basic_facts(dataset, sample.decomposer(), result.facts);
   result.facts.extend({{"method", method.text},
-                       {"scale", name_of(method.scale(analysis.methods))},
+                       {"scale", name_of(scale_in_effect(method, sample))},
                        {"parameter", name}});
   const std::vector<std::string> names = dataset.model().coefficient_names();
   result.tables = {std::move(table),

@@ -85,9 +85,10 @@ void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>&
   if (sample.dispersion().overdispersed) {
     notes.push_back(
         {"overdispersion",
-         fmt::format("The counts vary {:.3g} times as much as a Poisson model allows; tuning, "
+         fmt::format("The response varies {:.3g} times as much as a {} model allows; tuning, "
                      "standard errors and intervals take that into account.",
-                     sample.dispersion().phi)});
+                     sample.dispersion().phi,
+                     sample.layout().family == Family::poisson ? "Poisson" : "binomial")});
   }
 }
 

@@ -30,6 +30,11 @@ double f_quantile(double probability, double df1, double df2) {
   return quantile(math::fisher_f_distribution<double, Quiet>(df1, df2), probability);
 }
 
+double f_upper_tail(double f, double df1, double df2) {
+  if (std::isinf(df2)) return math::gamma_q(df1 / 2, f * df1 / 2, Quiet());
+  return math::ibeta(df2 / 2, df1 / 2, df2 / (df2 + df1 * f), Quiet());
+}
+
 double beta_cdf(double x, double a, double b) { return math::ibeta(a, b, x, Quiet()); }
 
 double log_gamma(double x) { return math::lgamma(x, Quiet()); }

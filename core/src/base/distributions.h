@@ -7,6 +7,7 @@ double t_quantile(double probability, double df);
 double t_two_sided(double t, double df);
 double chi_squared_quantile(double probability, double df);
 double f_quantile(double probability, double df1, double df2);
+double f_upper_tail(double f, double df1, double df2);
 double beta_cdf(double x, double a, double b);
 double log_gamma(double x);
 

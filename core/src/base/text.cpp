@@ -64,6 +64,11 @@ std::string listed(const std::vector<std::string>& items, std::size_t most) {
   return text;
 }
 
+std::string rounded(double x) {
+  return std::abs(x) >= 100 && std::abs(x) < 1e7 ? fmt::format("{:.0f}", x)
+                                                 : fmt::format("{:.3g}", x);
+}
+
 std::string counted(std::ptrdiff_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -32,6 +32,9 @@ std::string listed(const std::vector<std::string>& items, std::size_t most = 12)
 /// The choice that `name` may be a slip for, if any.
 const std::string* nearest_name(std::string_view name, const std::vector<std::string>& choices);
 
+/// Three digits, and no exponent for the sizes that people read.
+std::string rounded(double x);
+
 /// "1 row", "2 rows".
 std::string counted(std::ptrdiff_t count, std::string_view noun);
 

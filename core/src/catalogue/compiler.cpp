@@ -104,6 +104,8 @@ Value Compiler::variable(std::string_view name) {
   if (name == "rank") return {&graph(), graph().count(Shape::components)};
   if (name == "scale") return base(input::scales) * slope_factor();
   if (name == "known") return number(setting_.known_dispersion ? 1 : 0);
+  if (name == "quasi") return setting_.linear ? number(0) : base(input::quasi);
+  if (name == "least_phi") return base(input::least_phi);
   if (name == "log_det_free") return setting_.linear ? number(0) : base(input::log_det_free);
   if (name == "f") return filter();
   if (setting_.knows_truth && name == "sigma2") return per_y(input::sigma2);

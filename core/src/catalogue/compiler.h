@@ -25,6 +25,8 @@ enum Key : int {
   phi,  ///< The error variance, or the dispersion.
   s2,   ///< The same as the rules see it.
   response_s2,
+  quasi,         ///< 1 where a GLM's dispersion is to be estimated along with k,
+  least_phi,     ///< and what it is then at least.
   log_det_free,  ///< Of the information about the unpenalised coefficients of a GLM.
   n,
   df,  ///< n less the number of unpenalised coefficients.

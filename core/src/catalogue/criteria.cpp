@@ -9,8 +9,8 @@ std::span<const Formula> criteria() {
       {"auto", "reml - 2 * log(shrunk) - 2.7 * log(rank - shrunk)", "",
        "REML with a weak prior that keeps k from 0 and infinity. For k only."},
       {"reml",
-       "if(known, penalized_rss / phi, df * log(penalized_rss)) - sum(log(k / (lambda + k))) + "
-       "log_det_free",
+       "if(known, if(quasi, quasi_deviance, penalized_rss / phi), df * log(penalized_rss)) - "
+       "sum(log(k / (lambda + k))) + log_det_free",
        "Patterson and Thompson (1971)", "By the Laplace approximation in a GLM. For k only."},
       {"gcv", "n * fit_rss / (df - rank + sum(1 - f))^2", "Golub, Heath and Wahba (1979)"},
       {"cp", "fit_rss / phi - n + 2 * (n - df + sum(f))", "Mallows (1973)"},
@@ -69,6 +69,10 @@ std::span<const Formula> terms() {
        "The residual sum of squares, or deviance, of the filtered fit."},
       {"penalized_rss", "rss + sum(uy^2 * (k / (lambda + k)))", "",
        "The same for `ridge`, plus its penalty."},
+      {"joint_phi", "max(least_phi, penalized_rss / df)", "",
+       "A GLM's dispersion, estimated along with k."},
+      {"quasi_deviance", "penalized_rss / joint_phi + df * log(joint_phi)", "",
+       "Minus twice the extended quasi-likelihood at that dispersion."},
       {"shrunk", "sum(k / (lambda0 + k))", "",
        "The degrees of freedom that ridge takes away; in a GLM, at the null model."},
       {"k_low",

@@ -159,6 +159,8 @@ Method parse_method(std::string_view text, const MethodOptions& options) {
   const Estimator estimator = find_estimator(call, options);
   Method method{.text = std::string(trimmed(text)),
                 .estimator = std::string(trimmed(id_of(estimator.signature))),
+                .title = std::string(estimator.name.empty() ? trimmed(id_of(estimator.signature))
+                                                            : estimator.name),
                 .filter = formula::parse(estimator.filter),
                 .users_own = estimator.name.empty(),
                 .penalizes = estimator.penalizes,
@@ -172,6 +174,9 @@ Method parse_method(std::string_view text, const MethodOptions& options) {
       method.source_scale = scale_named(*parameter.value, options, seen);
     }
   }
+  const auto tuned_k = [](const Parameter& p) { return p.name == "k" && p.is_searched(); };
+  if (std::ranges::any_of(method.parameters, tuned_k) && method.names_no_rule())
+    method.source_scale = Scale::mixed;
   return method;
 }
 

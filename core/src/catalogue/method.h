@@ -30,24 +30,37 @@ struct Parameter {
   std::optional<Tuning> tuning;
   /// The name of the criterion, if the value is just that.
   std::string criterion;
+
+  /// Whether a criterion or held-out rows choose it.
+  [[nodiscard]] bool is_searched() const {
+    return !criterion.empty() || (tuning && tuning != Tuning::best);
+  }
 };
 
 /// A method string, parsed.
 struct Method {
   std::string text;
   std::string estimator;
+  /// The estimator's name for people, such as "Ridge".
+  std::string title;
   formula::Expr filter;
   std::optional<formula::Expr> target;
   bool users_own = false;
   bool penalizes = false;
   std::vector<Parameter> parameters;
-  /// The scale of the rules that it names, for when the user sets none.
+  /// For when the user sets none: that of the rules that it names, or `mixed` for a tuned k.
   Scale source_scale = Scale::unit;
 
   [[nodiscard]] bool is_unbiased() const { return estimator == "ols"; }
   [[nodiscard]] bool is_complete() const {
     return std::all_of(parameters.begin(), parameters.end(),
                        [](const Parameter& p) { return p.value.has_value(); });
+  }
+  /// A rule has a scale of its own.
+  [[nodiscard]] bool names_no_rule() const {
+    return std::all_of(parameters.begin(), parameters.end(), [](const Parameter& p) {
+      return !p.value || p.is_searched() || p.value->kind == formula::Expr::Kind::number;
+    });
   }
   /// The names of the parameters that have a `Tuning`.
   [[nodiscard]] std::vector<std::string> tuned() const;

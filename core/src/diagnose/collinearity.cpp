@@ -8,11 +8,17 @@ namespace {
 /// An entry of a null vector above this is not rounding error.
 constexpr double kInvolved = 1e-7;
 
+/// Wide data with more columns gets no table of correlations, which would be far larger than the
+/// data.
+constexpr Index kMostCorrelatedWhenWide = 500;
+
 Conditioning conditioning(const Eigenpairs& pairs, Index rank) {
-  const Index size = pairs.values.size();
-  Conditioning found{pairs.values};
-  found.eigenvalues.tail(size - rank).setZero();
+  // Wide data has one row for all its exact dependences, and no proportions, which are all theirs.
+  const Index size = std::max(pairs.values.size(), std::min(rank + 1, pairs.vectors.rows()));
+  Conditioning found{Vector::Zero(size)};
+  found.eigenvalues.head(rank) = pairs.values.head(rank);
   found.indices = (found.eigenvalues[0] / found.eigenvalues.array()).sqrt();
+  if (pairs.vectors.cols() < pairs.vectors.rows()) return found;
   found.proportions = pairs.vectors.transpose().cwiseAbs2();
   found.proportions.topRows(rank).array().colwise() /= pairs.values.head(rank).array();
   for (auto shares : found.proportions.colwise()) {
@@ -22,6 +28,15 @@ Conditioning conditioning(const Eigenpairs& pairs, Index rank) {
     shares /= shares.sum();
   }
   return found;
+}
+
+/// Those of A'A. With more columns than rows, only as many as the rows, by way of A A'.
+Eigenpairs leading_pairs(const Matrix& a, bool wide, const Run& run) {
+  if (!wide) return right_singular(a, run);
+  Eigenpairs pairs = right_singular(a.transpose(), run);
+  pairs.vectors = product(a.transpose(), pairs.vectors, run);
+  pairs.vectors.colwise().normalize();
+  return pairs;
 }
 
 double log_determinant_of_gram(const Matrix& a) {
@@ -43,22 +58,29 @@ Collinearity::Collinearity(const Dataset& dataset, const Decomposer& decomposer,
   const Index rank = spectrum.rank();
 
   // Any matrix with the cross-products of the centred columns will do for the data.
-  Matrix root = spectrum.lambda.cwiseSqrt().asDiagonal() * spectrum.vectors.transpose();
+  const bool wide = spectrum.dual.size() > 0;
+  const Matrix directions = decomposer.directions(spectrum);
+  Matrix root = spectrum.lambda.cwiseSqrt().asDiagonal() * directions.transpose();
   const Vector lengths = root.colwise().norm();
   const Vector inverse = (lengths.array() > 0).select(lengths.cwiseInverse(), 0);
   root *= inverse.asDiagonal();
-  correlations = gram(root);
-  Eigenpairs pairs{Vector::Zero(p), Matrix(p, p)};
+  if (!wide || p <= kMostCorrelatedWhenWide) correlations = gram(root, decomposer.run());
+  const Index count = wide ? rank : p;
+  Eigenpairs pairs{Vector::Zero(count), Matrix(p, count)};
   if (lengths.isOnes(1e-9)) {
     pairs.values.head(rank) = spectrum.lambda;
-    pairs.vectors << spectrum.vectors, spectrum.null;
+    pairs.vectors.leftCols(rank) = directions;
+    if (!wide) pairs.vectors.rightCols(p - rank) = spectrum.null;
   } else {
-    pairs = right_singular(root, decomposer.run());
+    pairs = leading_pairs(root, wide, decomposer.run());
   }
   centered = conditioning(pairs, rank);
   inverse_root = pairs.vectors.leftCols(rank) *
                  pairs.values.head(rank).cwiseSqrt().cwiseInverse().asDiagonal();
-  dependent = pairs.vectors.rightCols(p - rank).rowwise().norm().array() > kInvolved;
+  if (wide)
+    dependent = pairs.vectors.rowwise().squaredNorm().array() < 1 - kInvolved;
+  else
+    dependent = pairs.vectors.rightCols(p - rank).rowwise().norm().array() > kInvolved;
   if (!layout.intercept) {
     uncentered = centered;
     return;
@@ -72,7 +94,7 @@ Collinearity::Collinearity(const Dataset& dataset, const Decomposer& decomposer,
       std::abs(spectrum.free_root(0, 0)) * means.cwiseProduct(inverse).transpose();
   with_means.bottomRightCorner(rank, p) = root;
   for (auto column : with_means.colwise()) column.normalize();
-  uncentered = conditioning(right_singular(with_means, decomposer.run()), rank + 1);
+  uncentered = conditioning(leading_pairs(with_means, wide, decomposer.run()), rank + 1);
 }
 
 double Collinearity::inflation(const std::vector<Index>& columns) const {

@@ -2,22 +2,17 @@
 
 #include <cmath>
 
+#include "analysis/caveats.h"
 #include "analysis/shared.h"
 #include "base/text.h"
 #include "diagnose/tables.h"
-#include "model/dependence.h"
-#include "model/serial.h"
+#include "inference/inspection.h"
+#include "inference/near_dependence.h"
 
 namespace ridgelab {
 namespace {
 
 constexpr Index kMostColumns = 5000;
-constexpr double kHighVif = 10;
-
-/// Three digits, and no exponent for the sizes that people read.
-std::string rounded(double x) {
-  return x >= 100 && x < 1e7 ? fmt::format("{:.0f}", x) : fmt::format("{:.3g}", x);
-}
 
 Table conditioning_table(std::string name, std::string title, const Conditioning& found,
                          const std::vector<std::string>& names) {
@@ -30,24 +25,17 @@ Table conditioning_table(std::string name, std::string title, const Conditioning
   return table;
 }
 
-/// The columns whose variance each weak component inflates by half the usual threshold or more.
-std::vector<std::string> near_dependences(const Collinearity& x) {
-  constexpr std::size_t most = 5;
+std::vector<std::string> near_dependence_sentences(const Collinearity& x) {
+  const Index rank = x.inverse_root.cols();
+  const Vector lambda = x.centered.eigenvalues.head(rank);
   std::vector<std::string> sentences;
-  std::vector<std::vector<std::string>> seen;
-  for (Index i = x.inverse_root.cols() - 1; i >= 0 && sentences.size() < most; --i) {
-    const Vector parts = x.inverse_root.col(i).cwiseAbs2();
-    if (x.centered.eigenvalues[i] > 1 / kHighVif) break;
-    if (x.dependent.any() && parts.maxCoeff() < kHighVif) continue;
+  for (const NearDependence& found :
+       near_dependences(x.inverse_root * lambda.cwiseSqrt().asDiagonal(), lambda,
+                        Vector::Ones(x.inverse_root.rows()), x.dependent.any() ? kHighVif : 0)) {
     std::vector<std::string> names;
-    for (Index j = 0; j < parts.size(); ++j) {
-      if (parts[j] >= std::min(parts.maxCoeff() / 4, std::max(kHighVif / 2, parts.maxCoeff() / 50)))
-        names.push_back(x.names[j]);
-    }
-    if (names.size() < 2 || std::find(seen.begin(), seen.end(), names) != seen.end()) continue;
+    for (const Index j : found.columns) names.push_back(x.names[j]);
     sentences.push_back(fmt::format("{} are nearly dependent (condition index {}).", listed(names),
-                                    rounded(x.centered.indices[i])));
-    seen.push_back(std::move(names));
+                                    rounded(x.centered.indices[found.component])));
   }
   return sentences;
 }
@@ -84,16 +72,18 @@ std::vector<TermRow> term_rows(const Dataset& dataset, const Collinearity& x,
 class Diagnosis {
  public:
   Diagnosis(const Frame& data, const Analysis& analysis)
-      : dataset_(data, analysis, {Coding::indicators}),
+      : dataset_(data, analysis, {.coding = Coding::indicators, .fixed_effects = false}),
         sample_(decomposed(dataset_, analysis), analysis),
         decomposer_(sample_.decomposer()),
         fitted_(dataset_.variables().response ? sample_.unbiased() : nullptr),
         x_(dataset_, decomposer_, fitted_ ? *fitted_ : *decomposer_.plain()),
-        dependence_(exact_dependence(dataset_, decomposer_)) {
+        dependence_(exact_dependence(dataset_, decomposer_)),
+        no_restrictions_({}, dataset_) {
     if (dataset_.variables().response) correlations_ = response_correlations(dataset_, decomposer_);
     if (!fitted_ || sample_.residual_df() <= 0) return;
     slopes_ = reported(dataset_, decomposer_.least_squares(*fitted_));
-    if (dataset_.time_ordered()) serial_ = serial_correlation(decomposer_, *fitted_);
+    Fitter fitter(sample_, {}, no_restrictions_);
+    if (!sample_.wide()) inference_.emplace(dataset_, sample_, fitter, no_restrictions_);
   }
 
   Result finish(const DiagnoseOptions& options) {
@@ -103,9 +93,6 @@ class Diagnosis {
     add_basic_facts(dataset_, decomposer_, result.facts);
     result.facts.extend({{"condition_number", x_.uncentered.indices.maxCoeff()},
                          {"centered_condition_number", x_.centered.indices.maxCoeff()}});
-    if (dataset_.time_ordered() && fitted_)
-      result.facts.extend(
-          {{"durbin_watson", serial_.durbin_watson}, {"durbin_watson_p", serial_.p_value}});
 
     std::vector<std::string> with_intercept = x_.names;
     if (sample_.layout().intercept) with_intercept.insert(with_intercept.begin(), "(Intercept)");
@@ -115,22 +102,50 @@ class Diagnosis {
     result.tables.push_back(conditioning_table(
         "uncentered", "The same, uncentred and with the intercept", x_.uncentered, with_intercept));
     if (depth >= DiagnoseOptions::Depth::standard) {
-      result.tables.push_back(correlation_table());
+      if (x_.correlations.size() > 0) result.tables.push_back(correlation_table());
       result.tables.push_back(descriptive_table(dataset_, decomposer_.run()));
     }
     if (depth == DiagnoseOptions::Depth::all) add_measures(result);
     add_verdict(result);
+    if (depth >= DiagnoseOptions::Depth::standard) add_rows_that_matter(result);
+    if (!inference_) return result;
+    add_serial_correlation(dataset_, *inference_, result);
+    add_joint_tests(dataset_, *inference_, dependence_, slopes_, 0.95, result);
+    if (result.find("dependences") != nullptr) add_covariance_facts(*inference_, {}, result.facts);
     return result;
   }
 
  private:
   static std::unique_ptr<Decomposer> decomposed(const Dataset& dataset, const Analysis& analysis) {
-    const Index size = dataset.design().layout().size();
-    if (size > kMostColumns)
-      refuse("diagnose takes at most {} columns, and there are {}", kMostColumns, size);
-    auto decomposer = decompose_tall(dataset.design(), true, analysis.run);
+    const Design& design = dataset.design();
+    const Index columns = design.layout().size() - (design.layout().intercept ? 1 : 0);
+    if (columns > kMostColumns && design.count() > kMostColumns) {
+      refuse("diagnose takes at most {} columns, or that many rows, and there are {} and {}",
+             kMostColumns, counted(columns, "column"), counted(design.count(), "row"));
+    }
+    auto decomposer = decompose(design, {}, analysis.run);
     if (decomposer->plain()->rank() == 0) refuse("no predictor varies");
     return decomposer;
+  }
+
+  /// On large data, a sample of the rows shows whether a few of them dominate some direction.
+  [[nodiscard]] bool may_have_wild_rows() const {
+    const Design& design = sample_.design();
+    if (design.count() <= kMostSampled) return true;
+    const Matrix loadings = decomposer_.loadings(*decomposer_.plain());
+    RowQuery query{.kind = RowQuery::Kind::sample,
+                   .map = Matrix::Zero(loadings.rows() + 1, loadings.cols() + 1),
+                   .rows = design.count()};
+    query.map.topLeftCorner(loadings.rows(), loadings.cols()) = std::sqrt(design.n()) * loadings;
+    return !is_representative(gather({design, {}}, query, decomposer_.run()), loadings.cols(),
+                              kNaN);
+  }
+
+  void add_rows_that_matter(Result& result) {
+    if (inference_) add_influential_rows(inference_->inspection(), sample_, result);
+    if (sample_.wide() || !may_have_wild_rows()) return;
+    if (std::string sentence = add_wild_rows(decomposer_, result); !sentence.empty())
+      result.verdict.insert(result.verdict.begin() + 1, std::move(sentence));
   }
 
   [[nodiscard]] Table term_table(const DiagnoseOptions& options) const {
@@ -167,7 +182,7 @@ class Diagnosis {
   void add_measures(Result& result) const {
     const Scaling& scaling = decomposer_.scaling();
     Explained y;
-    if (slopes_.size() > 0 && sample_.layout().linear()) {
+    if (inference_ && sample_.layout().linear()) {
       const double length = scaling.lengths[sample_.layout().size()];
       const Vector standardized =
           slopes_.cwiseProduct(scaling.lengths.head(slopes_.size()))(scaling.active) / length;
@@ -185,10 +200,6 @@ class Diagnosis {
 
   void add_verdict(Result& result) const {
     std::vector<std::string>& verdict = result.verdict;
-    if (serial_.spurious) verdict.push_back(serial_.warning());
-    if (serial_.spurious || serial_.correlated())
-      result.notes.push_back(
-          {serial_.spurious ? "non_stationary" : "serial_correlation", serial_.warning()});
     const Table& terms = result.tables[0];
     const std::vector<std::string>& names = terms.texts("term");
     // A factor's GVIF grows with its levels, so it is compared level for level.
@@ -217,7 +228,8 @@ class Diagnosis {
                                     rounded(largest), names[worst]));
     }
     if (largest >= 5 && !wide) {
-      for (std::string& sentence : near_dependences(x_)) verdict.push_back(std::move(sentence));
+      for (std::string& sentence : near_dependence_sentences(x_))
+        verdict.push_back(std::move(sentence));
     }
     if (const std::string equation = slopes_.size() > 0 && sample_.layout().linear()
                                          ? exact_response(dataset_, decomposer_)
@@ -248,7 +260,8 @@ class Diagnosis {
   Collinearity x_;
   ExactDependence dependence_;
   Vector correlations_, slopes_;
-  SerialCorrelation serial_;
+  Restrictions no_restrictions_;
+  std::optional<Inference> inference_;
 };
 
 }  // namespace

@@ -9,7 +9,7 @@ namespace ridgelab {
 
 Table overall_measures(const Collinearity& x, double n, const Explained& y) {
   const Vector& lambda = x.centered.eigenvalues;
-  const auto p = static_cast<double>(lambda.size());
+  const auto p = static_cast<double>(x.names.size());
   const double log_determinant = lambda.array().log().sum();
   Table table{"measures", "Overall measures"};
   const auto add = [&](const char* name, double value, double threshold, bool when_above = true) {
@@ -21,7 +21,7 @@ Table overall_measures(const Collinearity& x, double n, const Explained& y) {
   add("determinant", std::exp(log_determinant), 0.01, false);
   add("farrar_glauber", -(n - 1 - (2 * p + 5) / 6) * log_determinant,
       chi_squared_quantile(0.95, p * (p - 1) / 2));
-  add("red", std::sqrt(std::max(0.0, x.correlations.squaredNorm() - p) / (p * (p - 1))), 0.5);
+  add("red", std::sqrt(std::max(0.0, lambda.squaredNorm() - p) / (p * (p - 1))), 0.5);
   add("sum_inverse_eigenvalues", lambda.cwiseInverse().sum(), 5 * p);
   if (y.losses.size() > 0) add("theil", y.r_squared - y.losses.sum(), 0.5);
   add("condition_number", x.uncentered.indices.maxCoeff(), 30);

@@ -84,6 +84,18 @@ Matrix triangular_factor(const MatrixView& a) {
   return to_matrix(r);
 }
 
+Matrix stacked_root(const MatrixView& r, const MatrixView& rows) {
+  Panels root = to_panels(r);
+  Panels more = to_panels(rows);
+  simd::absorb_rows(root, more);
+  return to_matrix(root);
+}
+
+Matrix stacked(const MatrixView& top, const MatrixView& bottom) {
+  if (top.rows() == 0 || bottom.rows() == 0) return top.rows() == 0 ? bottom : top;
+  return (Matrix(top.rows() + bottom.rows(), top.cols()) << top, bottom).finished();
+}
+
 Matrix solve_upper(const MatrixView& r, const MatrixView& b) {
   Matrix x = b;
   for (auto column : x.colwise()) r.triangularView<Eigen::Upper>().solveInPlace(column);

@@ -30,6 +30,10 @@ Matrix product(const MatrixView& a, const MatrixView& b, const Run& run = {.thre
 Matrix gram(const MatrixView& a, const Run& run = {.threads = 1});
 /// The square upper triangular R with R'R = A'A, by Householder reflections.
 Matrix triangular_factor(const MatrixView& a);
+/// The same for an upper triangular R with more rows under it.
+Matrix stacked_root(const MatrixView& r, const MatrixView& rows);
+/// One matrix on top of another. Either may be empty.
+Matrix stacked(const MatrixView& top, const MatrixView& bottom);
 /// The X with R X = B, or R'X = B, for an upper triangular R.
 Matrix solve_upper(const MatrixView& r, const MatrixView& b);
 Matrix solve_upper_transposed(const MatrixView& r, const MatrixView& b);

@@ -65,7 +65,8 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
     model_.response = variables_.response->name;
     model_.classes = prepare_response(variables_, analysis, rows, frame);
   }
-  has_unit_effects_ = free_fixed_effects(variables_, rows, frame, analysis.family, notes_);
+  has_unit_effects_ =
+      options.fixed_effects && free_fixed_effects(variables_, rows, frame, analysis.family, notes_);
 
   const auto layout = std::make_shared<Layout>();
   layout->family = variables_.response ? analysis.family : Family::gaussian;

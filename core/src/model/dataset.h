@@ -18,6 +18,8 @@ enum class Coding {
 
 struct DatasetOptions {
   Coding coding = Coding::symmetric;
+  /// Leave a panel's unit and period unpenalised.
+  bool fixed_effects = true;
   /// The frame is part of the data: it may have few rows, and it keeps levels that it lacks.
   bool part = false;
   /// If given, in place of one near the frame's own means.

@@ -30,6 +30,8 @@ void tidy(Eigen::Ref<Vector> relation, const Vector& sizes, const Vector& means,
     relation[0] = 0;
 }
 
+}  // namespace
+
 std::string written_sum(const Vector& weights, const std::vector<std::string>& names,
                         bool intercept) {
   std::string text;
@@ -43,8 +45,6 @@ std::string written_sum(const Vector& weights, const std::vector<std::string>& n
   }
   return text.empty() ? "0" : text;
 }
-
-}  // namespace
 
 ExactDependence exact_dependence(const Dataset& dataset, const Decomposer& decomposer) {
   const Spectrum& spectrum = *decomposer.plain();

@@ -20,6 +20,10 @@ struct ExactDependence {
   }
 };
 
+/// Such as "3 + a - 2 b". With `intercept`, the first weight stands alone.
+std::string written_sum(const Vector& weights, const std::vector<std::string>& names,
+                        bool intercept);
+
 /// Wide data has too many relations to list, and gets none.
 ExactDependence exact_dependence(const Dataset& dataset, const Decomposer& decomposer);
 

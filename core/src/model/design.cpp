@@ -22,9 +22,12 @@ Buffer gathered(const simd::Source& source, const std::vector<Index>& rows) {
 }  // namespace
 
 Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows)
+    : Design(std::move(layout), std::move(rows), {}) {}
+
+Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows, Buffer weights)
     : layout_(std::move(layout)),
       rows_(std::move(rows)),
-      weights_(gathered(layout_->weights, rows_)),
+      weights_(weights.empty() ? gathered(layout_->weights, rows_) : std::move(weights)),
       offset_(gathered(layout_->offset, rows_)),
       y_(layout_->linear() ? Buffer() : gathered(layout_->sources.back(), rows_)),
       totals_{std::ssize(rows_), weights_.empty()
@@ -34,9 +37,27 @@ Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows)
     totals_.offset +=
         weight(i) * (layout_->family == Family::poisson ? std::exp(offset_[i]) : offset_[i]);
   }
+  if (weights_.empty()) return;
+  weights_.resize(padded(count()));
+  if (!layout_->linear() && !layout_->frequency_weights) count_trials();
 }
 
-Totals Design::totals() const {
+void Design::count_trials() {
+  const auto whole = [](double x) { return std::abs(x - std::round(x)) <= 1e-9 * x; };
+  for (Index i = 0; i < count(); ++i) {
+    const double w = weights_[i];
+    if (layout_->family == Family::poisson) {
+      // A rate times its exposure is a count.
+      totals_.uncounted += whole(w) || whole(w * y_[i]) ? 0 : 1;
+      continue;
+    }
+    totals_.uncounted += whole(w) ? 0 : 1;
+    totals_.shares += y_[i] > 0 && y_[i] < 1 ? 1 : 0;
+    totals_.trial_pairs += std::max(0.0, 1 - 1 / w);
+  }
+}
+
+Totals Design::all_totals() const {
   Totals totals = totals_;
   const bool unweighted = weights_.empty() || layout_->frequency_weights;
   if (!has_rows() || (layout_->linear() && unweighted)) return totals;
@@ -52,34 +73,26 @@ Totals Design::totals() const {
     } else if (const double y = y_[i]; layout_->family == Family::poisson) {
       const auto whole = static_cast<std::size_t>(std::min(y, 63.0));
       totals.saturated += 2 * w * (static_cast<double>(whole) == y ? small[whole] : stirling(y));
-    } else if (y > 0 && y < 1) {
-      totals.saturated += 2 * (stirling(w * y) + stirling(w - w * y) - stirling(w));
+    } else {
+      totals.events += (totals.uncounted > 0 ? 1 : w) * y;
+      if (y > 0 && y < 1)
+        totals.saturated += 2 * (stirling(w * y) + stirling(w - w * y) - stirling(w));
     }
   }
   return totals;
 }
 
 Design Design::subset(std::span<const Index> positions) const {
+  Buffer weights(weights_.empty() ? 0 : positions.size());
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = weights_[positions[i]];
+  return subset(positions, std::move(weights));
+}
+
+Design Design::subset(std::span<const Index> positions, Buffer weights) const {
   std::vector<Index> rows;
   rows.reserve(positions.size());
   for (const Index position : positions) rows.push_back(rows_[position]);
-  return {layout_, std::move(rows)};
-}
-
-Design Design::expanded() const {
-  constexpr double most_rows = 1e8;
-  const auto whole = [](double weight) { return weight == std::floor(weight); };
-  if (!layout_->frequency_weights || totals_.weight > most_rows ||
-      !std::all_of(weights_.begin(), weights_.end(), whole)) {
-    return *this;
-  }
-  std::vector<Index> rows;
-  for (Index i = 0; i < count(); ++i)
-    rows.insert(rows.end(), static_cast<std::size_t>(weight(i)), rows_[i]);
-  auto plain = std::make_shared<Layout>(*layout_);
-  plain->weights = {};
-  plain->frequency_weights = false;
-  return {std::move(plain), std::move(rows)};
+  return {layout_, std::move(rows), std::move(weights)};
 }
 
 BlockSource Design::blocks() const {
@@ -104,23 +117,16 @@ BlockSource Design::blocks() const {
 BlockSource Design::weighted_blocks() const {
   BlockSource source = blocks();
   source.read = [this, size = source.block_rows](Index block, Panels& out) {
-    read_weighted(rows_of(block, size), out);
+    simd::pack(layout_->held, layout_->held_shift.data(), rows_of(block, size), out);
+    weigh(out, [first = block * size](Index i) { return first + i; });
   };
   return source;
 }
 
-void Design::read_weighted(std::span<const Index> rows, Panels& block) const {
-  simd::pack(layout_->held, layout_->held_shift.data(), rows, block);
-  if (weights_.empty()) return;
-  std::vector<double> roots;
-  roots.reserve(rows.size());
-  for (const Index row : rows) roots.push_back(std::sqrt(layout_->weights[row]));
-  simd::scale_rows(block, roots.data());
-}
-
 simd::Observations Design::observations(Index first, Index count) const {
   const auto from = [&](const Buffer& values) { return values.empty() ? nullptr : &values[first]; };
-  return {layout_->family, count, from(y_), from(weights_), from(offset_)};
+  return {layout_->family, count,         from(y_),
+          from(weights_),  from(offset_), layout_->frequency_weights};
 }
 
 Buffer Design::times(const Vector& coefficients, const Run& run) const {

@@ -29,11 +29,15 @@ void feed(formula::Evaluator& evaluator, Sample& sample, const Spectrum& spectru
   evaluator.broadcast(input::rss, spectrum.rss);
   if (uses(input::log_det_free)) evaluator.broadcast(input::log_det_free, spectrum.log_det_free());
   evaluator.broadcast(input::n, sample.design().n());
-  evaluator.broadcast(input::df, sample.design().n() - static_cast<double>(sample.layout().free));
+  evaluator.broadcast(input::df,
+                      sample.design().n() - static_cast<double>(sample.decomposer().free_rank()));
   evaluator.broadcast(input::p, static_cast<double>(sample.scaling().size()));
   if (uses(input::lambda0)) give(input::lambda0, sample.null()->spectrum()->lambda);
-  if (uses(input::phi) || uses(input::s2) || uses(input::response_s2)) {
+  if (uses(input::phi) || uses(input::s2) || uses(input::response_s2) || uses(input::quasi) ||
+      uses(input::least_phi)) {
     evaluator.broadcast(input::phi, sample.dispersion().phi);
+    evaluator.broadcast(input::quasi, sample.dispersion().quasi ? 1 : 0);
+    evaluator.broadcast(input::least_phi, sample.dispersion().least);
     evaluator.broadcast(input::s2, sample.dispersion().s2);
     evaluator.broadcast(input::response_s2, sample.dispersion().response_s2);
   }
@@ -149,6 +153,12 @@ Matrix coefficients_of(const Filters::Output& output, const Sample& sample,
   return decomposer.coefficients(
       spectrum,
       output.target_slopes + decomposer.slopes(spectrum, output.estimate - output.target));
+}
+
+Scale scale_in_effect(const catalogue::Method& method, const Sample& sample) {
+  const Scale scale = method.scale(sample.analysis().methods);
+  return scale == Scale::mixed && sample.decomposer().preparation().steps.size() == 0 ? Scale::unit
+                                                                                      : scale;
 }
 
 double k_factor(const catalogue::Method& method, const Sample& sample) {

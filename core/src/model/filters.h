@@ -56,6 +56,9 @@ class Filters {
 Matrix coefficients_of(const Filters::Output& output, const Sample& sample,
                        const Spectrum& spectrum);
 
+/// The method's scale, which is `unit` and not `mixed` where no column has a step.
+Scale scale_in_effect(const catalogue::Method& method, const Sample& sample);
+
 /// What a k on the method's scale is divided by to give the penalty on the sample's Z.
 double k_factor(const catalogue::Method& method, const Sample& sample);
 

@@ -8,7 +8,7 @@ namespace ridgelab {
 namespace {
 
 /// A step along which no row moves away from its response proves that the likelihood has no
-/// maximum (Albert and Anderson 1984).
+/// maximum (Albert and Anderson 1984). If every row moves toward it, the separation is complete.
 bool recedes(const simd::Evidence& step, double slack) {
   return step.gain > 0.5 && step.loss <= slack * step.gain;
 }
@@ -75,7 +75,8 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
     std::shared_ptr<Quadratic> next = decomposer.linearize(current->at + step, step);
     const simd::Evidence& seen = next->evidence;
     if (may_recede && seen.margin > 0) return {Optimum::Status::separated, next->at, next};
-    if (may_recede && recedes(seen, 1e-11)) return {Optimum::Status::separated, step, next};
+    if (may_recede && recedes(seen, -1e-9)) return {Optimum::Status::separated, step, next};
+    if (may_recede && recedes(seen, 1e-11)) return {Optimum::Status::quasi_separated, step, next};
     if (full && seen.movement < options.tolerance)
       return {Optimum::Status::converged, minimum_of(*next, options.decomposes), next};
 
@@ -93,7 +94,7 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
     full = true;
     // Far out, the weights of separated rows vanish and rounding blurs the direction.
     if (may_recede && pass > 60 && recedes(current->evidence, 1e-5))
-      return {Optimum::Status::separated, last, current};
+      return {Optimum::Status::quasi_separated, last, current};
   }
   return {Optimum::Status::stalled, current->at, current};
 }

@@ -9,7 +9,8 @@ namespace ridgelab {
 
 /// Where Newton's method ended.
 struct Optimum {
-  enum class Status { converged, separated, stalled };
+  /// Under quasi-complete separation, some rows lie on the boundary.
+  enum class Status { converged, separated, quasi_separated, stalled };
   Status status = Status::converged;
   /// Over the design. Under separation, a direction in which the likelihood rises for ever.
   Vector coefficients;

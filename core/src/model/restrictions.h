@@ -18,8 +18,9 @@ class Restrictions {
 
   /// The G that takes an estimate b to the nearest one that meets the equations, b + G (r - C b).
   /// Nearness is in the estimator's own metric, which for ridge is the penalised sum of squares.
+  /// Only ridge, whose `penalty` is not NaN, has one where the data do not vary.
   [[nodiscard]] Matrix gain(const Decomposer& decomposer, const Spectrum& spectrum,
-                            const Vector& filter) const;
+                            const Vector& filter, double penalty) const;
   [[nodiscard]] Vector impose(const Matrix& gain, const Vector& coefficients) const {
     return coefficients + gain * (values_ - rows_ * coefficients);
   }
@@ -29,7 +30,7 @@ class Restrictions {
   }
   /// The effective degrees of freedom that the equations take from a filter.
   [[nodiscard]] double cost(const Decomposer& decomposer, const Spectrum& spectrum,
-                            const Vector& filter) const;
+                            const Vector& filter, double penalty) const;
 
  private:
   /// The loadings times the root of the filter, and an orthonormal basis B and triangular R with
@@ -39,7 +40,9 @@ class Restrictions {
     Vector filter;
   };
   [[nodiscard]] Geometry geometry(const Decomposer& decomposer, const Spectrum& spectrum,
-                                  const Vector& filter) const;
+                                  const Vector& filter, double penalty) const;
+  /// An orthonormal basis for what the equations involve of the slopes outside the components.
+  [[nodiscard]] Matrix unseen_slopes(const Decomposer& decomposer, const Spectrum& spectrum) const;
 
   Matrix rows_;
   Vector values_;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "model/steps.h"
 
 namespace ridgelab {
 namespace {
@@ -31,36 +32,12 @@ double mean_square(double sum, double df, double divisor) {
 
 }  // namespace
 
-Dispersion glm_dispersion(Family family, const simd::Evidence& fit, double n, double df,
-                          double divisor, Variance s2) {
-  constexpr double critical = 2.326;
-  constexpr double material = 1.1;
-  const double score = (fit.squares - fit.responses * df / n) / std::sqrt(2 * fit.mean_squares);
-  Dispersion found{.response_s2 = mean_square(fit.squares, df, divisor),
-                   .pearson = mean_square(fit.pearson, df, df)};
-  found.overdispersed = family == Family::poisson && found.pearson > material && score > critical;
-  found.phi = found.overdispersed ? found.pearson : 1;
-  found.s2 = s2 == Variance::response ? found.response_s2 : found.phi;
-  if (found.overdispersed) found.degrees_of_freedom = df;
-  return found;
+Preparation preparation_for(Scale scale, const Design& design, const Run& run) {
+  return {scale != Scale::none, scale == Scale::mixed ? steps_of(design, run) : Vector()};
 }
 
-double s2_divisor(Divisor divisor, double n, double rank, double free, bool intercept) {
-  const double slopes = rank + free - (intercept ? 1 : 0);
-  switch (divisor) {
-    case Divisor::n_minus_p:
-      return n - slopes;
-    case Divisor::n_minus_p_minus_1:
-      return n - slopes - 1;
-    case Divisor::n:
-      return n;
-    default:
-      return n - rank - free;
-  }
-}
-
-Sample::Sample(Design design, const Analysis& analysis)
-    : Sample(decompose(std::move(design), scales_to_unit(analysis), analysis.run), analysis) {}
+Sample::Sample(Design design, const Preparation& how, const Analysis& analysis)
+    : Sample(decompose(std::move(design), how, analysis.run), analysis) {}
 
 Sample::Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis)
     : analysis_(analysis), decomposer_(std::move(decomposer)) {
@@ -93,7 +70,7 @@ std::shared_ptr<Quadratic> Sample::first_guess() {
   std::vector<Index> positions(count);
   for (Index i = 0; i < count; ++i) positions[i] = i / kWide * kWide * every + i % kWide;
   try {
-    const auto few = decompose(design().subset(positions), true, decomposer_->run());
+    const auto few = decompose(design().subset(positions), {}, decomposer_->run());
     const Optimum rough = newton(*few, null_model(*few), {.tolerance = 1, .decomposes = false});
     if (!rough.converged()) return null();
     Vector start = rough.coefficients;
@@ -141,7 +118,8 @@ const std::shared_ptr<Quadratic>& Sample::pilot() {
 }
 
 bool Sample::separated() {
-  return !layout().linear() && maximum_likelihood().status == Optimum::Status::separated;
+  return !layout().linear() && !maximum_likelihood().converged() &&
+         ml_->status != Optimum::Status::stalled;
 }
 
 std::string Sample::separating_columns() const {
@@ -164,9 +142,10 @@ std::string Sample::separating_columns() const {
 
 std::string Sample::obstacle() {
   if (separated()) {
-    return fmt::format("the response is {} separated by {}",
-                       ml_->end->evidence.margin > 0 ? "completely" : "quasi-completely",
-                       separating_columns());
+    return fmt::format(
+        "the response is {} separated by {}",
+        ml_->status == Optimum::Status::separated ? "completely" : "quasi-completely",
+        separating_columns());
   }
   if (residual_df() <= 0 || (!unbiased() && !ml_->end)) {
     return fmt::format("{} leave no residual degrees of freedom for {}",
@@ -182,7 +161,7 @@ const Dispersion& Sample::dispersion() {
   const double df = residual_df();
   const double divisor =
       s2_divisor(analysis_.methods.s2_divisor, design().n(), static_cast<double>(rank()),
-                 static_cast<double>(layout().free), layout().intercept);
+                 static_cast<double>(decomposer_->free_rank()), layout().intercept);
 
   if (layout().linear()) {
     found.phi = mean_square(unbiased()->rss, df, df);
@@ -190,12 +169,13 @@ const Dispersion& Sample::dispersion() {
     found.degrees_of_freedom = df;
   } else {
     found = glm_dispersion(layout().family, unbiased() ? unbiased()->evidence : pilot()->evidence,
-                           design().n(), df, divisor, analysis_.methods.s2);
+                           design().totals(), df, divisor, analysis_.methods.s2);
   }
   if (analysis_.sigma2) {
     found.phi = found.s2 = *analysis_.sigma2;
     found.degrees_of_freedom = kInfinity;
-    found.overdispersed = false;
+    found.overdispersed = found.quasi = false;
+    found.doubt = {};
   }
   return dispersion_.emplace(found);
 }

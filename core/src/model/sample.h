@@ -4,31 +4,10 @@
 #include <optional>
 #include <string>
 
+#include "model/dispersion.h"
 #include "model/newton.h"
 
 namespace ridgelab {
-
-/// The size of the errors, as the least-squares or ML fit shows it. NaN where that does not exist.
-struct Dispersion {
-  /// The error variance, or a GLM's dispersion.
-  double phi = kNaN;
-  /// For rules, with the user's divisor.
-  double s2 = kNaN;
-  double response_s2 = kNaN;
-  /// Of the t distribution that tests use; infinite if `phi` is not estimated.
-  double degrees_of_freedom = kInfinity;
-  /// Pearson's statistic over its degrees of freedom.
-  double pearson = kNaN;
-  bool overdispersed = false;
-};
-
-/// What divides the residual sum of squares in the `s2` of rules.
-double s2_divisor(Divisor divisor, double n, double rank, double free, bool intercept);
-
-/// Counts are taken to be overdispersed if Dean and Lawless's (1989) score test says so at the 1%
-/// level, and Pearson's estimate is over 1.1.
-Dispersion glm_dispersion(Family family, const simd::Evidence& fit, double n, double df,
-                          double divisor, Variance s2);
 
 /// Where ML has no fit, the pilot is ridge with this k times the total variance of Z: a prior under
 /// which the linear predictor has a standard deviation of about 3.
@@ -38,7 +17,7 @@ inline constexpr double kPilotPenalty = 0.1;
 /// asked for.
 class Sample {
  public:
-  Sample(Design design, const Analysis& analysis);
+  Sample(Design design, const Preparation& how, const Analysis& analysis);
   Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis);
 
   /// Takes over a sample's decomposition, to carry on under other options.
@@ -55,7 +34,7 @@ class Sample {
   [[nodiscard]] Index rank() const { return decomposer_->plain()->rank(); }
   [[nodiscard]] bool wide() const { return scaling().size() + layout().free > design().count(); }
   [[nodiscard]] double residual_df() const {
-    return design().n() - static_cast<double>(rank() + layout().free);
+    return design().n() - static_cast<double>(rank() + decomposer_->free_rank());
   }
 
   /// The spectrum of the least-squares or ML fit; null for a GLM that has none.
@@ -85,9 +64,7 @@ class Sample {
   std::optional<Dispersion> dispersion_;
 };
 
-/// Unit length, unless the user wants no scaling.
-inline bool scales_to_unit(const Analysis& analysis) {
-  return analysis.methods.scale != Scale::none;
-}
+/// How to prepare these rows for a method that runs on this scale.
+Preparation preparation_for(Scale scale, const Design& design, const Run& run);
 
 }  // namespace ridgelab

@@ -7,7 +7,7 @@
 namespace ridgelab {
 
 Scaling::Scaling(const Design& design, const Vector& shifted_means, Vector centered_lengths,
-                 bool unit)
+                 const Preparation& how)
     : means(shifted_means), lengths(std::move(centered_lengths)) {
   const Layout& layout = design.layout();
   if (!lengths.allFinite()) design.refuse_bad_value();
@@ -23,9 +23,12 @@ Scaling::Scaling(const Design& design, const Vector& shifted_means, Vector cente
         (4 * means.segment(first, width).norm() + 1e3 * shifted_means.segment(first, width).norm());
     const double length = lengths.segment(first, width).norm();
     if (length <= noise) continue;
+    const double step = how.steps.size() > 0 ? how.steps[first] : 0;
+    const double unit =
+        step > 0 ? root_weight * step : length / std::sqrt(static_cast<double>(width));
     for (Index j = first; j < end; ++j) {
       active.push_back(j);
-      divisors.push_back(unit ? length / std::sqrt(static_cast<double>(width)) : 1);
+      divisors.push_back(how.unit ? unit : 1);
     }
   }
   scales = Eigen::Map<Vector>(divisors.data(), size());
@@ -113,20 +116,33 @@ double Decomposer::tolerance() const {
   return kEpsilon * (100 + 2 * std::sqrt(static_cast<double>(design_.count() + layout().size())));
 }
 
-void Decomposer::check_free_columns(const Matrix& free_root) const {
-  for (Index j = layout().intercept ? 1 : 0; j < layout().free; ++j) {
-    const double size =
-        std::hypot(scaling_->lengths[j], std::sqrt(design_.total_weight()) * scaling_->means[j]);
-    if (std::abs(free_root(j, j)) > tolerance() * size) continue;
-    refuse(
-        "the unpenalised column '{}' is constant or depends on the other unpenalised columns, so "
-        "it "
-        "has no estimate; drop it or penalise it",
-        layout().names[j]);
+void Decomposer::settle_free_columns(Matrix& root) {
+  const Index free = layout().free;
+  const double root_weight = std::sqrt(design_.total_weight());
+  for (Index j = layout().intercept ? 1 : 0; j < free; ++j) {
+    const double level = std::max(std::abs(scaling_->means[j]), std::abs(layout().shift[j]));
+    const double size = std::hypot(scaling_->lengths[j], root_weight * level);
+    if (std::abs(root(j, j)) > tolerance() * size) continue;
+    if (!preparation_.training) {
+      refuse(
+          "the unpenalised column '{}' is constant or depends on the other unpenalised columns, so "
+          "it has no estimate; drop it or penalise it",
+          layout().names[j]);
+    }
+    Matrix pin = Matrix::Zero(1, root.cols());
+    pin(0, j) = size > 0 ? size : root_weight;
+    root = stacked_root(root, pin);
+    pins_ = stacked(pins_, pin);
   }
+  undetermined_ = Matrix::Zero(layout().size(), pins_.rows());
+  if (pins_.rows() == 0) return;
+  // With G the rows' cross-products and P the pins, G v = 0 gives v = (G + P'P)^-1 P' (P v).
+  const auto own = root.topLeftCorner(free, free);
+  undetermined_.topRows(free) =
+      solve_upper(own, solve_upper_transposed(own, pins_.leftCols(free).transpose()));
 }
 
-std::unique_ptr<Decomposer> decompose(Design design, bool unit, const Run& run) {
+std::unique_ptr<Decomposer> decompose(Design design, const Preparation& how, const Run& run) {
   // Below this the tall route is as quick, and it can name exact dependences.
   constexpr Index few = 24;
   constexpr Index largest = 20000;
@@ -135,8 +151,8 @@ std::unique_ptr<Decomposer> decompose(Design design, bool unit, const Run& run) 
     refuse("the data has {} rows and {} columns; one of the two may be at most {}", design.count(),
            size, largest);
   }
-  if (size > design.count() && size > few) return decompose_wide(std::move(design), unit, run);
-  return decompose_tall(std::move(design), unit, run);
+  if (size > design.count() && size > few) return decompose_wide(std::move(design), how, run);
+  return decompose_tall(std::move(design), how, run);
 }
 
 }  // namespace ridgelab

@@ -8,6 +8,16 @@
 
 namespace ridgelab {
 
+/// What a decomposition needs to know besides the rows.
+struct Preparation {
+  /// Divide each penalised column by its length.
+  bool unit = true;
+  /// Unless it has a positive one of these: see model/steps.h.
+  Vector steps;
+  /// The rows are a training set, which may lack a level of an unpenalised factor.
+  bool training = false;
+};
+
 /// How a design's penalised columns become the Z of the ridge literature.
 struct Scaling {
   /// The penalised columns that vary. The others have coefficient 0.
@@ -18,7 +28,8 @@ struct Scaling {
   Vector lengths;  ///< About the means.
 
   /// `shifted_means` are those of the columns less their shift.
-  Scaling(const Design& design, const Vector& shifted_means, Vector lengths, bool unit);
+  Scaling(const Design& design, const Vector& shifted_means, Vector lengths,
+          const Preparation& how);
   [[nodiscard]] Index size() const { return std::ssize(active); }
   /// The length of each column of Z before it was centred, which bounds its rounding error.
   [[nodiscard]] Vector raw_lengths(double total_weight) const;
@@ -99,6 +110,11 @@ class Decomposer {
   [[nodiscard]] const Layout& layout() const { return design_.layout(); }
   [[nodiscard]] const Scaling& scaling() const { return *scaling_; }
   [[nodiscard]] const Run& run() const { return run_; }
+  [[nodiscard]] const Preparation& preparation() const { return preparation_; }
+  /// A column for each change to the unpenalised coefficients that a training set cannot see.
+  [[nodiscard]] const Matrix& undetermined() const { return undetermined_; }
+  /// How many unpenalised coefficients the rows do determine.
+  [[nodiscard]] Index free_rank() const { return layout().free - undetermined_.cols(); }
   void use(Run run) { run_ = std::move(run); }
   /// That of the linear model, whatever the family.
   [[nodiscard]] const std::shared_ptr<const Spectrum>& plain() const { return plain_; }
@@ -136,17 +152,23 @@ class Decomposer {
   [[nodiscard]] Vector scaled_slopes(const Vector& coefficients) const;
 
  protected:
-  Decomposer(Design design, Run run) : design_(std::move(design)), run_(std::move(run)) {}
+  Decomposer(Design design, Preparation how, Run run)
+      : design_(std::move(design)), preparation_(std::move(how)), run_(std::move(run)) {}
 
   /// What counts as zero, relative to the size of the numbers that were rounded. Data saved with 15
   /// digits is within it.
   [[nodiscard]] double tolerance() const;
-  /// Throws if an unpenalised column depends on those before it.
-  void check_free_columns(const Matrix& free_root) const;
+  /// Given a triangular factor that starts with the unpenalised columns, throws if one of them
+  /// depends on those before it. In a training set it is pinned instead, in the factor too.
+  void settle_free_columns(Matrix& root);
 
   Design design_;
+  Preparation preparation_;
   Run run_;
   std::optional<Scaling> scaling_;
+  /// Made-up rows, each of which holds at 0 a coefficient that the real rows do not determine.
+  Matrix pins_;
+  Matrix undetermined_;
   std::shared_ptr<const Spectrum> plain_;
 
  private:
@@ -156,11 +178,11 @@ class Decomposer {
 };
 
 /// Through the triangular factor of [1 X y], which the caller may already have.
-std::unique_ptr<Decomposer> decompose_tall(Design design, bool unit, const Run& run,
+std::unique_ptr<Decomposer> decompose_tall(Design design, const Preparation& how, const Run& run,
                                            std::optional<Matrix> root = std::nullopt);
 /// Through Z Z'.
-std::unique_ptr<Decomposer> decompose_wide(Design design, bool unit, const Run& run);
+std::unique_ptr<Decomposer> decompose_wide(Design design, const Preparation& how, const Run& run);
 /// Whichever is smaller.
-std::unique_ptr<Decomposer> decompose(Design design, bool unit, const Run& run);
+std::unique_ptr<Decomposer> decompose(Design design, const Preparation& how, const Run& run);
 
 }  // namespace ridgelab

@@ -41,13 +41,25 @@ Summary summarize_working(const Design& design, const Vector& at, const Vector& 
   return summary;
 }
 
-Tall::Tall(Design design, const Matrix& root, bool unit, const Run& run)
-    : Decomposer(std::move(design), run) {
+BlockSource weighted_rows(const Design& design, const Vector& at) {
+  return at.size() > 0 ? working_blocks(design, at, Vector(), nullptr) : design.weighted_blocks();
+}
+
+Matrix score_map(const Decomposer& decomposer, const Spectrum& spectrum, const Matrix& loadings) {
+  Vector fit = decomposer.least_squares(spectrum);
+  if (spectrum.at.size() > 0) fit -= spectrum.at;
+  Matrix map(loadings.rows() + 1, loadings.cols() + 1);
+  map << loadings, -fit, Eigen::RowVectorXd::Zero(loadings.cols()), 1;
+  return map;
+}
+
+Tall::Tall(Design design, Matrix root, const Preparation& how, const Run& run)
+    : Decomposer(std::move(design), how, run) {
   const Index first = layout().intercept ? 1 : 0;
   Vector means = Vector::Zero(root.cols());
   if (layout().intercept) means = root.row(0) / root(0, 0);
-  scaling_.emplace(design_, means, root.bottomRows(root.rows() - first).colwise().norm(), unit);
-  check_free_columns(root);
+  scaling_.emplace(design_, means, root.bottomRows(root.rows() - first).colwise().norm(), how);
+  settle_free_columns(root);
   plain_ = std::make_shared<Spectrum>(spectrum_of(root));
 }
 
@@ -65,9 +77,9 @@ Spectrum Tall::spectrum_of(const Matrix& root) const {
   const Vector noise =
       pairs.vectors.cwiseAbs().transpose() * scaling.raw_lengths(design_.total_weight());
   const Vector clearance = pairs.values.cwiseSqrt().cwiseQuotient(noise);
-  const Index rank =
-      plain_ ? plain_->rank()
-             : std::min<Index>((clearance.array() > tolerance()).count(), design_.count() - free);
+  const Index rank = plain_ ? plain_->rank()
+                            : std::min<Index>((clearance.array() > tolerance()).count(),
+                                              design_.count() - free_rank());
   std::vector<Index> order = ordered_by(scaling.size(), [&](Index i) { return -clearance[i]; });
   std::sort(order.begin(), order.begin() + rank);
   const std::span<const Index> all(order);
@@ -82,7 +94,7 @@ Spectrum Tall::spectrum_of(const Matrix& root) const {
   spectrum.rss = root(size, size) * root(size, size);
   if (rank < size - free)
     spectrum.rss += (y - z * (spectrum.vectors * spectrum.alpha)).squaredNorm();
-  if (rank + free == design_.count()) spectrum.rss = 0;
+  if (rank + free_rank() == design_.count()) spectrum.rss = 0;
   spectrum.free_root = root.topLeftCorner(free, free);
   spectrum.base = solve_upper(spectrum.free_root, root.col(size).head(free));
   spectrum.partial = solve_upper(spectrum.free_root, scaled.topRows(free));
@@ -123,7 +135,9 @@ class Tall::Step : public Quadratic {
 };
 
 std::shared_ptr<Quadratic> Tall::linearize(const Vector& at, const Vector& step) const {
-  return std::make_shared<Step>(*this, at, pass(at, step));
+  Summary summary = pass(at, step);
+  if (pins_.rows() > 0) summary.root = stacked_root(summary.root, pins_);
+  return std::make_shared<Step>(*this, at, std::move(summary));
 }
 
 Matrix Tall::slopes(const Spectrum& spectrum, const Matrix& rotated) const {
@@ -131,23 +145,13 @@ Matrix Tall::slopes(const Spectrum& spectrum, const Matrix& rotated) const {
 }
 
 BlockSource Tall::scores(const Spectrum& spectrum) const {
-  const Index size = layout().size();
-  const Index count = layout().free + spectrum.rank();
-  Vector fit = least_squares(spectrum);
-  const bool working = spectrum.at.size() > 0;
-  if (working) fit -= spectrum.at;
-  Matrix map = Matrix::Zero(size + 1, count + 1);
-  map.topLeftCorner(size, count) = loadings(spectrum);
-  map.col(count) << -fit, 1;
-  return times(
-      working ? working_blocks(design_, spectrum.at, Vector(), nullptr) : design_.weighted_blocks(),
-      map);
+  return times(weighted_rows(design_, spectrum.at), score_map(*this, spectrum, loadings(spectrum)));
 }
 
-std::unique_ptr<Decomposer> decompose_tall(Design design, bool unit, const Run& run,
+std::unique_ptr<Decomposer> decompose_tall(Design design, const Preparation& how, const Run& run,
                                            std::optional<Matrix> root) {
   if (!root) root = summarize(design.weighted_blocks(), run);
-  return std::make_unique<Tall>(std::move(design), *root, unit, run);
+  return std::make_unique<Tall>(std::move(design), std::move(*root), how, run);
 }
 
 }  // namespace ridgelab

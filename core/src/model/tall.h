@@ -15,10 +15,16 @@ struct Summary {
 Summary summarize_working(const Design& design, const Vector& at, const Vector& step,
                           const Run& run);
 
+/// The weighted [1 X y]; or in a GLM, the weighted [1 X r] at `at`, r being the working residual.
+BlockSource weighted_rows(const Design& design, const Vector& at);
+
+/// The M for which those rows times M are `Decomposer::scores`, given the least-squares loadings.
+Matrix score_map(const Decomposer& decomposer, const Spectrum& spectrum, const Matrix& loadings);
+
 /// Decomposes the triangular factor of [1 X y].
 class Tall : public Decomposer {
  public:
-  Tall(Design design, const Matrix& root, bool unit, const Run& run);
+  Tall(Design design, Matrix root, const Preparation& how, const Run& run);
 
   [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
                                                      const Vector& step) const override;

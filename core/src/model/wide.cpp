@@ -14,20 +14,26 @@ namespace {
 
 class Wide : public Decomposer {
  public:
-  Wide(Design design, bool unit, const Run& run) : Decomposer(std::move(design), run) {
+  Wide(Design design, const Preparation& how, const Run& run)
+      : Decomposer(std::move(design), how, run) {
     const Index n = design_.count();
     const Index free = layout().free;
-    if (free >= n)
+    if (free >= n && !how.training)
       refuse("there are {} but only {}", counted(free, "unpenalised coefficient"),
              counted(n, "row"));
     Vector weights(n);
     for (Index i = 0; i < n; ++i) weights[i] = design_.weight(i);
-    measure_columns(weights, unit);
+    measure_columns(weights);
     free_columns_ = to_matrix(read(0, free));
     root_ = summarize(transposed_blocks(true), run_);
     if (!layout().linear()) kernel_ = gram(root_, run_);
     const Vector root_weights = weights.cwiseSqrt();
-    check_free_columns(triangular_factor(root_weights.asDiagonal() * free_columns_));
+    Matrix free_root = triangular_factor(root_weights.asDiagonal() * free_columns_);
+    settle_free_columns(free_root);
+    for (Index j = 0; j < free; ++j) {
+      if (pins_.rows() == 0 || pins_.col(j).isZero(0)) determined_.push_back(j);
+    }
+    if (free_rank() >= n) refuse("the unpenalised columns fit all {} exactly", counted(n, "row"));
     plain_ =
         std::make_shared<Spectrum>(spectrum_of(root_weights, to_matrix(read(layout().size(), 1))));
   }
@@ -77,7 +83,7 @@ class Wide : public Decomposer {
     /// With F the unpenalised columns and all weighted, the slopes are Z'u, where
     /// (Z Z' + k I) u + F base is the working response and F'u = 0.
     [[nodiscard]] std::optional<Vector> shortcut(double penalty) const override {
-      if (spectrum_ || penalty == 0) return {};
+      if (spectrum_ || penalty == 0 || wide_.pins_.rows() > 0) return {};
       Matrix kernel = roots_.asDiagonal() * wide_.kernel_ * roots_.asDiagonal();
       kernel.diagonal().array() += penalty;
       const std::optional<Matrix> r = accurate_cholesky(kernel, wide_.run_);
@@ -119,7 +125,7 @@ class Wide : public Decomposer {
     });
   }
 
-  void measure_columns(const Vector& weights, bool unit) {
+  void measure_columns(const Vector& weights) {
     const Index cols = layout().size() + 1;
     Vector sums = Vector::Zero(padded(cols));
     Vector squares = sums;
@@ -129,7 +135,8 @@ class Wide : public Decomposer {
     const Vector means = sums.head(cols) / design_.total_weight();
     scaling_.emplace(
         design_, means,
-        (squares.head(cols) - means.cwiseProduct(sums.head(cols))).cwiseMax(0).cwiseSqrt(), unit);
+        (squares.head(cols) - means.cwiseProduct(sums.head(cols))).cwiseMax(0).cwiseSqrt(),
+        preparation_);
     shifted_means_ = means;
     multipliers_ = Vector::Zero(cols);
     multipliers_(scaling_->active) = scaling_->scales.cwiseInverse();
@@ -178,28 +185,34 @@ class Wide : public Decomposer {
   [[nodiscard]] Spectrum spectrum_of(const Vector& root_weights, const Vector& response) const {
     const Index n = design_.count();
     const Index free = layout().free;
-    const Eigen::HouseholderQR<Matrix> qr(root_weights.asDiagonal() * free_columns_);
+    const Index known = free_rank();
+    const Eigen::HouseholderQR<Matrix> qr(root_weights.asDiagonal() *
+                                          free_columns_(Eigen::all, determined_));
     Matrix weighted = root_ * root_weights.asDiagonal();
     weighted.applyOnTheRight(qr.householderQ());
-    const Eigenpairs pairs = right_singular(weighted.rightCols(n - free), run_);
+    const Eigenpairs pairs = right_singular(weighted.rightCols(n - known), run_);
     const double noise = tolerance() * scaling_->raw_lengths(design_.total_weight()).norm();
     const Index rank = plain_ ? plain_->rank() : (pairs.values.array() > noise * noise).count();
 
     Spectrum spectrum;
     spectrum.lambda = pairs.values.head(rank).cwiseMax(1e-280);
-    spectrum.scores = Matrix::Identity(n, free + rank + 1);
-    spectrum.scores.block(free, free, n - free, rank) = pairs.vectors.leftCols(rank);
+    // A pinned column has scores of 0.
+    spectrum.scores = Matrix::Zero(n, free + rank + 1);
+    for (Index i = 0; i < known; ++i) spectrum.scores(i, determined_[i]) = 1;
+    spectrum.scores.block(known, free, n - known, rank) = pairs.vectors.leftCols(rank);
     auto basis = spectrum.scores.leftCols(free + rank);
     basis.applyOnTheLeft(qr.householderQ());
 
     const Vector y = root_weights.cwiseProduct(response);
     const Vector along = basis.transpose() * y;
-    spectrum.scores.rightCols(1) = free + rank == n ? Vector::Zero(n) : Vector(y - basis * along);
+    spectrum.scores.rightCols(1) = known + rank == n ? Vector::Zero(n) : Vector(y - basis * along);
     spectrum.rss = spectrum.scores.rightCols(1).squaredNorm();
     const Vector inverse_sigma = spectrum.lambda.cwiseSqrt().cwiseInverse();
     spectrum.alpha = along.tail(rank).cwiseProduct(inverse_sigma);
     spectrum.dual = root_weights.asDiagonal() * basis.rightCols(rank) * inverse_sigma.asDiagonal();
-    spectrum.free_root = qr.matrixQR().topRows(free).triangularView<Eigen::Upper>();
+    spectrum.free_root = Matrix::Identity(free, free);
+    spectrum.free_root(determined_, determined_) =
+        Matrix(qr.matrixQR().topRows(known).triangularView<Eigen::Upper>());
     spectrum.base = solve_upper(spectrum.free_root, along.head(free));
     if (!plain_ && free == 1 && layout().intercept) {
       spectrum.partial =
@@ -214,14 +227,16 @@ class Wide : public Decomposer {
   Vector shifted_means_;
   Vector multipliers_;
   Matrix free_columns_;
+  /// Those of them that are not pinned.
+  std::vector<Index> determined_;
   Matrix root_;
   Matrix kernel_;  ///< Of a GLM: Z Z', with its ballast.
 };
 
 }  // namespace
 
-std::unique_ptr<Decomposer> decompose_wide(Design design, bool unit, const Run& run) {
-  return std::make_unique<Wide>(std::move(design), unit, run);
+std::unique_ptr<Decomposer> decompose_wide(Design design, const Preparation& how, const Run& run) {
+  return std::make_unique<Wide>(std::move(design), how, run);
 }
 
 }  // namespace ridgelab

@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "parts/messages.h"
-#include "simd/products.h"
 #include "tuning/folds.h"
 
 namespace ridgelab {
@@ -40,9 +39,12 @@ void list_levels(const Frame& part, Index index, const Analysis& analysis,
          ++code)
       levels[factor.levels[code]].key =
           keys_for_each_part * static_cast<double>(index) + static_cast<double>(code);
-    for (const Index code : levels_present(factor, rows)) {
+    const std::vector<Index> present = levels_present(factor, rows);
+    std::vector<double> counts(factor.levels.size());
+    for (const Index row : rows) ++counts[static_cast<Index>(factor[row])];
+    for (const Index code : present) {
       PartAnswer::Level& level = levels[factor.levels[code]];
-      level.used = true;
+      level.rows = counts[code];
       if (!column.has_levels()) level.key = number_in(factor.levels[code]);
     }
   }
@@ -50,7 +52,7 @@ void list_levels(const Frame& part, Index index, const Analysis& analysis,
 
 void add_rows(const Design& design, const PartRequest& request, const Run& run,
               PartAnswer& answer) {
-  answer.totals.push_back(design.totals());
+  answer.totals.push_back(design.all_totals());
   const BlockSource source = design.weighted_blocks();
   const Matrix& summary = request.planned_rows > 0
                               ? answer.sums.emplace_back(level_sums(source, run))
@@ -58,6 +60,23 @@ void add_rows(const Design& design, const PartRequest& request, const Run& run,
   const bool finite =
       request.planned_rows > 0 ? summary.allFinite() : summary.colwise().squaredNorm().allFinite();
   if (!finite) design.refuse_bad_value();
+}
+
+/// The folds that all the rows together would have.
+Split split_of(const Dataset& part, Index first, const Analysis& analysis,
+               const PartRequest& request, int repeat) {
+  const Design& design = part.design();
+  const std::optional<Column>& group = part.variables().group;
+  if (!group) {
+    return random_split(first, design.count(), static_cast<Index>(request.starts.back()),
+                        analysis.folds.count, analysis.seed, repeat);
+  }
+  const std::vector<int> folds =
+      deal_groups(request.group_sizes, analysis.folds.count, analysis.seed, repeat);
+  Split split{.count = *std::ranges::max_element(folds) + 1};
+  for (const Index row : design.rows())
+    split.labels.push_back(folds[static_cast<Index>((*group)[row])]);
+  return split;
 }
 
 }  // namespace
@@ -98,13 +117,6 @@ std::vector<double> shift_of(const Dataset& dataset) {
   return {layout.shift.begin(), layout.shift.begin() + layout.size() + 1};
 }
 
-Matrix merged_roots(const Matrix& first, const Matrix& second) {
-  Panels root = to_panels(first);
-  Panels more = to_panels(second);
-  simd::absorb_rows(root, more);
-  return to_matrix(root);
-}
-
 PartAnswer answer_of(const Frame& part, Index index, const Analysis& analysis,
                      const PartRequest& request) {
   using Kind = PartRequest::Kind;
@@ -123,16 +135,22 @@ PartAnswer answer_of(const Frame& part, Index index, const Analysis& analysis,
   answer.counts = {static_cast<double>(design.count())};
   answer.missing = dataset.missing();
   if (request.kind == Kind::shift && design.count() > 0) answer.shift = shift_of(dataset);
-  if (request.kind == Kind::summary) add_rows(design, request, analysis.run, answer);
+  if (request.kind == Kind::summary) {
+    add_rows(design, request, analysis.run, answer);
+    if (request.with_survey) answer.survey = survey_values(design, analysis.run);
+    answer.usable_rows = design.rows();
+  }
+  const auto first = static_cast<Index>(request.starts.empty() ? 0 : request.starts.at(index));
+  if (request.kind == Kind::residuals)
+    answer.residuals =
+        gather({design, dataset.variables().group, first}, request.query, analysis.run);
   if (request.kind == Kind::newton_step) {
     Summary summary = summarize_working(design, request.at, request.step, analysis.run);
     answer.roots = {std::move(summary.root)};
     answer.evidence = summary.evidence;
   }
   for (int repeat = 1; request.kind == Kind::folds && repeat <= analysis.folds.repeats; ++repeat) {
-    const Split split = random_split(static_cast<Index>(request.starts.at(index)), design.count(),
-                                     static_cast<Index>(request.starts.back()),
-                                     analysis.folds.count, analysis.seed, repeat);
+    const Split split = split_of(dataset, first, analysis, request, repeat);
     for (int fold = 0; fold < split.count; ++fold)
       add_rows(design.subset(split.held_out(fold)), request, analysis.run, answer);
   }
@@ -144,14 +162,19 @@ void PartAnswer::merge(const PartAnswer& more) {
   for (const auto& [name, labels] : more.levels) {
     std::map<std::string, Level>& known = levels[name];
     for (const auto& [label, level] : labels)
-      known.try_emplace(label, level).first->second.used |= level.used;
+      known.try_emplace(label, Level{level.key}).first->second.rows += level.rows;
   }
   if (shift.empty()) shift = more.shift;
   counts.insert(counts.end(), more.counts.begin(), more.counts.end());
+  // Each part numbers its own rows from 1.
+  RowSums later = more.residuals;
+  for (auto& [row, distance] : later.influential) row += static_cast<double>(missing.rows);
+  residuals.add(std::move(later));
   missing.add(more.missing);
+  survey.add(more.survey);
   for (std::size_t i = 0; i < totals.size(); ++i) totals[i].add(more.totals.at(i));
   for (std::size_t i = 0; i < roots.size(); ++i)
-    roots[i] = merged_roots(roots[i], more.roots.at(i));
+    roots[i] = stacked_root(roots[i], more.roots.at(i));
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more.sums.at(i);
   evidence.add(more.evidence);
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "linalg/decompose.h"
 #include "parts/batches.h"
+#include "parts/sampled_rows.h"
 #include "parts/terms.h"
 #include "ridgelab/parallel.h"
 
@@ -15,8 +16,9 @@ namespace {
 /// Rows that are elsewhere, of which each Newton step asks a summary.
 class Distant : public Tall {
  public:
-  Distant(Design design, const Matrix& root, const Analysis& analysis, Ask ask, PartRequest request)
-      : Tall(std::move(design), root, scales_to_unit(analysis), analysis.run),
+  Distant(Design design, const Matrix& root, const Preparation& how, const Run& run, Ask ask,
+          PartRequest request)
+      : Tall(std::move(design), root, how, run),
         root_(root),
         ask_(std::move(ask)),
         request_(std::move(request)) {}
@@ -57,8 +59,10 @@ PartAnswer summary_of(PartRequest& request, const Design& first, const Ask& ask,
 
 /// Nothing if the answer is in sums by level, and those would lose too many digits.
 std::optional<CrossValidation> distant_folds(const PartAnswer& folds, const Design& first,
-                                             const std::shared_ptr<const Layout>& layout,
-                                             const Analysis& analysis) {
+                                             const Sample& whole) {
+  const Analysis& analysis = whole.analysis();
+  Preparation how = whole.decomposer().preparation();
+  how.training = true;
   CrossValidation result{.repeats = analysis.folds.repeats};
   const std::size_t count = folds.totals.size() / result.repeats;
   const bool by_level = !folds.sums.empty();
@@ -72,14 +76,14 @@ std::optional<CrossValidation> distant_folds(const PartAnswer& folds, const Desi
     for (std::size_t other = fold / count * count; other < (fold / count + 1) * count; ++other) {
       if (other == fold) continue;
       totals.add(folds.totals[other]);
-      rest = by_level ? Matrix(rest + folds.sums[other]) : merged_roots(rest, folds.roots[other]);
+      rest = by_level ? Matrix(rest + folds.sums[other]) : stacked_root(rest, folds.roots[other]);
     }
     std::optional<Matrix> root = by_level ? accurate_cholesky(cross(rest), analysis.run) : rest;
     if (!root) return std::nullopt;
     auto training =
-        decompose_tall({layout, totals}, scales_to_unit(analysis), analysis.run, std::move(root));
+        decompose_tall(whole.design().without_rows(totals), how, analysis.run, std::move(root));
     result.folds.push_back({std::make_unique<Sample>(std::move(training), analysis),
-                            {layout, folds.totals[fold]},
+                            whole.design().without_rows(folds.totals[fold]),
                             by_level ? square_root(cross(own)) : own});
   }
   return result;
@@ -96,30 +100,49 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
   const PartAnswer whole =
       terms.summary ? std::move(*terms.summary) : summary_of(request, first, ask, analysis.run);
   dataset.stand_for(whole.missing, whole.totals.at(0).rows, terms.notes);
-  Sample sample(std::make_unique<Distant>(Design(layout, whole.totals[0]), whole.roots[0], analysis,
-                                          ask, request),
+  const catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  const Preparation how{analysis.methods.scale != Scale::none,
+                        request.with_survey ? steps_of(*layout, whole.survey) : Vector()};
+  Sample sample(std::make_unique<Distant>(Design(layout, whole.totals[0]), whole.roots[0], how,
+                                          analysis.run, ask, request),
                 analysis);
-  const auto folds = [&] {
+  request.starts = {0};
+  std::partial_sum(whole.counts.begin(), whole.counts.end(), std::back_inserter(request.starts));
+
+  const Splitter splitter = splitter_for(dataset, analysis);
+  Resampling resampling;
+  resampling.folds = [&] {
     check_folds(analysis.folds, whole.totals[0].rows);
+    if (splitter.group && request.group_sizes.size() < 2)
+      refuse("column '{}' has one value in these rows, so it cannot divide them",
+             splitter.group->name);
     PartRequest for_folds = request;
     for_folds.kind = PartRequest::Kind::folds;
-    for_folds.starts = {0};
-    std::partial_sum(whole.counts.begin(), whole.counts.end(),
-                     std::back_inserter(for_folds.starts));
-    if (auto made = distant_folds(ask(for_folds), first, layout, analysis)) return std::move(*made);
+    std::optional<CrossValidation> made = distant_folds(ask(for_folds), first, sample);
     for_folds.planned_rows = 0;
-    return distant_folds(ask(for_folds), first, layout, analysis).value();
+    if (!made) made = distant_folds(ask(for_folds), first, sample);
+    made->description = splitter.describe(static_cast<int>(made->folds.size()) / made->repeats);
+    return std::move(*made);
   };
-  return report_fit(dataset, sample, catalogue::parse_method(options.method, analysis.methods),
-                    options, folds);
+  // Leaving out a group at a time has been ruled out, as needing all the rows.
+  if (splitter.group) resampling.groups = resampling.folds;
+  const RowPass rows = [&](const RowQuery& query) {
+    PartRequest for_residuals = request;
+    for_residuals.kind = PartRequest::Kind::residuals;
+    for_residuals.query = query;
+    return ask(for_residuals).residuals;
+  };
+  return report_fit(dataset, sample, method, options, std::move(resampling), rows);
 }
 
 /// Each part pays for a factor's contrasts, a square matrix over its levels. Parts are joined until
 /// they have twice as many cells as that.
 Index parts_in_a_batch(const Frame& first_part, const PartRequest& request) {
   Index contrasts = 0;
-  for (const auto& [name, levels] : request.levels)
-    contrasts += std::ssize(levels) * std::ssize(levels);
+  for (const auto& [name, levels] : request.levels) {
+    if (std::ranges::count(request.predictors, name) > 0)
+      contrasts += std::ssize(levels) * std::ssize(levels);
+  }
   constexpr Index few_cells = 1 << 16;
   return 2 * contrasts / std::max(first_part.rows * std::ssize(first_part.columns), few_cells);
 }
@@ -137,20 +160,28 @@ Fit fit(const Parts& parts, const Analysis& analysis, const FitOptions& options)
   const Frame first_part = parts.read(0);
   Analysis alone = analysis;
   alone.run = {.threads = 1};
+  SampledRows sampled;
   const Ask ask = [&](const PartRequest& request) {
+    if (request.kind == PartRequest::Kind::residuals &&
+        request.query.kind == RowQuery::Kind::sample)
+      return PartAnswer{.residuals = sampled.inspect(analysis, request)};
+    const bool summary = request.kind == PartRequest::Kind::summary;
+    if (summary) sampled = {};
     const Parts batches = in_batches(parts, parts_in_a_batch(first_part, request));
-    std::vector<PartAnswer> latest(worker_count(analysis.run, batches.count));
+    std::vector<std::pair<Frame, PartAnswer>> latest(worker_count(analysis.run, batches.count));
     std::optional<PartAnswer> all;
     parallel_reduce(
         analysis.run, batches.count,
         [&](Index index, int worker) {
           with_part(batches, index, [&](const Frame& part) {
-            latest[worker] = answer_of(part, index, alone, request);
+            latest[worker] = {part, answer_of(part, index, alone, request)};
           });
         },
         [&](int worker) {
-          if (all) return all->merge(latest[worker]);
-          all = std::move(latest[worker]);
+          auto [part, answer] = std::move(latest[worker]);
+          if (summary) sampled.add(part, answer.usable_rows);
+          if (all) return all->merge(answer);
+          all = std::move(answer);
         });
     return std::move(all).value();
   };

@@ -50,15 +50,20 @@ class Courier {
     for (Item& item : items) carry(item);
   }
 
-  template <class Item>
-  void carry(std::map<std::string, Item>& map) {
-    std::vector<std::pair<std::string, Item>> items(map.begin(), map.end());
+  template <class Key, class Item>
+  void carry(std::map<Key, Item>& map) {
+    std::vector<std::pair<Key, Item>> items(map.begin(), map.end());
     carry(items);
     map = {items.begin(), items.end()};
   }
 
-  void carry(Totals& t) { (*this)(t.rows, t.weight, t.offset, t.saturated); }
-  void carry(PartAnswer::Level& level) { (*this)(level.key, level.used); }
+  void carry(Totals& t) {
+    (*this)(t.rows, t.weight, t.offset, t.saturated, t.events, t.uncounted, t.shares,
+            t.trial_pairs);
+  }
+  void carry(RowQuery& q) { (*this)(q.kind, q.at, q.map, q.slopes, q.phi, q.rows, q.n); }
+  void carry(RowSums& s) { (*this)(s.sums, s.clusters, s.influential, s.highest_leverage); }
+  void carry(PartAnswer::Level& level) { (*this)(level.key, level.rows); }
   void carry(DistinctValues& values) { (*this)(values.sample); }
   void carry(TimeProfile& t) { (*this)(t.notations, t.dated, t.repeats, t.units); }
   void carry(TableProfile& t) { (*this)(t.rows, t.columns, t.times); }
@@ -68,15 +73,15 @@ class Courier {
 
   void carry(PartRequest& r) {
     (*this)(r.kind, r.with_profile, r.predictors, r.levels, r.shift, r.planned_rows, r.at, r.step,
-            r.starts);
+            r.with_survey, r.starts, r.group_sizes, r.query);
   }
 
   void carry(PartAnswer& a) {
     simd::Evidence& e = a.evidence;
     (*this)(a.profile, a.levels, a.shift, a.counts, a.totals, a.roots, a.sums);
+    (*this)(a.survey.values, a.survey.n, a.residuals);
     (*this)(a.missing.rows, a.missing.dropped, a.missing.by_column);
-    (*this)(e.deviance, e.pearson, e.squares, e.responses, e.mean_squares, e.movement, e.gain,
-            e.loss, e.margin);
+    (*this)(e.deviance, e.pearson, e.pearson_skew, e.squares, e.movement, e.gain, e.loss, e.margin);
   }
 
   Packet packet_;

@@ -5,14 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "inference/row_sums.h"
 #include "model/dataset.h"
+#include "model/steps.h"
 #include "model/tall.h"
 #include "ridgelab/partitions.h"
 
 namespace ridgelab {
 
 struct PartRequest {
-  enum class Kind { profile, levels, shift, summary, newton_step, folds };
+  enum class Kind { profile, levels, shift, summary, newton_step, folds, residuals };
   Kind kind = Kind::summary;
   /// Asks for the part's profile as well, which saves a pass.
   bool with_profile = false;
@@ -23,16 +25,22 @@ struct PartRequest {
   /// If not zero, blocks are laid out for this many rows, and so hold large factors as codes. A
   /// summary is then `sums`, whose cost does not grow with the cube of the number of levels.
   Index planned_rows = 0;
+  /// Asks a summary to survey the columns' values as well, for the `mixed` scale.
+  bool with_survey = false;
   Vector at, step;
-  /// For folds: the position at which each part starts, and then the total.
+  /// For folds and residuals: the position at which each part starts, and then the total.
   std::vector<double> starts;
+  /// The rows of each group, if there are groups.
+  std::vector<double> group_sizes;
+  RowQuery query;
 };
 
 struct PartAnswer {
   struct Level {
     /// Levels are ordered by this, and then by their labels.
     double key = 0;
-    bool used = false;
+    /// The usable rows that have it.
+    double rows = 0;
   };
   /// It has no columns unless it was asked for.
   TableProfile profile;
@@ -47,6 +55,10 @@ struct PartAnswer {
   std::vector<Totals> totals;
   std::vector<Matrix> roots, sums;
   simd::Evidence evidence;
+  ValueSurvey survey;
+  RowSums residuals;
+  /// Those of one part that a summary used. They are neither merged nor sent.
+  std::vector<Index> usable_rows;
 
   /// Adds the answer of the parts that follow.
   void merge(const PartAnswer& more);
@@ -71,8 +83,5 @@ TableProfile profile_of(const Frame& part, const Roles& roles);
 
 /// The shift of each column of [1 X y].
 std::vector<double> shift_of(const Dataset& dataset);
-
-/// The triangular factor of one factor stacked on another.
-Matrix merged_roots(const Matrix& first, const Matrix& second);
 
 }  // namespace ridgelab

@@ -6,6 +6,7 @@
 #include "analysis/shared.h"
 #include "base/text.h"
 #include "model/timeline.h"
+#include "tuning/fitter.h"
 
 namespace ridgelab {
 namespace {
@@ -83,18 +84,23 @@ PartRequest terms_of(const Frame& first_part, const Analysis& analysis, const Ta
   }
   if (variables.response->has_levels() || !analysis.roles.event.empty())
     request.levels[variables.response->name];
+  if (variables.group) request.levels[variables.group->name];
   if (!request.levels.empty()) request.kind = PartRequest::Kind::levels;
   return request;
 }
 
-void take_levels(PartRequest& request, const PartAnswer& answer) {
+void take_levels(PartRequest& request, const PartAnswer& answer, const Column* group) {
   for (const auto& [name, levels] : answer.levels) {
     std::vector<std::pair<double, std::string>> order;
     for (const auto& [label, level] : levels) {
-      if (level.used) order.emplace_back(level.key, label);
+      if (level.rows > 0) order.emplace_back(level.key, label);
     }
     std::sort(order.begin(), order.end());
-    for (auto& [key, label] : order) request.levels[name].push_back(std::move(label));
+    for (auto& [key, label] : order) {
+      if (group != nullptr && group->name == name)
+        request.group_sizes.push_back(levels.at(label).rows);
+      request.levels[name].push_back(std::move(label));
+    }
   }
   request.kind = PartRequest::Kind::summary;
 }
@@ -133,14 +139,21 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
   for (const std::string& term : terms) {
     if (looks_back(first_part, term)) return fmt::format("{} uses earlier rows", term);
   }
-  for (const catalogue::Parameter& parameter :
-       catalogue::parse_method(options.method, analysis.methods).parameters) {
+  if (gives_group(roles) && first_part.find(roles.group) == nullptr) return "the group is computed";
+  if (analysis.vcov == Vcov::hac && roles.frequency_weights)
+    return "HAC errors count each row's copies";
+  catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  if (gives_group(roles)) method = with_folds_for_criteria(method).value_or(method);
+  for (const catalogue::Parameter& parameter : method.parameters) {
     if (parameter.tuning == catalogue::Tuning::loocv)
       return "leave-one-out visits each row for each candidate";
-    const bool plain_folds = analysis.family == Family::gaussian && !gives_group(roles) &&
-                             analysis.folds.given.empty() && !roles.frequency_weights;
+    // Every part sends a summary of every fold.
+    constexpr double most_folds = 100;
+    const bool plain_folds = analysis.family == Family::gaussian && analysis.folds.given.empty() &&
+                             !roles.frequency_weights &&
+                             1.0 * analysis.folds.count * analysis.folds.repeats <= most_folds;
     if (parameter.tuning && !plain_folds)
-      return "only a linear model's random folds can be summarised";
+      return "only a linear model's random or grouped folds can be summarised, and at most 100";
   }
   return "";
 }
@@ -149,6 +162,9 @@ SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
                            const FitOptions& options, const Ask& ask) {
   using Kind = PartRequest::Kind;
   require_no(needs_all_rows(first_part, analysis, options));
+  const bool mixed =
+      catalogue::parse_method(options.method, analysis.methods).scale(analysis.methods) ==
+      Scale::mixed;
   // The first part nearly always shows the right terms, so the pass for the profile works on those.
   PartRequest guess;
   std::optional<PartAnswer> answer;
@@ -157,6 +173,7 @@ SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
     guess = terms_of(first_part, analysis, profile_of(first_part, analysis.roles), unused);
     if (guess.kind == Kind::summary) fix_layout(guess, first_part, analysis, ask);
     guess.with_profile = true;
+    guess.with_survey = mixed;
     answer = ask(guess);
   } catch (const InputError&) {
     // The guess may be the cause. If it is not, the same refusal comes again below.
@@ -168,10 +185,12 @@ SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
   SharedTerms terms;
   PartRequest& request = terms.request;
   request = terms_of(first_part, analysis, whole, terms.notes);
+  request.with_survey = mixed;
   if (request.predictors != guess.predictors || request.levels != guess.levels) answer.reset();
   if (request.kind == Kind::levels) {
     if (!answer) answer = ask(request);
-    take_levels(request, *answer);
+    take_levels(request, *answer,
+                gives_group(analysis.roles) ? first_part.find(analysis.roles.group) : nullptr);
     request.planned_rows = answer->missing.rows - answer->missing.dropped;
   } else if (answer) {
     request.shift = guess.shift;

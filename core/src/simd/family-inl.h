@@ -37,6 +37,12 @@ HWY_INLINE Response respond(Family family, Vec eta, Vec y) {
           large * small * hn::IfThenElse(likely, small - large, large - small)};
 }
 
+/// V'(mu), the derivative of the variance in the mean.
+HWY_INLINE Vec variance_slope(Family family, const Response& response) {
+  if (family == Family::binomial) return hn::NegMulAdd(all(2), response.mean, all(1));
+  return all(family == Family::poisson ? 1 : 0);
+}
+
 HWY_INLINE Vec x_log_x(Vec x) { return hn::IfThenElseZero(x > zero(), x * hn::Log(kTag, x)); }
 
 HWY_INLINE Vec unit_deviance(Family family, Vec eta, Vec y, const Response& response) {

@@ -42,16 +42,17 @@ class Solver {
   }
 
   void weigh_evidence(Lanes& evidence) const {
-    std::array<Vec, kEvidenceRows> sums = {zero(), zero(), zero(), zero(), zero()};
+    std::array<Vec, kEvidenceRows> sums = {zero(), zero(), zero(), zero()};
     for (Index i = 0; i < n_; ++i) {
       const Vec eta = load(eta_ + i * kLanes);
       const Response response = respond(family, eta, y(i));
-      const Vec square = response.residual * response.residual;
       sums[kDeviance] += unit_deviance(family, eta, y(i), response);
-      if (family == Family::poisson) sums[kPearson] += square / (response.variance + all(1e-250));
-      sums[kSquares] += square;
-      sums[kResponses] += y(i);
-      sums[kMeanSquares] += response.mean * response.mean;
+      sums[kSquares] += response.residual * response.residual;
+      // A binary response has no dispersion to test.
+      if (family != Family::poisson) continue;
+      const Vec working = response.residual / (response.variance + all(1e-250));
+      sums[kPearson] += response.residual * working;
+      sums[kPearsonSkew] += variance_slope(family, response) * working;
     }
     for (Index row = 0; row < kEvidenceRows; ++row) store(sums[row], evidence(row) + lane_);
   }

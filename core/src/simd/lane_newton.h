@@ -33,7 +33,7 @@ struct LanePoint {
 };
 
 /// Rows of the evidence that `lane_examine` gives; see `Evidence`.
-enum EvidenceRow : Index { kDeviance, kPearson, kSquares, kResponses, kMeanSquares, kEvidenceRows };
+enum EvidenceRow : Index { kDeviance, kPearson, kPearsonSkew, kSquares, kEvidenceRows };
 
 /// Builds the quadratic model at `point.at`, and the evidence there if it is wanted.
 extern const Kernel<void(const LaneModel& model, LanePoint& point, Lanes* evidence)> lane_examine;

@@ -14,11 +14,10 @@ Evidence linearize(const Observations& rows, const double* eta, const double* st
   Vec deviance = zero();
   Vec pearson = zero();
   Vec squares = zero();
-  Vec responses = zero();
-  Vec means = zero();
+  Vec skew = zero();
   Vec movement = zero();
   Vec gain = zero();
-  Vec loss = zero();
+  Vec loss = all(-kInfinity);
   Vec shortfall = all(-kInfinity);
   for (Index i = 0; i < rows.count; i += kLanes) {
     const Mask inside = hn::FirstN(kTag, rows.count - i);
@@ -38,16 +37,16 @@ Evidence linearize(const Observations& rows, const double* eta, const double* st
     deviance = hn::MulAdd(weight, unit_deviance(family, link, y, response), deviance);
     pearson = hn::MulAdd(weight * response.residual, working, pearson);
     squares = hn::MulAdd(weight * response.residual, response.residual, squares);
-    responses = hn::MulAdd(weight, y, responses);
-    means = hn::MulAdd(weight * response.mean, response.mean, means);
+    skew = hn::MulAdd((rows.frequencies ? weight : one_where(inside)) * working,
+                      variance_slope(family, response), skew);
     const Vec change = hn::IfThenElseZero(inside, load(step + i));
     movement = hn::Max(movement, hn::Abs(change) / hn::MulAdd(hn::Abs(own), all(1e-3), all(1)));
     gain = hn::Max(gain, toward_response(family, change, y));
-    loss = hn::Max(loss, hn::Neg(toward_response(family, change, y)));
+    loss = hn::IfThenElse(inside, hn::Max(loss, hn::Neg(toward_response(family, change, y))), loss);
     shortfall = hn::IfThenElse(inside, hn::Max(shortfall, hn::Neg(toward_response(family, own, y))),
                                shortfall);
   }
-  return {total(deviance),    total(pearson), total(squares), total(responses),    total(means),
+  return {total(deviance),    total(pearson), total(skew),    total(squares),
           greatest(movement), greatest(gain), greatest(loss), -greatest(shortfall)};
 }
 

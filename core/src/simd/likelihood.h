@@ -13,10 +13,12 @@ struct Observations {
   const double* y;
   const double* weights;
   const double* offset;
+  /// The weights count repeated rows.
+  bool frequencies = false;
 
   [[nodiscard]] Observations part(Index first, Index size) const {
     const auto from = [first](const double* all) { return all == nullptr ? all : all + first; };
-    return {family, size, from(y), from(weights), from(offset)};
+    return {family, size, from(y), from(weights), from(offset), frequencies};
   }
 };
 
@@ -24,14 +26,15 @@ struct Observations {
 struct Evidence {
   double deviance = 0;
   double pearson = 0;
-  double squares = 0;       ///< Sum of (y - mu)^2.
-  double responses = 0;     ///< Sum of y.
-  double mean_squares = 0;  ///< Sum of mu^2.
+  /// The sum of V'(mu) (y - mu) / V(mu): the part of `pearson` that is due to skewness.
+  double pearson_skew = 0;
+  double squares = 0;  ///< Sum of (y - mu)^2.
   /// The step's largest change to a linear predictor; for a huge one, relative to its size.
   double movement = 0;
-  /// The farthest that it moved a row toward its response, and away from it.
+  /// The farthest that it moved a row toward its response, and away from it. The second is
+  /// negative if it moved every row toward its response.
   double gain = 0;
-  double loss = 0;
+  double loss = -kInfinity;
   /// The least distance of a row from the boundary, on the side of its response.
   double margin = kInfinity;
 
@@ -39,8 +42,7 @@ struct Evidence {
     deviance += other.deviance;
     pearson += other.pearson;
     squares += other.squares;
-    responses += other.responses;
-    mean_squares += other.mean_squares;
+    pearson_skew += other.pearson_skew;
     movement = std::max(movement, other.movement);
     gain = std::max(gain, other.gain);
     loss = std::max(loss, other.loss);

@@ -5,7 +5,7 @@
 #include "simd/kernel.h"
 #include "simd/panels.h"
 
-// What descriptive statistics need from one pass over the rows.
+// Statistics of each column, from one pass over the rows.
 namespace ridgelab::simd {
 
 /// Rows of the sums that `add_powers` keeps, after the four powers.
@@ -15,6 +15,17 @@ enum PowerRow : Index { kLeast = 4, kGreatest, kPowerRows };
 extern const Kernel<void(const Panels& x, const double* centers, const double* scales,
                          const double* weights, Panels& sums)>
     add_powers;
+
+/// For each column x, adds sum c s, sum c s^2, sum c s^3 and sum c u s to the four rows of `sums`,
+/// where s = x^2 and c is a row's count.
+extern const Kernel<void(const Panels& x, const double* counts, const double* u, Panels& sums)>
+    add_powers_of_squares;
+
+/// Rows of what `survey_values` finds: a column's first value, its first other one (or the same
+/// again), 1 if it has a third, and over its nonzero values, their count and sum of squares.
+enum ValueRow : Index { kFirst, kSecond, kHasThird, kNonzero, kNonzeroSquares, kValueRows };
+
+extern const Kernel<void(const Panels& x, const double* counts, Panels& found)> survey_values;
 
 /// The values of a variable that lie strictly between two others, and where the rest lie.
 struct Bracket {

@@ -18,6 +18,7 @@ Batch::Batch(const Study& study, const Cell& cell, const Program& program, Index
       phi(lanes, 1),
       s2(lanes, 1),
       response_s2(lanes, 1),
+      quasi(lanes, 1),
       lambda0(lanes, cell.p()),
       log_det_free(lanes, 1),
       absent(lanes, 1),
@@ -34,6 +35,7 @@ formula::Evaluator Batch::evaluator(const std::vector<formula::Value>& outputs,
   evaluator.broadcast(input::n, static_cast<double>(cell.n() - held_out));
   evaluator.broadcast(input::df, static_cast<double>(cell.df() - held_out));
   evaluator.broadcast(input::p, static_cast<double>(cell.p()));
+  evaluator.broadcast(input::least_phi, 1);
   return evaluator;
 }
 
@@ -48,6 +50,7 @@ void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra
       {input::phi, phi},
       {input::s2, s2},
       {input::response_s2, response_s2},
+      {input::quasi, quasi},
       {input::log_det_free, log_det_free},
       {input::beta, draws.beta},
       {Program::kRotatedBeta, spectra.rotated_beta},

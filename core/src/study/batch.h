@@ -27,7 +27,7 @@ struct Batch {
   Draws draws;
   Lanes multiplier;
   /// Of a GLM.
-  Lanes phi, s2, response_s2, lambda0, log_det_free, absent, scales;
+  Lanes phi, s2, response_s2, quasi, lambda0, log_det_free, absent, scales;
 };
 
 }  // namespace ridgelab

@@ -122,13 +122,14 @@ void GlmBatch::spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spect
 
 void GlmBatch::estimate_dispersions() {
   for (Index lane = 0; lane < batch_.lanes; ++lane) {
-    const simd::Evidence fit{.pearson = evidence_(simd::kPearson)[lane],
-                             .squares = evidence_(simd::kSquares)[lane],
-                             .responses = evidence_(simd::kResponses)[lane],
-                             .mean_squares = evidence_(simd::kMeanSquares)[lane]};
-    const Dispersion found = glm_dispersion(
-        model_.family, fit, static_cast<double>(batch_.cell.n()),
-        static_cast<double>(batch_.cell.df() - p_), batch_.divisor(), batch_.study.options.s2);
+    const simd::Evidence fit{.deviance = evidence_(simd::kDeviance)[lane],
+                             .pearson = evidence_(simd::kPearson)[lane],
+                             .pearson_skew = evidence_(simd::kPearsonSkew)[lane],
+                             .squares = evidence_(simd::kSquares)[lane]};
+    const Dispersion found = glm_dispersion(model_.family, fit, {.rows = batch_.cell.n()},
+                                            static_cast<double>(batch_.cell.df() - p_),
+                                            batch_.divisor(), batch_.study.options.s2);
+    batch_.quasi()[lane] = found.quasi ? 1 : 0;
     batch_.phi()[lane] = found.phi;
     batch_.s2()[lane] = found.s2;
     batch_.response_s2()[lane] = found.response_s2;

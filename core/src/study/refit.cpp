@@ -1,6 +1,6 @@
 #include "study/refit.h"
 
-#include "tuning/inference.h"
+#include "inference/inference.h"
 
 namespace ridgelab {
 
@@ -12,15 +12,16 @@ void refit(const Batch& batch, const std::vector<catalogue::Method>& methods, st
       .family = batch.study.family,
       .methods = batch.program.options,
       .folds = {.count = batch.study.folds},
+      .vcov = Vcov::classical,
       .run = {.threads = 1}};
   for (Index lane = 0; lane < count; ++lane) {
     analysis.seed = batch.cell.seed_of(first + lane);
     const Frame frame = batch.draws.frame(lane);
     const Dataset dataset(frame, analysis);
-    Sample sample(dataset.design(), analysis);
+    Sample sample(dataset.design(), {.unit = batch.unit()}, analysis);
 
     const Restrictions none({}, dataset);
-    Fitter fitter(sample, folds_of(sample, splitter_for(dataset, analysis)), none);
+    Fitter fitter(sample, resampling_of(sample, splitter_for(dataset, analysis)), none);
     for (std::size_t m = 0; m < methods.size(); ++m) {
       const Program::Part& part = batch.program.parts[m];
       if (part.way != Program::Way::refit) continue;
@@ -38,7 +39,7 @@ void refit(const Batch& batch, const std::vector<catalogue::Method>& methods, st
         if (!estimate.parameters.empty())
           parameter = std::min(estimate.parameters[0].second, catalogue::kHugeK);
         if (measures.input(part.variances_key) != nullptr && !std::isnan(sample.dispersion().phi)) {
-          variances = Inference(sample, fitter, none, false)
+          variances = Inference(dataset, sample, fitter, none)
                           .sampling_factor(estimate)
                           .bottomRows(p)
                           .rowwise()

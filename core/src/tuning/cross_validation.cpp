@@ -9,6 +9,8 @@
 namespace ridgelab {
 namespace {
 
+const Run kAlone{.threads = 1};
+
 /// One pass gives every fold's cross-products. It takes the rows a window at a time, so that a
 /// column that is stored contiguously is fetched once for all the folds.
 std::vector<Matrix> cross_products_by_fold(const Design& design, const Split& split,
@@ -24,7 +26,12 @@ std::vector<Matrix> cross_products_by_fold(const Design& design, const Split& sp
   const Index largest = *std::max_element(starts.begin(), starts.end());
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<Index> rows(design.count());
-  for (Index i = 0; i < design.count(); ++i) rows[starts[block_of(i) + 1]++] = design.rows()[i];
+  std::vector<Index> positions(design.layout().weights.values == nullptr ? 0 : rows.size());
+  for (Index i = 0; i < design.count(); ++i) {
+    const Index place = starts[block_of(i) + 1]++;
+    rows[place] = design.rows()[i];
+    if (!positions.empty()) positions[place] = i;
+  }
   const auto rows_of = [&](Index block) {
     return std::span(rows).subspan(starts[block], starts[block + 1] - starts[block]);
   };
@@ -32,7 +39,10 @@ std::vector<Matrix> cross_products_by_fold(const Design& design, const Split& sp
   source.blocks = windows * count;
   source.block_rows = largest;
   source.rows_of = rows_of;
-  source.read = [&](Index block, Panels& out) { design.read_weighted(rows_of(block), out); };
+  source.read = [&](Index block, Panels& out) {
+    simd::pack(design.layout().held, design.layout().held_shift.data(), rows_of(block), out);
+    design.weigh(out, [&](Index i) { return positions[starts[block] + i]; });
+  };
   source.foresee = [&](Index block, std::vector<const double*>& lines) {
     design.layout().foresee(rows_of(block), lines);
   };
@@ -53,52 +63,117 @@ void check_classes(const Design& training, int fold) {
       fold + 1);
 }
 
-void add_folds(const Design& design, const Split& split, const Analysis& analysis,
+/// For each fold, the merge of the parts that train it: those before it, and unless the folds run
+/// forward, those after it. Running totals from both ends keep the cost in proportion to the folds.
+template <class Part, class Merge>
+std::vector<Part> training_parts(const std::vector<Part>& parts, bool forward, const Part& nothing,
+                                 Merge merge) {
+  std::vector<Part> all(parts.size(), nothing);
+  for (std::size_t fold = 1; fold < parts.size(); ++fold)
+    all[fold] = merge(all[fold - 1], parts[fold - 1]);
+  Part later = nothing;
+  for (std::size_t fold = parts.size() - 1; fold > 0 && !forward; --fold) {
+    later = merge(later, parts[fold]);
+    all[fold - 1] = merge(all[fold - 1], later);
+  }
+  return all;
+}
+
+Totals both_totals(Totals first, const Totals& second) {
+  first.add(second);
+  return first;
+}
+
+std::unique_ptr<Sample> training_sample(Design rows, std::optional<Matrix> root,
+                                        const Sample& whole, int fold, const Run& run) {
+  if (rows.count() < 2) refuse("without fold {}, fewer than 2 rows are left to fit", fold + 1);
+  check_classes(rows, fold);
+  Preparation how = whole.decomposer().preparation();
+  how.training = true;
+  auto decomposer = root ? decompose_tall(std::move(rows), how, run, std::move(root))
+                         : decompose(std::move(rows), how, run);
+  decomposer->use(whole.analysis().run);
+  return std::make_unique<Sample>(std::move(decomposer), whole.analysis());
+}
+
+/// The triangular factors of each fold's training rows and held-out rows, from one pass over them
+/// all if cross-products keep enough digits, and otherwise from two.
+struct FoldRoots {
+  FoldRoots(const Division& division, const std::vector<Design>& folds, const Run& run)
+      : held_out(cross_products_by_fold(division.rows, division.split, run)),
+        training(training_parts<Matrix>(held_out, division.split.forward, 0 * held_out[0],
+                                        std::plus<>())) {
+    std::vector<char> inaccurate(folds.size());
+    parallel_for(run, std::ssize(folds), [&](Index fold, int /*worker*/) {
+      std::optional<Matrix> root = accurate_cholesky(training[fold]);
+      inaccurate[fold] = root ? 0 : 1;
+      if (root) training[fold] = std::move(*root);
+      if (root && folds[fold].layout().linear() && folds[fold].count() > training[fold].cols())
+        held_out[fold] = square_root(held_out[fold]);
+      else
+        held_out[fold] = {};
+    });
+    if (std::ranges::count(inaccurate, 1) == 0) return;
+    parallel_for(run, std::ssize(folds), [&](Index fold, int /*worker*/) {
+      held_out[fold] = summarize(folds[fold].weighted_blocks(), kAlone);
+    });
+    training =
+        training_parts<Matrix>(held_out, division.split.forward, 0 * held_out[0], stacked_root);
+    if (!division.rows.layout().linear()) held_out.assign(folds.size(), {});
+  }
+
+  /// The first is empty where the rows themselves will be used.
+  std::vector<Matrix> held_out, training;
+};
+
+std::vector<Design> held_out_rows(const Division& division) {
+  std::vector<std::vector<Index>> positions(division.split.count);
+  for (Index i = 0; i < division.rows.count(); ++i)
+    positions[division.split.labels[i]].push_back(i);
+  std::vector<Design> folds;
+  folds.reserve(positions.size());
+  for (const std::vector<Index>& fold : positions) folds.push_back(division.rows.subset(fold));
+  return folds;
+}
+
+void add_folds(const Division& division, const Sample& sample, TrainingRows rows,
                std::vector<Fold>& folds) {
-  constexpr Index worth_one_pass = 1 << 22;
+  constexpr Index worth_one_pass = 1 << 25;
   constexpr Index most_cells = 1 << 26;
+  const Design& design = division.rows;
+  const Split& split = division.split;
+  const Run& run = sample.analysis().run;
   const Index cols = design.layout().size() + 1;
-  const bool one_pass = design.count() * cols * cols > worth_one_pass &&
+  const bool one_pass = std::max(split.count, 8) * design.count() * cols * cols > worth_one_pass &&
                         design.count() > 2 * cols && split.count * cols * cols < most_cells;
-  const std::vector<Matrix> parts =
-      one_pass ? cross_products_by_fold(design, split, analysis.run) : std::vector<Matrix>();
+  std::vector<Design> held_out = held_out_rows(division);
+  std::optional<FoldRoots> roots;
+  if (one_pass) roots.emplace(division, held_out, run);
+  std::vector<Totals> totals;
+  totals.reserve(held_out.size());
+  for (const Design& fold : held_out) totals.push_back(fold.totals());
+  totals = training_parts<Totals>(totals, split.forward, {}, both_totals);
 
   const int first = split.forward ? 1 : 0;
-  std::vector<std::optional<Fold>> made(split.count - first);
-  const Run alone{.threads = 1};
-  parallel_for(one_pass ? analysis.run : alone, std::ssize(made), [&](Index task, int /*worker*/) {
+  std::vector<std::unique_ptr<Sample>> samples(split.count);
+  parallel_for(one_pass ? run : kAlone, split.count - first, [&](Index task, int /*worker*/) {
     const int fold = first + static_cast<int>(task);
-    Design training = design.subset(split.training(fold));
-    if (training.count() < 2)
-      refuse("without fold {}, fewer than 2 rows are left to fit", fold + 1);
-    check_classes(training, fold);
-    std::optional<Matrix> root;
-    if (one_pass) {
-      Matrix cross = Matrix::Zero(cols, cols);
-      for (int other = 0; other < split.count; ++other) {
-        if (split.trains(other, fold)) cross += parts[other];
-      }
-      root = accurate_cholesky(cross);
-    }
-    const bool unit = scales_to_unit(analysis);
-    auto decomposer = one_pass && training.count() >= cols
-                          ? decompose_tall(std::move(training), unit, alone, root)
-                          : decompose(std::move(training), unit, one_pass ? alone : analysis.run);
-    decomposer->use(analysis.run);
-    made[task] = Fold{std::make_unique<Sample>(std::move(decomposer), analysis),
-                      design.subset(split.held_out(fold))};
-    const Design& held_out = made[task]->held_out;
-    if (one_pass && design.layout().linear() && held_out.count() > cols) {
-      made[task]->condensed =
-          root ? square_root(parts[fold]) : summarize(held_out.weighted_blocks(), alone);
-    }
+    const bool summarised = one_pass && totals[fold].rows >= cols;
+    const bool needs_rows = !summarised || rows == TrainingRows::kept || !design.layout().linear();
+    samples[fold] = training_sample(
+        needs_rows ? design.subset(split.training(fold)) : design.without_rows(totals[fold]),
+        summarised ? std::optional(std::move(roots->training[fold])) : std::nullopt, sample, fold,
+        one_pass ? kAlone : run);
   });
-  for (std::optional<Fold>& fold : made) folds.push_back(std::move(*fold));
+  for (int fold = first; fold < split.count; ++fold) {
+    folds.push_back({std::move(samples[fold]), std::move(held_out[fold]),
+                     roots ? std::move(roots->held_out[fold]) : Matrix()});
+  }
 }
 
 }  // namespace
 
-Vector Fold::losses(const Matrix& coefficients, const Run& run) const {
+Vector Fold::deviances(const Matrix& coefficients, const Run& run) const {
   if (condensed.size() == 0) {
     return coefficients.colwise().sum().transpose().array().isNaN().select(
         kNaN, held_out.deviances(coefficients, run));
@@ -109,7 +184,7 @@ Vector Fold::losses(const Matrix& coefficients, const Run& run) const {
       .squaredNorm();
 }
 
-Estimated CrossValidation::summarize(const Matrix& losses) const {
+MeanLoss CrossValidation::summarize(const Matrix& losses) const {
   Vector weights(losses.rows());
   for (Index i = 0; i < weights.size(); ++i) weights[i] = folds[i].held_out.total_weight();
   const Vector mean = losses.colwise().sum() / weights.sum();
@@ -120,14 +195,23 @@ Estimated CrossValidation::summarize(const Matrix& losses) const {
           (gaps.cwiseAbs2().transpose() * weights / weights.sum() / (independent - 1)).cwiseSqrt()};
 }
 
-FoldMaker folds_of(const Sample& sample, Splitter splitter) {
-  return [&sample, splitter = std::move(splitter)] {
-    const Design design = sample.design().expanded();
-    const std::vector<Split> splits = splitter(design);
-    CrossValidation result{.repeats = static_cast<int>(splits.size())};
-    for (const Split& split : splits) add_folds(design, split, sample.analysis(), result.folds);
+Resampling resampling_of(const Sample& sample, const Splitter& splitter, TrainingRows rows) {
+  Resampling found{.unit_effects = splitter.unit_effects};
+  found.folds = [&sample, splitter, rows] {
+    const std::vector<Division> divisions = splitter(sample.design());
+    CrossValidation result{.repeats = static_cast<int>(divisions.size())};
+    for (const Division& division : divisions) add_folds(division, sample, rows, result.folds);
+    result.description = splitter.describe(static_cast<int>(result.folds.size()) / result.repeats);
     return result;
   };
+  if (!splitter.group) return found;
+  found.groups = [&sample, splitter, rows] {
+    CrossValidation result;
+    add_folds(splitter.by_group(sample.design()), sample, rows, result.folds);
+    result.description = fmt::format("{} folds of whole groups", result.folds.size());
+    return result;
+  };
+  return found;
 }
 
 }  // namespace ridgelab

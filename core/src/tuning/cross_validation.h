@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "model/sample.h"
@@ -16,11 +17,11 @@ struct Fold {
   Matrix condensed;
 
   /// The deviance of the held-out rows for each column of coefficients.
-  [[nodiscard]] Vector losses(const Matrix& coefficients, const Run& run) const;
+  [[nodiscard]] Vector deviances(const Matrix& coefficients, const Run& run) const;
 };
 
 /// The mean loss for each candidate, and its standard error across folds.
-struct Estimated {
+struct MeanLoss {
   Vector mean;
   Vector standard_error;
 };
@@ -28,14 +29,27 @@ struct Estimated {
 struct CrossValidation {
   std::vector<Fold> folds;
   int repeats = 1;
+  /// Such as "10 forward folds".
+  std::string description;
 
   /// From a row of total losses for each fold.
-  [[nodiscard]] Estimated summarize(const Matrix& losses) const;
+  [[nodiscard]] MeanLoss summarize(const Matrix& losses) const;
 };
 
-using FoldMaker = std::function<CrossValidation()>;
+/// The ways in which a sample's rows may be held out. Folds are made when they are first needed.
+struct Resampling {
+  std::function<CrossValidation()> folds;
+  /// Set where the rows come in groups: leaves out a group at a time.
+  std::function<CrossValidation()> groups;
+  /// The groups have effects of their own in the model.
+  bool unit_effects = false;
+};
 
-/// For a sample whose rows are at hand. A row with a frequency weight is divided as that many rows.
-FoldMaker folds_of(const Sample& sample, Splitter splitter);
+/// A linear model's training sets need only their cross-products, unless they are divided again.
+enum class TrainingRows { as_needed, kept };
+
+/// For a sample whose rows are at hand.
+Resampling resampling_of(const Sample& sample, const Splitter& splitter,
+                         TrainingRows rows = TrainingRows::as_needed);
 
 }  // namespace ridgelab

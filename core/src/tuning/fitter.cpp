@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "tuning/choose.h"
 #include "tuning/leave_one_out.h"
+#include "tuning/own_effects.h"
 
 namespace ridgelab {
 namespace {
@@ -26,6 +27,20 @@ Note approximate_loocv(bool linear) {
               : "Leave-one-out is approximate in a GLM: one Newton step stands in for each refit."};
 }
 
+std::optional<Method> with_folds_for_criteria(const Method& method) {
+  const auto has_criterion = [](const catalogue::Parameter& p) { return !p.criterion.empty(); };
+  if (std::ranges::none_of(method.parameters, has_criterion)) return std::nullopt;
+  Method changed = method;
+  const auto tuned =
+      std::ranges::find_if(method.parameters, [](const auto& p) { return p.tuning.has_value(); });
+  for (catalogue::Parameter& parameter : changed.parameters) {
+    if (!has_criterion(parameter)) continue;
+    parameter.criterion.clear();
+    parameter.tuning = tuned == method.parameters.end() ? Tuning::cv : tuned->tuning;
+  }
+  return changed;
+}
+
 Optimum RidgePath::fit(double penalty, For use, const Restrictions* restrictions) {
   NewtonOptions options{.penalty = std::min(penalty, catalogue::kHugeK),
                         .decomposes = use != For::predicting};
@@ -33,8 +48,8 @@ Optimum RidgePath::fit(double penalty, For use, const Restrictions* restrictions
   if (restrictions != nullptr && *restrictions) {
     options.restrict = [&](const Spectrum& spectrum, const Vector& filter,
                            const Vector& coefficients) {
-      return restrictions->impose(restrictions->gain(sample_->decomposer(), spectrum, filter),
-                                  coefficients);
+      return restrictions->impose(
+          restrictions->gain(sample_->decomposer(), spectrum, filter, penalty), coefficients);
     };
   }
   Optimum optimum = newton(sample_->decomposer(), last_ ? last_ : sample_->pilot(), options);
@@ -46,26 +61,29 @@ std::shared_ptr<const Spectrum> Fitter::basis(const Method& method) {
   return iterates(method) ? sample_.pilot()->spectrum() : sample_.unbiased();
 }
 
-CrossValidation& Fitter::folds() {
-  if (folds_) return *folds_;
-  folds_ = make_folds_();
-  for (Fold& fold : folds_->folds) {
+Fitter::FoldFits& Fitter::folds_for(Tuning tuning) {
+  const bool each_group = tuning == Tuning::loocv;
+  std::optional<FoldFits>& kept = each_group ? groups_ : folds_;
+  if (kept) return *kept;
+  FoldFits made{each_group ? resampling_.groups() : resampling_.folds()};
+  for (Fold& fold : made.rows.folds) {
     if (!sample_.layout().linear()) fold.training->start_from(sample_.pilot()->at);
-    fold_paths_.emplace_back(*fold.training);
+    made.paths.emplace_back(*fold.training);
   }
-  return *folds_;
+  return kept.emplace(std::move(made));
 }
 
-Estimated Fitter::held_out_losses(Filters& filters, const Matrix& candidates, bool exact) {
+MeanLoss Fitter::held_out_losses(FoldFits& folds, Filters& filters, const Matrix& candidates,
+                                 bool exact) {
   const Method& method = filters.method();
-  Matrix losses(folds().folds.size(), candidates.cols());
+  Matrix losses(folds.paths.size(), candidates.cols());
   for (Index i = 0; i < losses.rows(); ++i) {
-    const Fold& fold = folds_->folds[i];
+    const Fold& fold = folds.rows.folds[i];
     Sample& training = *fold.training;
     Matrix coefficients = Matrix::Constant(training.layout().size(), candidates.cols(), kNaN);
     if (iterates(method) && exact) {
       for (Index j = 0; j < candidates.cols(); ++j) {
-        const Optimum optimum = fold_paths_[i].fit(candidates(0, j) / k_factor(method, training),
+        const Optimum optimum = folds.paths[i].fit(candidates(0, j) / k_factor(method, training),
                                                    RidgePath::For::predicting);
         if (optimum.converged()) coefficients.col(j) = optimum.coefficients;
       }
@@ -76,13 +94,16 @@ Estimated Fitter::held_out_losses(Filters& filters, const Matrix& candidates, bo
       coefficients =
           coefficients_of(filters.apply(training, spectrum, candidates), training, spectrum);
     }
-    losses.row(i) = fold.losses(coefficients, sample_.analysis().run);
+    const Run& run = sample_.analysis().run;
+    losses.row(i) = fold.deviances(completed(std::move(coefficients), training.decomposer(),
+                                             fold.held_out, fold.condensed, run),
+                                   run);
   }
-  return folds_->summarize(losses);
+  return folds.rows.summarize(losses);
 }
 
-Estimated Fitter::cross_validate(Filters& filters, const Matrix& candidates) {
-  return held_out_losses(filters, candidates, true);
+MeanLoss Fitter::cross_validate(Filters& filters, const Matrix& candidates) {
+  return held_out_losses(folds_for(Tuning::cv), filters, candidates, true);
 }
 
 Vector Fitter::at_each_fit(const Method& method, const Matrix& candidates,
@@ -97,6 +118,8 @@ Vector Fitter::at_each_fit(const Method& method, const Matrix& candidates,
 }
 
 Vector Fitter::leave_one_out(Filters& filters, const Matrix& candidates) {
+  if (resampling_.groups)
+    return held_out_losses(folds_for(Tuning::loocv), filters, candidates, true).mean;
   const auto on = [&](const Spectrum& spectrum, const Matrix& some) {
     return LeaveOneOut(sample_, spectrum)(filters.apply(sample_, spectrum, some));
   };
@@ -123,9 +146,9 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
   ranges.reserve(open.size());
   for (const std::string& name : open) ranges.push_back(filters.range(name, sample_, *start));
   std::optional<LeaveOneOut> left_out;
-  if (tuning == Tuning::loocv) left_out.emplace(sample_, *start);
+  if (tuning == Tuning::loocv && !resampling_.groups) left_out.emplace(sample_, *start);
   const Objective rough = [&](const Matrix& candidates) {
-    if (!left_out) return held_out_losses(filters, candidates, false).mean;
+    if (!left_out) return held_out_losses(folds_for(tuning), filters, candidates, false).mean;
     return (*left_out)(filters.apply(sample_, *start, candidates));
   };
   const Objective exact = [&](const Matrix& candidates) {
@@ -141,7 +164,7 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
 
   if (open.size() > 1)
     refuse("cv1se chooses one parameter, and {} asks it for {}", method.text, open.size());
-  const Estimated least = cross_validate(filters, best);
+  const MeanLoss least = cross_validate(filters, best);
   return Vector::Constant(
       1, most_shrinkage_within(exact, ranges[0], best[0], least.mean[0] + least.standard_error[0]));
 }
@@ -160,6 +183,20 @@ double Fitter::refine_criterion(const Method& method, double start) {
 }
 
 Estimate Fitter::fit(const Method& method) {
+  // The units' own effects take out what their rows share.
+  const bool dependent_rows = resampling_.groups && !resampling_.unit_effects;
+  const auto changed = dependent_rows ? with_folds_for_criteria(method) : std::nullopt;
+  if (!changed) return fit_as_written(method);
+  Estimate estimate = fit_as_written(*changed);
+  estimate.notes.push_back(
+      {"grouped_tuning",
+       fmt::format("The rows of a group are not independent, so {} is tuned on folds of whole "
+                   "groups and not by its formula.",
+                   method.text)});
+  return estimate;
+}
+
+Estimate Fitter::fit_as_written(const Method& method) {
   const std::vector<std::string> open = method.tuned();
   std::optional<Tuning> tuning;
   for (const catalogue::Parameter& parameter : method.parameters) {
@@ -176,7 +213,9 @@ Estimate Fitter::fit(const Method& method) {
   if (!tuning || sample_.rank() == 0) return fit_at(filters, Vector::Ones(std::ssize(open)));
 
   Estimate estimate = fit_at(filters, tune(filters, open, *tuning));
-  if (tuning == Tuning::loocv && !(method.penalizes && sample_.layout().linear())) {
+  if (tuning != Tuning::loocv || resampling_.groups) {
+    estimate.tuning = folds_for(*tuning).rows.description;
+  } else if (!(method.penalizes && sample_.layout().linear())) {
     estimate.notes.push_back(approximate_loocv(sample_.layout().linear()));
   }
   return estimate;
@@ -185,14 +224,16 @@ Estimate Fitter::fit(const Method& method) {
 Estimate Fitter::fit_unbiased() {
   if (restrictions_) return fit(catalogue::parse_method("ols", {}));
   const Spectrum& spectrum = *sample_.unbiased();
-  return {.spectrum = sample_.unbiased(),
+  return {.decomposer = &sample_.decomposer(),
+          .spectrum = sample_.unbiased(),
           .filter = Vector::Ones(spectrum.rank()),
-          .coefficients = sample_.decomposer().least_squares(spectrum)};
+          .coefficients = sample_.decomposer().least_squares(spectrum),
+          .penalty = 0};
 }
 
 Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
   const Method& method = filters.method();
-  Estimate estimate{.spectrum = basis(method)};
+  Estimate estimate{.decomposer = &sample_.decomposer(), .spectrum = basis(method)};
   const Spectrum& spectrum = *estimate.spectrum;
   const Filters::Output output = filters.apply(sample_, spectrum, values);
   for (std::size_t i = 0; i < method.parameters.size(); ++i) {
@@ -231,11 +272,16 @@ Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
           spectrum, output.complement.cwiseProduct(spectrum.alpha - output.target));
     }
   }
-  estimate.edf = static_cast<double>(sample_.layout().free) + estimate.filter.sum();
+  estimate.edf = static_cast<double>(sample_.decomposer().free_rank()) + estimate.filter.sum();
+  if (method.is_unbiased()) estimate.penalty = 0;
+  if (method.penalizes && !estimate.parameters.empty())
+    estimate.penalty = estimate.parameters[0].second / k_factor(method, sample_);
   if (restrictions_) {
-    estimate.gain = restrictions_.gain(sample_.decomposer(), *estimate.spectrum, estimate.filter);
+    estimate.gain = restrictions_.gain(sample_.decomposer(), *estimate.spectrum, estimate.filter,
+                                       estimate.penalty);
     estimate.coefficients = restrictions_.impose(estimate.gain, estimate.coefficients);
-    estimate.edf -= restrictions_.cost(sample_.decomposer(), *estimate.spectrum, estimate.filter);
+    estimate.edf -= restrictions_.cost(sample_.decomposer(), *estimate.spectrum, estimate.filter,
+                                       estimate.penalty);
     estimate.deviance = kNaN;
   }
   return estimate;

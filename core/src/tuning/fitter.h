@@ -15,6 +15,8 @@ namespace ridgelab {
 struct Estimate {
   /// Those that are single numbers, in the estimator's order.
   std::vector<std::pair<std::string, double>> parameters;
+  /// What made `spectrum`.
+  const Decomposer* decomposer = nullptr;
   std::shared_ptr<const Spectrum> spectrum;
   Vector filter;
   /// Over the design.
@@ -26,6 +28,10 @@ struct Estimate {
   /// Known without a pass over the rows, or NaN.
   double deviance = kNaN;
   std::vector<Note> notes;
+  /// Of ridge and of least squares, on the sample's Z; NaN for any other estimator.
+  double penalty = kNaN;
+  /// The held-out rows that chose the parameters, if any did.
+  std::string tuning;
 
   /// Whether it is the least-squares or ML fit itself.
   [[nodiscard]] bool unbiased() const { return (filter.array() == 1).all() && gain.size() == 0; }
@@ -33,6 +39,11 @@ struct Estimate {
 
 /// Says why leave-one-out is not exact.
 Note approximate_loocv(bool linear);
+
+/// A criterion's formula takes the rows to be independent, and so shrinks too little where a
+/// group's rows share an error. If the method has one, this is the same method with grouped folds
+/// instead.
+std::optional<catalogue::Method> with_folds_for_criteria(const catalogue::Method& method);
 
 /// Penalised fits of a GLM, each starting from the last.
 class RidgePath {
@@ -52,10 +63,9 @@ class RidgePath {
 /// Fits methods to one sample, sharing its decomposition and its folds among them.
 class Fitter {
  public:
-  /// Folds are made when a method first needs them.
-  Fitter(Sample& sample, FoldMaker make_folds, const Restrictions& restrictions)
+  Fitter(Sample& sample, Resampling resampling, const Restrictions& restrictions)
       : sample_(sample),
-        make_folds_(std::move(make_folds)),
+        resampling_(std::move(resampling)),
         restrictions_(restrictions),
         path_(sample) {}
 
@@ -68,7 +78,8 @@ class Fitter {
   /// The spectrum that the method filters, or that its search starts from.
   std::shared_ptr<const Spectrum> basis(const catalogue::Method& method);
   /// The held-out loss of each candidate.
-  Estimated cross_validate(Filters& filters, const Matrix& candidates);
+  MeanLoss cross_validate(Filters& filters, const Matrix& candidates);
+  /// Where the rows come in groups, a group is left out at a time.
   Vector leave_one_out(Filters& filters, const Matrix& candidates);
   /// A formula that is a single number, such as a criterion, for each candidate.
   Vector evaluate(Filters& filters, formula::Value value, const Matrix& candidates);
@@ -77,9 +88,15 @@ class Fitter {
   [[nodiscard]] bool iterates(const catalogue::Method& method) const {
     return method.penalizes && !sample_.layout().linear();
   }
-  CrossValidation& folds();
+  /// Folds, and for each the path of its penalised fits.
+  struct FoldFits {
+    CrossValidation rows;
+    std::vector<RidgePath> paths;
+  };
+  FoldFits& folds_for(catalogue::Tuning tuning);
   /// With `exact` unset, a penalised GLM takes one Newton step from its pilot.
-  Estimated held_out_losses(Filters& filters, const Matrix& candidates, bool exact);
+  MeanLoss held_out_losses(FoldFits& folds, Filters& filters, const Matrix& candidates, bool exact);
+  Estimate fit_as_written(const catalogue::Method& method);
   /// `score` of each candidate's own penalised fit.
   Vector at_each_fit(const catalogue::Method& method, const Matrix& candidates,
                      const std::function<double(const Spectrum&, const Matrix&)>& score);
@@ -88,11 +105,10 @@ class Fitter {
   void fit_penalized(const catalogue::Method& method, Estimate& estimate);
 
   Sample& sample_;
-  FoldMaker make_folds_;
+  Resampling resampling_;
   const Restrictions& restrictions_;
-  std::optional<CrossValidation> folds_;
+  std::optional<FoldFits> folds_, groups_;
   RidgePath path_;
-  std::vector<RidgePath> fold_paths_;
 };
 
 }  // namespace ridgelab

@@ -8,6 +8,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "tuning/counts.h"
 
 namespace ridgelab {
 namespace {
@@ -62,22 +63,41 @@ std::vector<Index> dealing_order(const Design& design, std::uint64_t seed, int p
   return order;
 }
 
-/// The positions that share each value of the column, by value.
-std::vector<std::vector<Index>> groups_of(const Design& design, const Column& column) {
-  std::map<double, std::vector<Index>> by_value;
-  for (Index i = 0; i < design.count(); ++i) by_value[column[design.rows()[i]]].push_back(i);
-  if (by_value.size() < 2)
-    refuse("column '{}' has one value in these rows, so it cannot divide them", column.name);
-  std::vector<std::vector<Index>> groups;
-  groups.reserve(by_value.size());
-  for (auto& [value, members] : by_value) groups.push_back(std::move(members));
-  return groups;
+/// The groups that occur in a design's rows, numbered in order of their values.
+struct Groups {
+  Groups(const Design& design, const Column& column) : of_row(design.count()) {
+    std::map<double, int> numbers;
+    for (const Index row : design.rows()) numbers[column[row]];
+    if (numbers.size() < 2)
+      refuse("column '{}' has one value in these rows, so it cannot divide them", column.name);
+    for (int next = 0; auto& [value, number] : numbers) number = next++;
+    sizes.resize(numbers.size());
+    for (Index i = 0; i < design.count(); ++i) {
+      of_row[i] = numbers[column[design.rows()[i]]];
+      sizes[of_row[i]] += design.copies(i);
+    }
+  }
+
+  [[nodiscard]] int count() const { return static_cast<int>(sizes.size()); }
+  [[nodiscard]] Split split(const std::vector<int>& folds) const {
+    Split found{of_row, *std::ranges::max_element(folds) + 1};
+    for (int& label : found.labels) label = folds[label];
+    return found;
+  }
+
+  std::vector<int> of_row;
+  std::vector<double> sizes;
+};
+
+/// How many observations come before the first that is held out.
+Index first_training_size(Index n, Index coefficients, int folds) {
+  const Index enough = coefficients + 2;
+  return std::max({n / (folds + 1), enough < n - 1 ? enough : n / 2, Index{2}});
 }
 
 Split forward_split(const Design& design, int folds) {
   const Index n = design.count();
-  const Index enough = design.layout().size() + 2;
-  const Index first = std::max({n / (folds + 1), enough < n - 1 ? enough : n / 2, Index{2}});
+  const Index first = first_training_size(n, design.layout().size(), folds);
   const Index count = std::min<Index>(folds, n - first);
   Split split{std::vector<int>(n), static_cast<int>(count) + 1, true};
   for (Index i = first; i < n; ++i)
@@ -85,15 +105,13 @@ Split forward_split(const Design& design, int folds) {
   return split;
 }
 
-/// Each group, in random order, joins the fold that is smallest so far.
-Split grouped_split(const std::vector<std::vector<Index>>& groups, Index rows, int folds,
-                    const std::vector<Index>& order) {
-  Split split{std::vector<int>(rows), static_cast<int>(std::min<Index>(folds, std::ssize(groups)))};
-  std::vector<Index> sizes(split.count);
-  for (const Index group : order) {
-    const auto fold = std::min_element(sizes.begin(), sizes.end()) - sizes.begin();
-    sizes[fold] += std::ssize(groups[group]);
-    for (const Index position : groups[group]) split.labels[position] = static_cast<int>(fold);
+Split stratified_split(const Design& design, int folds, std::uint64_t seed, int repeat) {
+  Split split{std::vector<int>(design.count()),
+              static_cast<int>(std::min<Index>(folds, design.count()))};
+  int turn = 0;
+  for (const Index position : dealing_order(design, seed, repeat)) {
+    split.labels[position] = turn;
+    if (++turn == split.count) turn = 0;
   }
   return split;
 }
@@ -140,65 +158,107 @@ Split random_split(Index first, Index count, Index total, int folds, std::uint64
   return split;
 }
 
-std::vector<Split> Splitter::operator()(const Design& design) const {
-  const Index n = design.count();
-  const auto groups = partition ? groups_of(design, *partition) : std::vector<std::vector<Index>>();
-  const bool given = !options.given.empty();
-  check_folds(given ? Folds{static_cast<int>(groups.size())} : options, n);
-  if (given) {
-    std::vector<Index> order(groups.size());
-    std::iota(order.begin(), order.end(), 0);
-    return {grouped_split(groups, n, kMostFolds, order)};
+std::vector<int> deal_groups(const std::vector<double>& sizes, int folds, std::uint64_t seed,
+                             int repeat) {
+  std::vector<int> dealt(sizes.size());
+  std::vector<double> totals(std::min<std::size_t>(folds, sizes.size()));
+  for (const Index group : shuffled(std::ssize(sizes), seed, repeat)) {
+    dealt[group] = static_cast<int>(std::ranges::min_element(totals) - totals.begin());
+    totals[dealt[group]] += sizes[group];
   }
-  if (time_ordered && !partition) return {forward_split(design, options.count)};
-
-  std::vector<Split> splits;
-  for (int repeat = 1; repeat <= options.repeats; ++repeat) {
-    if (partition) {
-      splits.push_back(
-          grouped_split(groups, n, options.count, shuffled(std::ssize(groups), seed, repeat)));
-      continue;
-    }
-    if (design.layout().family != Family::binomial) {
-      splits.push_back(random_split(0, n, n, options.count, seed, repeat));
-      continue;
-    }
-    Split& split = splits.emplace_back(
-        Split{std::vector<int>(n), static_cast<int>(std::min<Index>(options.count, n))});
-    int turn = 0;
-    for (const Index position : dealing_order(design, seed, repeat)) {
-      split.labels[position] = turn;
-      if (++turn == split.count) turn = 0;
-    }
-  }
-  return splits;
+  return dealt;
 }
 
-Split Splitter::test_set(const Design& design, double share) const {
-  const Index n = design.count();
-  const Index size = std::max<Index>(1, std::llround(share * static_cast<double>(n)));
-  Split split{std::vector<int>(n), 2};
-  if (partition && options.given.empty()) {
-    const auto groups = groups_of(design, *partition);
-    Index taken = 0;
-    for (const Index group : shuffled(std::ssize(groups), seed, 0)) {
-      if (taken >= size || taken + std::ssize(groups[group]) == n) break;
-      taken += std::ssize(groups[group]);
-      for (const Index position : groups[group]) split.labels[position] = 1;
-    }
-  } else if (time_ordered) {
-    std::fill(split.labels.end() - size, split.labels.end(), 1);
-  } else {
-    const std::vector<Index> order = dealing_order(design, seed, 0);
-    for (Index i = 0; i < size; ++i) split.labels[order[(2 * i + 1) * n / (2 * size)]] = 1;
+std::vector<Division> Splitter::operator()(const Design& design) const {
+  const auto n = static_cast<Index>(has_counts(design) ? design.n() : design.count());
+  if (given) {
+    Groups folds(design, *given);
+    check_folds({folds.count()}, n);
+    return {{design, {std::move(folds.of_row), folds.count()}}};
   }
-  return split;
+  check_folds(options, n);
+  const auto groups = group ? std::optional(Groups(design, *group)) : std::nullopt;
+  const Design rows = groups ? design : with_counts_written_out(design);
+  std::vector<double> shares(options.count, 1.0 / options.count);
+  if (time_ordered && !has_counts(rows)) return {{rows, forward_split(rows, options.count)}};
+  if (time_ordered) {
+    const auto first =
+        static_cast<double>(first_training_size(n, rows.layout().size(), options.count));
+    shares.insert(shares.begin(), first / (rows.n() - first));
+    Division division = divide_in_order(rows, shares);
+    division.split.forward = true;
+    return {std::move(division)};
+  }
+
+  std::vector<Division> divisions;
+  for (int repeat = 1; repeat <= options.repeats; ++repeat) {
+    if (groups) {
+      divisions.push_back(
+          {rows, groups->split(deal_groups(groups->sizes, options.count, seed, repeat))});
+    } else if (has_counts(rows)) {
+      divisions.push_back(divide_at_random(rows, shares, Hash(seed).add(repeat).value()));
+    } else if (rows.layout().family == Family::binomial) {
+      divisions.push_back({rows, stratified_split(rows, options.count, seed, repeat)});
+    } else {
+      divisions.push_back({rows, random_split(0, n, n, options.count, seed, repeat)});
+    }
+  }
+  return divisions;
+}
+
+Division Splitter::by_group(const Design& design) const {
+  // Each fold keeps a square of the model's size, and a GLM's is fitted again for each candidate.
+  constexpr Index most_cells = 1 << 24;
+  const Index size = std::min(design.layout().size(), design.count()) + 1;
+  const Index most = std::clamp<Index>(most_cells / (size * design.layout().size()), 10,
+                                       design.layout().linear() ? kMostFolds : 100);
+  const Groups groups(design, *group);
+  return {design, groups.split(deal_groups(groups.sizes, static_cast<int>(most), seed, 1))};
+}
+
+Division Splitter::test_set(const Design& design, double share) const {
+  const double total = has_counts(design) ? design.n() : static_cast<double>(design.count());
+  const Index size = std::max<Index>(1, std::llround(share * total));
+  if (group) {
+    const Groups groups(design, *group);
+    std::vector<int> labels(groups.count());
+    double taken = 0;
+    for (const Index next : shuffled(groups.count(), seed, 0)) {
+      if (taken >= share * design.n() || taken + groups.sizes[next] >= design.n()) break;
+      taken += groups.sizes[next];
+      labels[next] = 1;
+    }
+    return {design, groups.split(labels)};
+  }
+  if (time_ordered) return last_observations(design, size);
+  Design rows = with_counts_written_out(design);
+  if (has_counts(rows)) return divide_at_random(rows, {1 - share, share}, seed);
+  const Index n = rows.count();
+  Split split{std::vector<int>(n), 2};
+  const std::vector<Index> order = dealing_order(rows, seed, 0);
+  for (Index i = 0; i < size; ++i) split.labels[order[(2 * i + 1) * n / (2 * size)]] = 1;
+  return {std::move(rows), std::move(split)};
+}
+
+std::string Splitter::describe(int folds) const {
+  if (given) return fmt::format("the {} folds of '{}'", folds, given->name);
+  if (time_ordered) return counted(folds, "forward fold");
+  return fmt::format("{} {}{}", folds, group ? "folds of whole groups" : "random folds",
+                     options.repeats > 1 ? fmt::format(", drawn {} times", options.repeats) : "");
+}
+
+Division last_observations(const Design& design, Index count) {
+  const auto last = static_cast<double>(count);
+  if (has_counts(design)) return divide_in_order(design, {design.n() - last, last});
+  Split split{std::vector<int>(design.count()), 2};
+  std::fill(split.labels.end() - count, split.labels.end(), 1);
+  return {design, std::move(split)};
 }
 
 Splitter splitter_for(const Dataset& dataset, const Analysis& analysis) {
   const Variables& variables = dataset.variables();
-  return {analysis.folds, analysis.seed, dataset.time_ordered(),
-          variables.fold ? variables.fold : variables.group};
+  return {analysis.folds,  analysis.seed,  dataset.time_ordered(),
+          variables.group, variables.fold, dataset.has_unit_effects()};
 }
 
 }  // namespace ridgelab

@@ -22,6 +22,13 @@ struct Split {
   [[nodiscard]] std::vector<Index> held_out(int fold) const;
 };
 
+/// A split and the rows that it divides. A row that stands for several observations may be there
+/// several times, each with a part of its count.
+struct Division {
+  Design rows;
+  Split split;
+};
+
 /// Throws `InputError` if so many rows cannot be divided so.
 void check_folds(const Folds& folds, Index rows);
 
@@ -29,20 +36,34 @@ void check_folds(const Folds& folds, Index rows);
 Split random_split(Index first, Index count, Index total, int folds, std::uint64_t seed,
                    int repeat);
 
+/// The fold of each group, given their sizes. In random order, each joins the fold that is smallest
+/// so far.
+std::vector<int> deal_groups(const std::vector<double>& sizes, int folds, std::uint64_t seed,
+                             int repeat);
+
 /// How any subset of a data set's rows is to be divided.
 struct Splitter {
   Folds options;
   std::uint64_t seed = 1;
   bool time_ordered = false;
-  /// Over the rows of the frame: the groups, or the given folds.
-  std::optional<Column> partition;
+  /// Over the rows of the frame.
+  std::optional<Column> group, given;
+  /// The group is an unpenalised factor of the model.
+  bool unit_effects = false;
 
   /// One for each repeat.
-  [[nodiscard]] std::vector<Split> operator()(const Design& design) const;
-  /// About this share of the positions, keeping classes in proportion and groups whole; the latest
-  /// in time-ordered data. Label 1 marks them.
-  [[nodiscard]] Split test_set(const Design& design, double share) const;
+  [[nodiscard]] std::vector<Division> operator()(const Design& design) const;
+  /// A fold for each group, or as many as the size of the model allows.
+  [[nodiscard]] Division by_group(const Design& design) const;
+  /// About this share of the observations, keeping classes in proportion and groups whole; the
+  /// latest in time-ordered data. Label 1 marks them.
+  [[nodiscard]] Division test_set(const Design& design, double share) const;
+  /// Such as "10 forward folds".
+  [[nodiscard]] std::string describe(int folds) const;
 };
+
+/// Label 1 marks the last so many observations.
+Division last_observations(const Design& design, Index count);
 
 Splitter splitter_for(const Dataset& dataset, const Analysis& analysis);
 

@@ -25,7 +25,14 @@ simd::ScoredRows LeaveOneOut::scored(Index block) const {
   simd::row_squares(rows.scores, rows.room.data());
   for (Index i = 0; i < count; ++i) {
     rows.room[i] = 1 - rows.room[i];
-    if (rows.room[i] < no_room) rows.room[i] = rows.residuals[i] = 0;
+    if (rows.room[i] < no_room) {
+      rows.room[i] = rows.residuals[i] = 0;
+      double free = 0;
+      for (Index j = 0; j < rows.free; ++j) free += rows.scores(i, j) * rows.scores(i, j);
+      // An unpenalised coefficient, such as a lone level's, fits this row whatever is shrunk. The
+      // others cannot predict it, so it counts for no candidate.
+      if (1 - free < no_room) rows.room[i] = 1;
+    }
     if (sample_.layout().frequency_weights)
       rows.shares[i] = std::min(1.0, 1 / sample_.design().weight(block * size + i));
   }

@@ -160,8 +160,11 @@ TEST(Glm, ClearOverdispersionWidensTheIntervals) {
   const Fit clustered = fit(frame_of(x, 5 * y), of_y({}, Family::poisson), {"ml"});
   EXPECT_FALSE(plain.result.has_note("overdispersion"));
   EXPECT_TRUE(clustered.result.has_note("overdispersion"));
-  EXPECT_LT(gap(column(clustered, "std_error"),
-                column(plain, "std_error") * std::sqrt(plain.result.fact("dispersion"))),
+  EXPECT_EQ(plain.result.fact("dispersion"), 1);
+  const Eigen::ArrayXd means = (with_ones(x) * column(plain)).array().exp();
+  const double pearson = ((y.array() - means).square() / means).sum() / 397;
+  EXPECT_NEAR(clustered.result.fact("dispersion"), 5 * pearson, 1e-6);
+  EXPECT_LT(gap(column(clustered, "std_error"), column(plain, "std_error") * std::sqrt(pearson)),
             1e-6);
 }
 

@@ -77,6 +77,12 @@ void expect_same_fit(const Fit& parted, const Fit& whole) {
   ASSERT_EQ(parted.model.coefficient_names(), whole.model.coefficient_names());
   EXPECT_EQ(parted.result.fact("n"), whole.result.fact("n"));
   EXPECT_LT(gap(column(parted), column(whole)), 1e-7);
+  EXPECT_THAT(
+      parted.result.tables[0].numbers("std_error"),
+      testing::Pointwise(testing::NanSensitiveDoubleNear(
+                             1e-7 * column(whole, "std_error").maxCoeff<Eigen::PropagateNumbers>()),
+                         whole.result.tables[0].numbers("std_error")));
+  EXPECT_EQ(parted.result.facts.texts("vcov"), whole.result.facts.texts("vcov"));
   EXPECT_EQ(messages_of(parted.result), messages_of(whole.result));
 }
 
@@ -84,7 +90,7 @@ TEST(AwkwardTables, GiveOneResultFromMemoryChunksAndPartitions) {
   for (unsigned seed = 1; seed <= 60; ++seed) {
     SCOPED_TRACE(seed);
     const AwkwardTable table = awkward_table(seed);
-    const FitOptions options{"ridge(k=0.1)"};
+    const FitOptions options{seed % 2 == 0 ? "ridge(k=0.1)" : "ridge(k=auto)"};
     const Fit whole = fit(table.frame, table.analysis, options);
     const auto streamed = [&] {
       return fit(chunks_of(table.frame, 1 + seed % 7), table.analysis, options);
@@ -131,20 +137,47 @@ TEST(AwkwardTables, PredictTheFittedValuesOfAnyOfTheirRows) {
 }
 
 TEST(AwkwardTables, OfPlainNumbersTakeOnePass) {
-  Frame frame = frame_of(normals(600, 2, 1), normals(600, 1, 2));
+  Frame frame = frame_of(normals(6000, 2, 1), normals(6000, 1, 2));
   add_cells(frame, "id", [](Index i) { return i; });
   add_cells(frame, "blank", [](Index) { return kNaN; });
   add_cells(frame, "built", [](Index i) { return 1990 + i % 10; });
-  const Parts parts = chunks_of(frame, 100);
+  const Parts parts = chunks_of(frame, 1000);
   std::atomic<int> reads_of_the_last = 0;
   const auto read = [&](Index index) {
     reads_of_the_last += index == 5 ? 1 : 0;
     return parts.read(index);
   };
-  Analysis analysis = of_y();
-  analysis.vcov = Vcov::classical;
-  expect_same_fit(fit(Parts{6, read}, analysis), fit(frame, analysis));
+  expect_same_fit(fit(Parts{6, read}, of_y()), fit(frame, of_y()));
   EXPECT_EQ(reads_of_the_last, 1);
+}
+
+TEST(AwkwardTables, GiveTheSameRobustErrorsInParts) {
+  for (const Index rows : {240, 5000}) {
+    const Matrix x = collinear(rows, 3, 0.8, 3);
+    for (const Family family : {Family::gaussian, Family::poisson}) {
+      Frame frame =
+          frame_of(x, response(x, family, 5)
+                          .cwiseProduct((x.col(0).array() > 1).select(4, Vector::Ones(rows))));
+      add_cells(frame, "w", [&](Index i) { return i % 50 == 3 ? kNaN : 1.0 + i % 3; });
+      add_cells(frame, "g",
+                [&](Index i) { return fmt::format("g{}", i % 7 + 7 * (4 * i / rows)); });
+      for (const Vcov vcov : {Vcov::automatic, Vcov::hc3, Vcov::cluster, Vcov::hac}) {
+        SCOPED_TRACE(fmt::format("{} {} {}", rows, name_of(family), name_of(vcov)));
+        Analysis analysis = of_y({}, family);
+        analysis.vcov = vcov;
+        analysis.roles.predictors = {"x1", "x2", "x3"};
+        analysis.roles.weights = "w";
+        if (vcov == Vcov::cluster) analysis.roles.group = "g";
+        const FitOptions options{family == Family::gaussian ? "ridge(k=auto)" : "ridge(k=0.1)"};
+        const Fit whole = fit(frame, analysis, options);
+        EXPECT_NE(whole.result.facts.texts("vcov")[0], "classical");
+        const Fit spread = fit_partitions(chunks_of(frame, rows / 3), analysis, options);
+        expect_same_fit(fit(chunks_of(frame, rows / 11), analysis, options), whole);
+        expect_same_fit(spread, whole);
+        EXPECT_LT(gap(column(spread, "conf_low"), column(whole, "conf_low")), 1e-7);
+      }
+    }
+  }
 }
 
 TEST(AwkwardTables, MayHaveAFactorOfManyLevels) {

@@ -143,7 +143,7 @@ TEST(Folds, AreStratifiedGroupedOrForward) {
   Analysis analysis = of_y({}, Family::binomial);
   const auto split = [&] {
     const Dataset dataset(frame, analysis);
-    return splitter_for(dataset, analysis)(dataset.design())[0];
+    return splitter_for(dataset, analysis)(dataset.design())[0].split;
   };
   const Split stratified = split();
   for (int fold = 0; fold < 10; ++fold) EXPECT_EQ(y(stratified.held_out(fold)).sum(), 2);

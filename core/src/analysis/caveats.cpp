@@ -1,0 +1,163 @@
+#include "analysis/caveats.h"
+
+#include "base/distributions.h"
+#include "base/text.h"
+#include "inference/inspection.h"
+#include "inference/near_dependence.h"
+#include "inference/wild_rows.h"
+
+namespace ridgelab {
+namespace {
+
+/// "row 7" or "rows 1 to 14, 20 and 31".
+std::string row_list(std::vector<Index> numbers) {
+  std::ranges::sort(numbers);
+  std::vector<std::string> items;
+  for (std::size_t first = 0, end = 0; first < numbers.size(); first = end) {
+    while (end < numbers.size() && numbers[end] - numbers[first] == static_cast<Index>(end - first))
+      ++end;
+    if (end - first < 3) end = first + 1;
+    items.push_back(end - first == 1 ? fmt::to_string(numbers[first])
+                                     : fmt::format("{} to {}", numbers[first], numbers[end - 1]));
+  }
+  return (numbers.size() == 1 ? "row " : "rows ") + listed(items, 16);
+}
+
+std::string capitalized(std::string sentence) {
+  sentence[0] = static_cast<char>(std::toupper(sentence[0]));
+  return sentence;
+}
+
+}  // namespace
+
+std::string unbiased_name(const Layout& layout) {
+  return layout.linear() ? "Least squares" : "Maximum likelihood";
+}
+
+void add_covariance_facts(const Inference& inference, const Vector& df, Table& facts) {
+  // Where each coefficient has its own, the fewest of any slope.
+  double fewest = inference.covariance().df;
+  for (Index j = df.size() > 1 ? 1 : 0; j < df.size(); ++j) fewest = std::fmin(fewest, df[j]);
+  facts.extend({{"vcov", name_of(inference.vcov())},
+                {"vcov_reason", inference.reason()},
+                {"vcov_df", fewest}});
+  if (inference.clusters() > 0) facts.extend({{"clusters", inference.clusters()}});
+}
+
+void add_serial_correlation(const Dataset& dataset, const Inference& inference, Result& result) {
+  if (!dataset.time_ordered()) return;
+  const SerialCorrelation& serial = inference.serial();
+  result.facts.extend(
+      {{"durbin_watson", serial.durbin_watson}, {"durbin_watson_p", serial.p_value}});
+  if (serial.spurious) {
+    const std::string sentence = fmt::format(
+        "{} follows its own past closely (autocorrelation {:.2f}), and neither it nor the "
+        "residuals "
+        "(Durbin-Watson {:.2f}) can be told from a random walk, so the relation may be spurious. "
+        "{}",
+        dataset.model().response, serial.persistence, serial.durbin_watson,
+        inference.withholds_tests()
+            ? "P-values and intervals are withheld. Fit the changes instead, as in diff(y) on "
+              "diff(x), or set vcov to hac if you know the series to be stationary."
+            : "HAC errors hold only if the series are stationary.");
+    result.verdict.insert(result.verdict.begin(), sentence);
+    result.notes.insert(result.notes.begin(), {"non_stationary", sentence});
+  } else if (serial.correlated()) {
+    result.notes.insert(
+        result.notes.begin(),
+        {"serial_correlation",
+         fmt::format(
+             "The residuals are serially correlated (Durbin-Watson {:.2f}, p = {:.2g}), {}.",
+             serial.durbin_watson, serial.p_value,
+             inference.vcov() == Vcov::hac ? "so standard errors and intervals are HAC"
+                                           : "which these standard errors do not allow for")});
+  }
+}
+
+void add_influential_rows(const RowSums& inspection, const Sample& sample, Result& result) {
+  if (inspection.influential.empty() || sample.residual_df() < kFewestResiduals) return;
+  std::vector<Index> rows;
+  for (const auto& [row, distance] : inspection.influential) rows.push_back(std::llround(row));
+  const bool one = rows.size() == 1;
+  result.notes.push_back(
+      {"influential_rows",
+       fmt::format("{} {} the fit, with a Cook's distance of {}{}. Check {}, and see what changes "
+                   "without {}.",
+                   capitalized(row_list(rows)), one ? "drives" : "each drive", one ? "" : "up to ",
+                   rounded(inspection.influential[0].second), one ? "its values" : "their values",
+                   one ? "it" : "them")});
+}
+
+std::string add_wild_rows(const Decomposer& decomposer, Result& result) {
+  constexpr double harmless_vif = 5;
+  const WildRows wild = find_wild_rows(decomposer);
+  const Design& design = decomposer.design();
+  const bool create =
+      wild.vif_with >= harmless_vif && wild.vif_without < std::min(harmless_vif, wild.vif_with / 3);
+  const bool hide =
+      wild.vif_without >= kHighVif && wild.vif_with < std::min(kHighVif, wild.vif_without / 3);
+  // In a long tail of skewed predictors, many rows differ a little from a straight line.
+  const bool drive = wild.distance > kLargeCooksDistance && wild.positions.size() <= 20 &&
+                     !result.has_note("influential_rows");
+  if (!create && !hide && !drive) return "";
+  std::vector<Index> rows;
+  for (const Index position : wild.positions)
+    rows.push_back(design.layout().first_row + design.rows()[position] + 1);
+  const bool one = rows.size() == 1;
+  std::string sentence = fmt::format("{} {} far from the other rows, and {}{} ",
+                                     capitalized(row_list(rows)), one ? "lies" : "lie",
+                                     create ? "create"
+                                     : hide ? "hide"
+                                            : "drive",
+                                     one ? "s" : "");
+  sentence += !create && !hide
+                  ? fmt::format("the fit: see what changes without {}.", one ? "it" : "them")
+                  : fmt::format("the collinearity: the largest VIF is {} with {} and {} without.",
+                                rounded(wild.vif_with), one ? "it" : "them",
+                                wild.vif_without > 1e13 ? "infinite" : rounded(wild.vif_without));
+  result.notes.push_back({"wild_rows", sentence});
+  return sentence;
+}
+
+void add_joint_tests(const Dataset& dataset, const Inference& inference,
+                     const ExactDependence& exact, const Vector& unbiased, double level,
+                     Result& result) {
+  const std::vector<JointTest> tests = joint_tests(dataset, inference, exact, unbiased);
+  if (tests.empty()) return;
+  const std::vector<std::string> all_names = dataset.model().coefficient_names();
+  Table table{"dependences", "Nearly dependent predictors, tested together"};
+  for (const JointTest& test : tests) {
+    std::vector<std::string> names;
+    std::vector<std::string> slopes;
+    for (const Index member : test.members) {
+      names.push_back(all_names[member]);
+      slopes.push_back("b(" + names.back() + ")");
+    }
+    const std::string combination = written_sum(test.weights, slopes, false);
+    const double margin =
+        std::isnan(test.df) ? kNaN : interval_multiplier(level, test.df) * test.standard_error;
+    table.add({{"terms", fmt::to_string(fmt::join(names, ", "))},
+               {"df", names.size()},
+               {"df_residual", test.residual_df},
+               {"statistic", test.statistic},
+               {"p_value", test.p_value},
+               {"combination", combination},
+               {"estimate", test.estimate},
+               {"conf_low", test.estimate - margin},
+               {"conf_high", test.estimate + margin}});
+    if (!(test.p_value < 1 - level && test.p_alone >= 1 - level)) continue;
+    result.verdict.push_back(fmt::format(
+        "None of {} has a significant slope alone, yet together they do matter (F = {}, p {}). The "
+        "data cannot share out their effect, but they do determine {}.",
+        listed(names), rounded(test.statistic),
+        test.p_value < 1e-16 ? "< 1e-16" : fmt::format("= {:.2g}", test.p_value),
+        names.size() > 6
+            ? "the combination of slopes in the table of dependences"
+            : fmt::format("{} = {}, with a {:g}% interval of {} to {}", combination,
+                          rounded(test.estimate), 100 * level, rounded(test.estimate - margin),
+                          rounded(test.estimate + margin))));
+  }
+  result.tables.push_back(std::move(table));
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "inference/inference.h"
+#include "model/dependence.h"
+
+// What `fit`, `compare` and `diagnose` say of how far their numbers can be trusted.
+namespace ridgelab {
+
+/// The facts `vcov`, `vcov_reason`, `vcov_df` and `clusters`. `df` are those of the user's
+/// coefficients.
+void add_covariance_facts(const Inference& inference, const Vector& df, Table& facts);
+
+/// Durbin and Watson's statistic, and a note on serial correlation or a spurious relation.
+void add_serial_correlation(const Dataset& dataset, const Inference& inference, Result& result);
+
+/// Names the rows that each drive the least-squares or ML fit.
+void add_influential_rows(const RowSums& inspection, const Sample& sample, Result& result);
+
+/// Names the rows that together create the collinearity, hide it, or drive the fit. Returns the
+/// sentence, which is empty if there are none.
+std::string add_wild_rows(const Decomposer& decomposer, Result& result);
+
+/// The table `dependences`, and a sentence for each set of predictors that matter together though
+/// none is seen to matter alone.
+void add_joint_tests(const Dataset& dataset, const Inference& inference,
+                     const ExactDependence& exact, const Vector& unbiased, double level,
+                     Result& result);
+
+/// "Least squares" or "Maximum likelihood".
+std::string unbiased_name(const Layout& layout);
+
+}  // namespace ridgelab

@@ -1,0 +1,88 @@
+#include "analysis/coefficients.h"
+
+#include "analysis/shared.h"
+#include "base/distributions.h"
+#include "base/text.h"
+
+namespace ridgelab {
+
+Table coefficient_table(const Coefficients& found, double level) {
+  const Index size = found.estimates.size();
+  Vector margins(size);
+  Vector p_values(size);
+  double last_df = kInfinity;
+  double multiplier = interval_multiplier(level, last_df);
+  for (Index j = 0; j < size; ++j) {
+    const double df = found.df[j];
+    const double t = found.center[j] / found.spread[j];
+    if (df != last_df && !std::isnan(df)) multiplier = interval_multiplier(level, last_df = df);
+    margins[j] = std::isnan(df) ? kNaN : multiplier * found.spread[j];
+    p_values[j] = std::isfinite(t) && !std::isnan(df) ? t_two_sided(t, df) : kNaN;
+  }
+  Table table{.name = "coefficients", .title = "Coefficients"};
+  table.columns.reserve(10);
+  table.columns.push_back(text_series("term", found.names));
+  const auto add = [&](const char* name, const Vector& values, const std::string& heading) {
+    table.columns.emplace_back(real_series(name, values)).group = heading;
+  };
+  const auto add_tests = [&](const std::string& heading) {
+    add("conf_low", found.center - margins, heading);
+    add("conf_high", found.center + margins, heading);
+    add("p_value", p_values, heading);
+    if (found.own_df) add("df", found.df, heading);
+  };
+  add("estimate", found.estimates, found.own_heading);
+  add("std_error", found.errors, found.own_heading);
+  if (!found.borrowed) add_tests(found.own_heading);
+  add("standardized", found.standardized, found.own_heading);
+  add("unbiased", found.unbiased, found.unbiased_heading);
+  add("unbiased_std_error", found.unbiased_errors, found.unbiased_heading);
+  if (found.borrowed) add_tests(found.unbiased_heading);
+  return table;
+}
+
+Table ratio_table(const Table& coefficients, Family family) {
+  Table table{"ratios", family == Family::binomial ? "Odds ratios" : "Rate ratios"};
+  for (Series column : coefficients.columns) {
+    if (column.name.ends_with("std_error") || column.name == "standardized" || column.name == "df")
+      continue;
+    for (double& value : column.numbers) value = column.name == "p_value" ? value : std::exp(value);
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
+Table covariance_table(std::string name, std::string title, const std::vector<std::string>& names,
+                       const Matrix& factor, const Vector& known) {
+  Table table{
+      .name = std::move(name), .title = std::move(title), .columns = {text_series("term", names)}};
+  Matrix covariance = gram(factor.transpose());
+  if (factor.cols() == 0) covariance.setConstant(kNaN);
+  const Vector mask = known.array().isNaN().select(known, 1);
+  for (Index j = 0; j < covariance.cols(); ++j) {
+    table.columns.push_back(
+        real_series(column_name(names[j], table), mask[j] * mask.cwiseProduct(covariance.col(j))));
+  }
+  return table;
+}
+
+void note_outside_intervals(const Table& coefficients, const std::string& unbiased,
+                            std::vector<Note>& notes) {
+  const std::vector<double>& estimates = coefficients.numbers("estimate");
+  const std::vector<double>& low = coefficients.numbers("conf_low");
+  const std::vector<double>& high = coefficients.numbers("conf_high");
+  std::vector<std::string> outside;
+  for (std::size_t j = 0; j < estimates.size(); ++j) {
+    const double slack = 1e-9 * std::abs(estimates[j]);
+    if (estimates[j] + slack < low[j] || estimates[j] - slack > high[j])
+      outside.push_back(coefficients.texts("term")[j]);
+  }
+  if (outside.empty()) return;
+  notes.push_back(
+      {"outside_interval",
+       fmt::format("For {}, the estimate lies outside the interval, which is that of {}: shrinkage "
+                   "has moved it further than the data alone would support.",
+                   listed(outside), folded(unbiased))});
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,103 @@
+#include "analysis/caveats.h"
+#include "analysis/fit_report.h"
+#include "analysis/shared.h"
+
+namespace ridgelab {
+namespace {
+
+using Array = Eigen::ArrayXd;
+
+/// h_i = sum_j f_j s_ij^2, over the scores s and the filter f.
+Array leverages(const Estimate& fit, const Run& run) {
+  BlockSource scores = fit.decomposer->scores(*fit.spectrum);
+  if (!(fit.filter.array() == 1).all()) {
+    Vector roots = Vector::Ones(scores.cols);
+    roots.segment(scores.cols - 1 - fit.filter.size(), fit.filter.size()) =
+        fit.filter.cwiseMax(0).cwiseSqrt();
+    scores = times(scores, roots.asDiagonal());
+  }
+  Array found(fit.decomposer->design().count());
+  for_each_block(scores, run, [&](Index block, Panels& rows) {
+    found.segment(block * scores.block_rows, rows.rows()) =
+        Array::Map(BlockResiduals(rows).leverages.data(), rows.rows());
+  });
+  return found;
+}
+
+/// The linear predictors, with the offset.
+Buffer predictors(const Dataset& dataset, const Design& design, const Vector& coefficients,
+                  const Run& run) {
+  const std::optional<Column>& offset = dataset.variables().offset;
+  Buffer eta = design.times(coefficients, run);
+  for (Index i = 0; i < design.count(); ++i)
+    eta[i] +=
+        design.layout().shift[coefficients.size()] + (offset ? (*offset)[design.rows()[i]] : 0);
+  return eta;
+}
+
+/// As R's hatvalues, rstudent and cooks.distance, for one copy of each row.
+std::vector<Series> influence(const Dataset& dataset, Sample& sample, const Estimate& fit,
+                              const Array& observed) {
+  const Design& design = sample.design();
+  const Run& run = sample.analysis().run;
+  const Index n = design.count();
+  const Array copies = Array::NullaryExpr(n, [&](Index i) { return design.copies(i); });
+  const Array precisions =
+      Array::NullaryExpr(n, [&](Index i) { return design.weight(i); }) / copies;
+  const Array h = (leverages(fit, run) / copies).min(1);
+  const Array room = (1 - h < kLeastRoom).select(kNaN, 1 - h);
+  const double edf = static_cast<double>(sample.layout().free) + fit.filter.sum();
+  const double df = design.n() - edf;
+  Buffer eta = predictors(dataset, design, fit.coefficients, run);
+  Array pearson;
+  Array studentized;
+  double phi = sample.dispersion().phi;
+  if (sample.layout().linear()) {
+    pearson = precisions.sqrt() * (observed - Array::Map(eta.data(), n));
+    const double rss = (copies * pearson.square()).sum();
+    phi = rss / df;
+    // Over the standard deviation that the other rows give.
+    studentized = pearson / (room * (rss - pearson.square() / room) / (df - 1)).sqrt();
+  } else {
+    const WorkingRows rows = working_rows(design, fit.coefficients, {}, run);
+    pearson = Array::Map(rows.root_weights.data(), n) * Array::Map(rows.residuals.data(), n) /
+              copies.sqrt();
+    simd::unit_deviances(sample.layout().family, design.observations(0, n).y, eta.data(), n);
+    // Williams's (1987) approximation to the fall in the deviance when the row is left out.
+    studentized =
+        pearson.sign() *
+        ((precisions * Array::Map(eta.data(), n).max(0) + h * pearson.square() / room) / phi)
+            .sqrt();
+  }
+  return {real_series("leverage", h), real_series("studentized", studentized),
+          real_series("cooks_distance", (pearson / room).square() * h / (phi * edf))};
+}
+
+}  // namespace
+
+Table residual_table(const Dataset& dataset, Sample& sample, const Estimate& estimate,
+                     const std::optional<Estimate>& unbiased) {
+  const Design& design = sample.design();
+  const Index n = design.count();
+  Buffer means = predictors(dataset, design, estimate.coefficients, sample.analysis().run);
+  simd::invert_link(sample.layout().family, means.data(), n);
+  const Array fitted = Array::Map(means.data(), n);
+  const Array observed = Array::NullaryExpr(
+      n, [&](Index i) { return (*dataset.variables().response)[design.rows()[i]]; });
+  const Array rows =
+      Array::NullaryExpr(n, [&](Index i) { return static_cast<double>(design.rows()[i] + 1); });
+  Table table{
+      .name = "residuals",
+      .title = "Residuals",
+      .columns = {real_series("row", rows), real_series("observed", observed),
+                  real_series("fitted", fitted), real_series("residual", observed - fitted)}};
+  table.columns[0].kind = Series::Kind::integer;
+  const bool of_unbiased = unbiased && sample.residual_df() > 0;
+  for (Series& column : influence(dataset, sample, of_unbiased ? *unbiased : estimate, observed)) {
+    if (of_unbiased && !estimate.unbiased()) column.group = unbiased_name(sample.layout());
+    table.columns.push_back(std::move(column));
+  }
+  return table;
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,235 @@
+#include "inference/inference.h"
+
+#include <cmath>
+
+#include "base/text.h"
+#include "inference/inspection.h"
+#include "model/tall.h"
+
+namespace ridgelab {
+namespace {
+
+/// How often equal variances are taken for unequal ones. In a sample of large data the test has
+/// power to spare, and a false alarm costs a pass over the rows.
+constexpr double kLevelOfAllRows = 0.125;
+constexpr double kLevelOfSample = 0.005;
+
+void check_choice(Vcov asked, const Dataset& dataset) {
+  const std::optional<Column>& group = dataset.variables().group;
+  if (asked == Vcov::cluster && !group) refuse("clustered errors need a group; name its column");
+  if (asked == Vcov::hac && group) {
+    refuse(
+        "HAC errors are for one series, but '{}' divides the rows into groups; use clustered "
+        "errors, or set the group to none",
+        group->name);
+  }
+}
+
+/// The user's slopes that are checked: those of numbers, and then those of the levels of factors.
+/// The second value is how many there are of the first.
+std::pair<std::vector<Index>, Index> checked_slopes(const Dataset& dataset, const Matrix& loadings,
+                                                    Index rows) {
+  const Model& model = dataset.model();
+  const Vector squares = loadings.rowwise().squaredNorm();
+  std::vector<Index> numbers;
+  std::vector<Index> levels;
+  numbers.reserve(model.terms.size());
+  Index at = model.intercept ? 1 : 0;
+  for (std::size_t t = 0; t < model.terms.size(); ++t) {
+    const Index width = dataset.columns_of(t).second;
+    for (const Index end = at + width; at < end; ++at) {
+      if (squares[at] > 0) (width == 1 ? numbers : levels).push_back(at);
+    }
+  }
+  // On large data, no more are checked than cost a twentieth of the fit.
+  const Index most = rows <= kMostSampled
+                         ? loadings.rows()
+                         : std::max<Index>(64, rows * std::ssize(numbers) / (40 * kMostSampled));
+  const auto thin = [](std::vector<Index>& slopes, Index count) {
+    if (std::ssize(slopes) <= count) return;
+    for (Index i = 0; i < count; ++i) slopes[i] = slopes[i * std::ssize(slopes) / count];
+    slopes.resize(count);
+  };
+  thin(numbers, most);
+  thin(levels, most - std::ssize(numbers));
+  const Index count = std::ssize(numbers);
+  numbers.insert(numbers.end(), levels.begin(), levels.end());
+  return {std::move(numbers), count};
+}
+
+}  // namespace
+
+Inference::Inference(const Dataset& dataset, Sample& sample, Fitter& fitter,
+                     const Restrictions& restrictions, RowPass rows)
+    : dataset_(dataset),
+      sample_(sample),
+      restrictions_(restrictions),
+      rows_(
+          rows ? std::move(rows)
+               : pass_over(sample.design(), dataset.variables().group, sample.decomposer().run())) {
+  check_choice(sample.analysis().vcov, dataset);
+  if (!sample.wide() && sample.unbiased()) {
+    unbiased_ = fitter.fit_unbiased();
+    const Matrix plain = sample.decomposer().loadings(*unbiased_->spectrum);
+    loadings_ = restrictions ? dataset.decode(restrictions.project(unbiased_->gain, plain))
+                             : dataset.decode(plain);
+    if (sample.residual_df() > 0) query_ = query_at(*unbiased_, plain);
+    if (query_ && dataset.time_ordered())
+      serial_ = serial_correlation(sample.decomposer(), *sample.unbiased());
+  }
+  choose();
+  if (query_)
+    covariance_ = covariance_from(vcov_ == Vcov::classical ? RowQuery() : *query_, query_->phi);
+  else if (vcov_ == Vcov::classical)
+    covariance_ = covariance_from({}, sample.dispersion().phi);
+}
+
+void Inference::choose() {
+  const auto use = [&](Vcov vcov, std::string reason) {
+    vcov_ = vcov;
+    reason_ = std::move(reason);
+  };
+  const Analysis& analysis = sample_.analysis();
+  const Dispersion& dispersion = sample_.dispersion();
+  if (analysis.vcov != Vcov::automatic) return use(analysis.vcov, "it was asked for");
+  if (analysis.sigma2) return use(Vcov::classical, "the error variance is known");
+  if (const std::optional<Column>& group = dataset_.variables().group)
+    return use(Vcov::cluster, fmt::format("rows with the same {} may be correlated", group->name));
+  if (!query_) return use(Vcov::classical, "there are no residuals to check");
+  if (serial_.correlated()) return use(Vcov::hac, "the residuals are serially correlated");
+  if (!dispersion.doubt.empty()) return use(Vcov::hc3, std::string(dispersion.doubt));
+  if (std::isinf(dispersion.degrees_of_freedom))
+    return use(Vcov::classical, "no more variance was found than the family gives");
+  if (sample_.residual_df() < kFewestResiduals)
+    return use(Vcov::classical, "there are too few residuals to check their variances");
+  if (variances_are_unequal()) return use(Vcov::hc3, "the residuals have unequal variances");
+  use(Vcov::classical, "no sign of unequal variances was found");
+}
+
+bool Inference::variances_are_unequal() {
+  if (unequal_) return *unequal_;
+  const Design& design = sample_.design();
+  const bool linear = design.layout().linear();
+  const double total = sample_.scaling().lengths[design.layout().size()];
+  // The residuals of an exact fit are rounding errors.
+  if (!query_ || (linear && std::sqrt(sample_.unbiased()->rss) <= 1e-10 * total))
+    return unequal_.emplace(false);
+  const auto [slopes, numbers] = checked_slopes(dataset_, loadings_, design.count());
+  RowQuery& query = *query_;
+  // Each slope's weights have a mean square of 1.
+  query.slopes = loadings_(slopes, Eigen::all).transpose();
+  for (auto column : query.slopes.colwise()) column *= std::sqrt(design.n()) / column.norm();
+  if (design.count() > kMostSampled) {
+    RowQuery few{RowQuery::Kind::sample,
+                 query.at,
+                 Matrix(query.map.rows(), query.slopes.cols() + 1),
+                 {},
+                 query.phi,
+                 query.rows,
+                 query.n};
+    few.map << product(query.map.leftCols(loadings_.cols()), query.slopes,
+                       sample_.decomposer().run()),
+        query.map.rightCols(1);
+    const RowSums sample = rows_(few);
+    // A GLM's residuals are too skewed to compare, and its dispersion shows a wild one.
+    const double mean_square = linear ? sample_.unbiased()->rss / design.n() : kNaN;
+    if (sample_.dispersion().doubt.empty() && is_representative(sample, numbers, mean_square))
+      return unequal_.emplace(variances_differ(sample, kLevelOfSample));
+  }
+  inspection_ = rows_(query);
+  return unequal_.emplace(variances_differ(inspection_, kLevelOfAllRows));
+}
+
+const RowSums& Inference::inspection() {
+  variances_are_unequal();
+  return inspection_;
+}
+
+RowQuery Inference::query_at(const Estimate& estimate, const Matrix& loadings) const {
+  return {.at = estimate.spectrum->at,
+          .map = score_map(*estimate.decomposer, *estimate.spectrum, loadings),
+          .phi = sample_.dispersion().phi,
+          .rows = sample_.design().count(),
+          .n = sample_.design().n()};
+}
+
+Covariance Inference::covariance_from(RowQuery query, double phi) {
+  const double df = sample_.dispersion().degrees_of_freedom;
+  const auto sums = [&](RowQuery::Kind kind) {
+    query.kind = kind;
+    return rows_(query);
+  };
+  Covariance found{.df = df};
+  if (vcov_ == Vcov::hc3) found = hc3_covariance(sums(RowQuery::Kind::hc3), df);
+  if (vcov_ == Vcov::hac) found = hac_covariance(sums(RowQuery::Kind::hac), query.n);
+  if (vcov_ == Vcov::cluster) {
+    RowSums gathered = sums(RowQuery::Kind::cluster);
+    clusters_ = std::ssize(gathered.clusters);
+    if (clusters_ < 2) {
+      refuse("'{}' has one value in these rows, and clustered errors need two or more",
+             dataset_.variables().group->name);
+    }
+    found = cluster_covariance(std::move(gathered), sample_.decomposer().run());
+  }
+  found.phi = phi;
+  return found;
+}
+
+double Inference::dispersion(const Estimate& estimate) {
+  const Dispersion& known = sample_.dispersion();
+  if (!known.quasi || sample_.residual_df() > 0) return known.phi;
+  // ML leaves nothing to estimate it from, but a shrunken fit does.
+  const double deviance = std::isnan(estimate.deviance)
+                              ? estimate.decomposer->deviance(estimate.coefficients)
+                              : estimate.deviance;
+  return std::max(known.least, deviance / (sample_.design().n() - estimate.edf));
+}
+
+std::pair<Matrix, const Covariance*> Inference::sampling(const Estimate& estimate) {
+  const Spectrum& spectrum = *estimate.spectrum;
+  const bool shared = unbiased_ && estimate.spectrum == unbiased_->spectrum;
+  if (shared && !restrictions_) {
+    Vector filter = Vector::Ones(loadings_.cols());
+    filter.tail(spectrum.rank()) = estimate.filter;
+    return {loadings_ * filter.asDiagonal(), &covariance_};
+  }
+  Matrix loadings = estimate.decomposer->loadings(spectrum, estimate.filter);
+  if (restrictions_) loadings = restrictions_.project(estimate.gain, loadings);
+  if (!shared && other_.first != estimate.spectrum) {
+    // The sandwich needs residuals, which a GLM with no ML fit has at its penalised one.
+    const bool sandwich = vcov_ != Vcov::classical && !sample_.wide() && sample_.residual_df() > 0;
+    other_ = {estimate.spectrum, {}};
+    if (sandwich || vcov_ == Vcov::classical) {
+      other_.second = covariance_from(
+          sandwich ? query_at(estimate, estimate.decomposer->loadings(spectrum)) : RowQuery(),
+          dispersion(estimate));
+    }
+  }
+  return {dataset_.decode(loadings), shared ? &covariance_ : &other_.second};
+}
+
+Matrix Inference::sampling_factor(const Estimate& estimate) {
+  if (std::isnan(sample_.dispersion().phi)) return Matrix::Zero(sample_.layout().size(), 0);
+  auto [loadings, covariance] = sampling(estimate);
+  if (std::isnan(covariance->phi)) return Matrix::Zero(loadings.rows(), 0);
+  return covariance->factor(std::move(loadings), sample_.decomposer().run());
+}
+
+std::optional<IntervalBasis> Inference::intervals(const Estimate& estimate, Intervals kind) {
+  if (std::isnan(sample_.dispersion().phi) || (kind != Intervals::sampling && !unbiased_))
+    return std::nullopt;
+  const Estimate& around = kind == Intervals::unbiased ? *unbiased_ : estimate;
+  auto [loadings, covariance] = sampling(around);
+  if (std::isnan(covariance->phi)) return std::nullopt;
+  IntervalBasis found{.center = around.coefficients,
+                      .df = covariance->degrees_of_freedom(loadings)};
+  found.factor = covariance->factor(std::move(loadings), sample_.decomposer().run());
+  if (withholds_tests()) found.df.setConstant(kNaN);
+  if (kind == Intervals::plug_in) {
+    found.factor.conservativeResize(Eigen::NoChange, found.factor.cols() + 1);
+    found.factor.rightCols(1) = dataset_.decode(estimate.coefficients - unbiased_->coefficients);
+  }
+  return found;
+}
+
+}  // namespace ridgelab

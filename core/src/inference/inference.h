@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+
+#include "inference/covariance.h"
+#include "inference/serial.h"
+#include "tuning/fitter.h"
+
+namespace ridgelab {
+
+/// With fewer residual degrees of freedom, chance alone makes some residuals stand out.
+inline constexpr double kFewestResiduals = 8;
+
+/// What intervals and tests rest on.
+struct IntervalBasis {
+  /// Over the design.
+  Vector center;
+  /// Over the user's coefficients: the F with F F' as their covariance, and their degrees of
+  /// freedom, which are NaN where there is no test.
+  Matrix factor;
+  Vector df;
+};
+
+/// Standard errors and intervals, with the parameters taken as fixed. It chooses the covariance
+/// from the data unless the analysis names one.
+class Inference {
+ public:
+  /// Without `rows`, they are the sample's own.
+  Inference(const Dataset& dataset, Sample& sample, Fitter& fitter,
+            const Restrictions& restrictions, RowPass rows = {});
+
+  [[nodiscard]] Vcov vcov() const { return vcov_; }
+  /// Why that one, as a clause.
+  [[nodiscard]] const std::string& reason() const { return reason_; }
+  /// That of the unbiased fit.
+  [[nodiscard]] const Covariance& covariance() const { return covariance_; }
+  [[nodiscard]] Index clusters() const { return clusters_; }
+  [[nodiscard]] const SerialCorrelation& serial() const { return serial_; }
+  /// The relation may be spurious, and the user has not asked for HAC errors in spite of that.
+  [[nodiscard]] bool withholds_tests() const {
+    return serial_.spurious && sample_.analysis().vcov != Vcov::hac;
+  }
+
+  /// Least squares or ML under the restrictions; of least length if it is not unique.
+  [[nodiscard]] const std::optional<Estimate>& unbiased() const { return unbiased_; }
+  /// What turns S'y into the user's coefficients of that fit.
+  [[nodiscard]] const Matrix& unbiased_loadings() const { return loadings_; }
+  /// What a look at all the rows found. It is empty where a sample of them showed no need for one.
+  const RowSums& inspection();
+
+  /// The error variance or dispersion that goes with an estimate; NaN if it is unknown.
+  double dispersion(const Estimate& estimate);
+  /// The F with F F' as the sampling covariance of the user's coefficients; no columns if the
+  /// errors' size is unknown.
+  Matrix sampling_factor(const Estimate& estimate);
+  /// Unset where this kind of interval does not exist.
+  std::optional<IntervalBasis> intervals(const Estimate& estimate, Intervals kind);
+
+ private:
+  void choose();
+  /// Looks at the residuals, once.
+  bool variances_are_unequal();
+  [[nodiscard]] RowQuery query_at(const Estimate& estimate, const Matrix& loadings) const;
+  Covariance covariance_from(RowQuery query, double phi);
+  /// An estimate's loadings over the user's coefficients, and the covariance that goes with them.
+  std::pair<Matrix, const Covariance*> sampling(const Estimate& estimate);
+
+  const Dataset& dataset_;
+  Sample& sample_;
+  const Restrictions& restrictions_;
+  RowPass rows_;
+  Vcov vcov_ = Vcov::classical;
+  std::string reason_;
+  std::optional<Estimate> unbiased_;
+  /// Of the unbiased fit, if that leaves residuals.
+  std::optional<RowQuery> query_;
+  Matrix loadings_;
+  Covariance covariance_;
+  /// That of the last estimate with a spectrum of its own, as a penalised GLM has.
+  std::pair<std::shared_ptr<const Spectrum>, Covariance> other_;
+  Index clusters_ = 0;
+  SerialCorrelation serial_;
+  RowSums inspection_;
+  std::optional<bool> unequal_;
+};
+
+}  // namespace ridgelab

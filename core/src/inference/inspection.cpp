@@ -1,0 +1,143 @@
+#include "inference/inspection.h"
+
+#include "base/distributions.h"
+#include "base/hash.h"
+#include "model/tall.h"
+#include "simd/products.h"
+#include "simd/survey.h"
+
+namespace ridgelab {
+namespace {
+
+constexpr std::size_t kMostInfluential = 8;
+
+/// Slope j is the sum of w_ij y_i. Column j of the sums holds those of s = w^2, s^2, s^3 and u s,
+/// for u = e^2 / (1 - h). The last column holds those of u, u^2, u^3 and 1.
+struct Moments {
+  Moments(const Matrix& sums, Index column) {
+    const double n = sums(3, sums.cols() - 1);
+    mean = sums(0, column) / n;
+    variance = sums(1, column) / n - mean * mean;
+    skewness = (sums(2, column) / n - mean * (3 * variance + mean * mean)) /
+               (variance * std::sqrt(variance));
+  }
+
+  double mean, variance, skewness;
+};
+
+}  // namespace
+
+std::vector<Index> sampled_positions(Index first, Index count, Index total) {
+  // Rows are taken in runs, which share cache lines. One run is drawn from each stretch of 2^depth,
+  // by a fixed toss for each halving of the stretch.
+  constexpr Index run = kWide;
+  int depth = 0;
+  while (total > kMostSampled << depth) ++depth;
+  std::vector<Index> positions;
+  positions.reserve(std::min(count, kMostSampled));
+  for (Index stretch = first / run >> depth; (stretch * run << depth) < first + count; ++stretch) {
+    Index drawn = stretch;
+    for (int level = depth; level > 0; --level)
+      drawn = 2 * drawn + static_cast<Index>(Hash(64 * drawn + level).value() & 1);
+    for (Index i = std::max(drawn * run, first); i < std::min((drawn + 1) * run, first + count);
+         ++i)
+      positions.push_back(i - first);
+  }
+  return positions;
+}
+
+RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
+  if (design.count() == 0) return {};
+  const bool whole = query.kind == RowQuery::Kind::inspection;
+  const BlockSource source = times(weighted_rows(design, query.at), query.map);
+  const Index slopes = whole ? query.slopes.cols() : source.cols - 1;
+  const Panels to_slopes = to_panels(query.slopes);
+  const double cook_divisor = query.phi * static_cast<double>(source.cols - 1);
+  std::vector<RowSums> parts(source.blocks);
+  for_each_block(source, run, [&](Index block, Panels& rows) {
+    RowSums& part = parts[block];
+    const Index first = block * source.block_rows;
+    const bool frequencies = design.layout().frequency_weights;
+    BlockResiduals found(rows);
+    // Each is overwritten with what the sums need.
+    Buffer& u = found.residuals;
+    Buffer& counts = found.leverages;
+    Eigen::Array4d of_u = Eigen::Array4d::Zero();
+    for (Index i = 0; i < rows.rows(); ++i) {
+      const double copies = design.copies(first + i);
+      const double each = frequencies ? 1 / copies : 1;
+      // In large data the leverages hardly matter, and the sample does without them.
+      const double leverage = whole ? counts[i] * each : 0;
+      const double inverse_room = 1 - leverage < kLeastRoom ? 0 : 1 / (1 - leverage);
+      u[i] *= u[i] * each * inverse_room;
+      counts[i] = inverse_room == 0 ? 0 : copies;
+      of_u += counts[i] * Eigen::Array4d(u[i], u[i] * u[i], u[i] * u[i] * u[i], 1);
+      part.highest_leverage = std::max(part.highest_leverage, leverage);
+      // Cook's distance is e^2 h / ((1 - h)^2 phi rank).
+      if (const double moved = u[i] * leverage * inverse_room;
+          moved > kLargeCooksDistance * cook_divisor) {
+        const Index row = design.layout().first_row + design.rows()[first + i] + 1;
+        keep_if_influential(part, static_cast<double>(row), moved / cook_divisor);
+      }
+    }
+    Panels image = Panels::unfilled(whole ? rows.rows() : 0, slopes);
+    if (whole && slopes > 0) simd::multiply(rows, to_slopes, image);
+    Panels& weights = whole ? image : rows;
+    if (frequencies) {
+      const Vector inverse_roots = Vector::NullaryExpr(
+          rows.rows(), [&](Index i) { return 1 / std::sqrt(design.weight(first + i)); });
+      simd::scale_rows(weights, inverse_roots.data());
+    }
+    Panels sums(4, slopes + 1);
+    simd::add_powers_of_squares(weights, counts.data(), u.data(), sums);
+    part.sums = to_matrix(sums);
+    part.sums.rightCols<1>() = of_u;
+  });
+  for (Index block = 1; block < source.blocks; ++block) parts[0].add(std::move(parts[block]));
+  return std::move(parts[0]);
+}
+
+void keep_if_influential(RowSums& sums, double row, double cooks_distance) {
+  sums.influential.emplace_back(row, cooks_distance);
+  std::ranges::stable_sort(sums.influential, std::greater(), &std::pair<double, double>::second);
+  if (sums.influential.size() > kMostInfluential) sums.influential.pop_back();
+}
+
+/// The variance of slope j is the sum of w_ij^2 var(y_i), so its classical error is too small just
+/// where u rises with s = w_j^2. This is Breusch and Pagan's (1979) score test of that, one-sided.
+/// With equal variances, u over its mean is about chi-squared on 1 degree of freedom, so
+/// sqrt(n / 2) times its covariance with the standardised s has mean 0, a standard deviation of
+/// about 1 - 2 / n, and the skewness g = sqrt(8 / n) times that of s. It is referred to the gamma
+/// distribution with those moments, by Wilson and Hilferty's cube, at the level over the number of
+/// slopes.
+bool variances_differ(const RowSums& sums, double level) {
+  const Index slopes = sums.sums.cols() - 1;
+  if (slopes < 1) return false;
+  const double n = sums.sums(3, slopes);
+  const double z = (1 - 2 / n) * t_quantile(1 - level / static_cast<double>(slopes), kInfinity);
+  for (Index j = 0; j < slopes; ++j) {
+    const Moments s(sums.sums, j);
+    if (!(s.variance > 1e-12 * s.mean * s.mean)) continue;
+    const double covariance = sums.sums(3, j) / sums.sums(0, slopes) - s.mean;
+    const double g = std::clamp(s.skewness * std::sqrt(8 / n), 1e-6, 3.0);
+    const double root = 1 + g * z / 6 - g * g / 36;
+    if (covariance * std::sqrt(n / 2 / s.variance) > 2 / g * (root * root * root - 1)) return true;
+  }
+  return false;
+}
+
+bool is_representative(const RowSums& sample, Index slopes, double mean_squared_residual) {
+  const Index last = sample.sums.cols() - 1;
+  // Rows that the sample missed leave its mean square too low, and rows that it caught too high.
+  const auto agrees = [&](Index column, double expected) {
+    const Moments found(sample.sums, column);
+    const double error = std::sqrt(found.variance / sample.sums(3, last));
+    return found.mean > expected - std::max(expected / 4, 5 * error) && found.mean < 2 * expected;
+  };
+  for (Index j = 0; j < slopes; ++j) {
+    if (!agrees(j, 1)) return false;
+  }
+  return std::isnan(mean_squared_residual) || agrees(last, mean_squared_residual);
+}
+
+}  // namespace ridgelab

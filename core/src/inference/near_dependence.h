@@ -1,0 +1,39 @@
+#pragma once
+
+#include "inference/inference.h"
+#include "model/dependence.h"
+
+namespace ridgelab {
+
+inline constexpr double kHighVif = 10;
+
+struct NearDependence {
+  Index component;
+  std::vector<Index> columns;
+};
+
+/// For the few weakest components, the columns whose variance each inflates by half the usual
+/// threshold or more. `squares` are the columns' sums of squares, and a component counts only if it
+/// adds `least` to some column's VIF.
+std::vector<NearDependence> near_dependences(const Matrix& vectors, const Vector& lambda,
+                                             const Vector& squares, double least);
+
+/// What the data still tell of some nearly dependent predictors, by least squares or ML.
+struct JointTest {
+  /// The user's coefficients.
+  std::vector<Index> members;
+  /// The F test that all their slopes are 0.
+  double statistic, residual_df, p_value;
+  /// The least p-value that one of them has alone.
+  double p_alone;
+  /// The weights of the combination of their slopes that is best determined, and its estimate.
+  Vector weights;
+  double estimate, standard_error, df;
+};
+
+/// One for each set of predictors that near dependences link, if one of them has a VIF of 10 or
+/// more. `unbiased` are the user's coefficients.
+std::vector<JointTest> joint_tests(const Dataset& dataset, const Inference& inference,
+                                   const ExactDependence& exact, const Vector& unbiased);
+
+}  // namespace ridgelab
