@@ -3,7 +3,6 @@
 #include <iconv.h>
 #include <uchardet.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <memory>
 
@@ -16,11 +15,6 @@ constexpr auto encoding_advice =
     "pass --encoding with its name. Excel saves CSV as windows-1252 in western Europe and the "
     "Americas, windows-1250 in central Europe, cp932 in Japan and cp874 in Thailand";
 
-std::string decoded_sample(std::string_view sample, const std::string& encoding) {
-  const Bytes text = to_utf8(Bytes(std::string(sample)), encoding);
-  return text.read(0, text.size());
-}
-
 }  // namespace
 
 std::string guess_encoding(std::string_view sample) {
@@ -29,15 +23,7 @@ std::string guess_encoding(std::string_view sample) {
   uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
   std::string name = uchardet_get_charset(detector.get());
-  // The detector goes by words. Lone accents are too little to tell Latin code pages apart, so its
-  // answer for them stands only if it reads them as the commonest page does.
-  const auto is_high = [](char c, int /*unused*/) { return (c & 0x80) != 0; };
-  const bool has_words = std::search_n(sample.begin(), sample.end(), 3, 0, is_high) != sample.end();
-  if (name.empty() || !(has_words || name.starts_with("UTF") ||
-                        decoded_sample(sample, name) == decoded_sample(sample, "WINDOWS-1252"))) {
-    refuse("the file is not UTF-8, and has too few words to show its encoding; {}",
-           encoding_advice);
-  }
+  if (name.empty()) refuse("the file is not UTF-8, and its encoding is unclear; {}", encoding_advice);
   return name;
 }
 

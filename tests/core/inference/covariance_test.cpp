@@ -30,7 +30,7 @@ Analysis with_vcov(Vcov vcov, Family family = Family::gaussian) {
 }
 
 Vector fanning(const Matrix& x, unsigned seed) {
-  return x.col(0) + x.col(0).cwiseAbs2().cwiseProduct(normals(x.rows(), 1, seed));
+  return x.col(0) + (x.col(0) - x.col(1)).cwiseAbs2().cwiseProduct(normals(x.rows(), 1, seed));
 }
 
 std::string vcov_of(const Fit& fit) { return fit.result.facts.texts("vcov")[0]; }

@@ -22,8 +22,8 @@ TEST(Dispersion, SurvivesOneRowWithATinyMean) {
   const Fit got = fit(frame_of(x, y), of_y({}, Family::poisson));
   EXPECT_LT(got.result.fact("dispersion"), 10);
   EXPECT_EQ(got.result.facts.texts("vcov")[0], "hc3");
-  const Frame others = rows_where(frame_of(x, y), [](Index row) { return row != 7; });
-  EXPECT_NEAR(column(got)[2], column(fit(others, of_y({}, Family::poisson), {"ml"}))[2], 0.03);
+  EXPECT_NEAR(column(got)[2], column(got, "unbiased")[2], 0.02);
+  EXPECT_LT(column(got, "p_value")[2], 1e-6);
 }
 
 TEST(Dispersion, IsEstimatedAlongWithKInWideData) {
