@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from numpy.typing import ArrayLike
 
 from ridgelab import _core
-from ridgelab._data import Data, Predictors
+from ridgelab._data import ROLES, Data, Predictors
 from ridgelab._model import Fit
 from ridgelab._options import FitOptions, Names, Options, Progress, Variable
 from ridgelab._progress import Reporter
@@ -42,15 +42,32 @@ def fit(
     if hasattr(X, "__dask_graph__"):
         from ridgelab._partitions import fit_partitions
 
-        return announced(fit_partitions(X, client, arguments))
+        _name_dask_columns(X, arguments)
+        return announced(_with_weights(fit_partitions(X, client, dict(arguments)), arguments))
     if client is not None:
         raise _core.InputError("a client needs X to be a Dask array or frame")
     return announced(fit_data(Data(X), progress, arguments))
 
 
+def _name_dask_columns(X: Any, options: dict[str, Any]) -> None:
+    """As `Data.name_columns`, but by the task that makes a column, so that nothing is computed."""
+    for role in ROLES[1:] if hasattr(X, "columns") else ():
+        values = options.get(role)
+        if values is not None and hasattr(values, "__dask_keys__") and values.name in X.columns:
+            is_column = values.__dask_keys__() == X[values.name].__dask_keys__()
+            options[role] = str(values.name) if is_column else values
+
+
 def fit_data(data: Data, progress: Progress, options: dict[str, Any]) -> Fit:
     result, model = _run(_core.fit, data, progress, options)
-    return Fit(result, model, data.columns)
+    return _with_weights(Fit(result, model, data.columns), options)
+
+
+def _with_weights(fitted: Fit, options: dict[str, Any]) -> Fit:
+    """Tells a fit which precisions it had, which its prediction intervals need."""
+    if (weights := options.get("weights")) is not None and not options.get("frequency_weights"):
+        fitted._weights = weights if isinstance(weights, str) else "weights"
+    return fitted
 
 
 def diagnose(
@@ -104,6 +121,8 @@ def compare(
     data = Data(X)
     own = {"response": y, "methods": methods, "test_share": test_share, "test_last": test_last}
     named: dict[str, Any] = {**own, **options}
+    if data.is_table:
+        data.name_columns(named)
     arguments = data.arguments(named)
     if (y_test is not None) != (X_test is not None and not isinstance(y, str)):
         raise _core.InputError("y_test goes with X_test, unless y names a column")
@@ -133,6 +152,11 @@ def _run(
     progress: Progress,
     options: dict[str, Any],
 ) -> T:
+    if data.is_table:
+        data.name_columns(options)
     arguments = data.arguments(options)
-    with Reporter(progress) as reporter:
+    reporter = Reporter(progress)
+    try:  # A `with` would cost a small fit 1% of its time.
         return command(data.frame, arguments, reporter)
+    finally:
+        reporter.close()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from datetime import date
+from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -62,7 +62,9 @@ def column(values: Any, name: str, flags_as_levels: bool = False) -> Column:
         read = _of_array
     elif is_of(values, "pandas", "Series"):
         read = _of_pandas
-    elif is_of(values, "pandas", "Categorical") or is_of(values, "pandas", "DatetimeIndex"):
+    elif is_of(values, "pandas", "Index") or is_of(
+        values, "pandas.api.extensions", "ExtensionArray"
+    ):
         read, values = _of_pandas, sys.modules["pandas"].Series(values)
     else:
         read = _of_other
@@ -84,8 +86,12 @@ def _of_array(values: Any, name: str, /) -> Column:
         raise InputError(f"'{name}' must have one value a row, but its shape is {values.shape}")
     kind = values.dtype.kind
     types = set(map(type, values)) - {type(None)} if kind == "O" else set()
-    if kind == "M" or any(issubclass(held, date) for held in types):
-        return _days(values.astype("datetime64[us]"))
+    if kind == "M" or any(issubclass(held, (date, np.datetime64)) for held in types):
+        return _dates(_with_nat(values).astype("datetime64[us]"))
+    if kind == "m" or any(issubclass(held, (timedelta, np.timedelta64)) for held in types):
+        return _durations(_with_nat(values))
+    if any(held.__name__ == "Period" for held in types):
+        return column(sys.modules["pandas"].PeriodIndex(values), name)
     if kind in "UT" or types == {str}:
         return _labels(values.tolist())
     if any(issubclass(held, str) for held in types):
@@ -103,6 +109,13 @@ def _of_pandas(series: Any, name: str, /) -> Column:
         plain = isinstance(dtype, np.dtype)
         values = series.values if plain else series.to_numpy(np.float64, na_value=np.nan)
         return _numbers(floats(values, f"'{name}'"), dtype.kind == "b")
+    if is_of(dtype, "pandas", "PeriodDtype"):
+        return _dates(series.array.to_timestamp().to_numpy())
+    if dtype.kind in "Mm":
+        if getattr(dtype, "pyarrow_dtype", None) is not None:
+            return _of_array(series.array.__arrow_array__().to_numpy(), name)
+        zoned = getattr(dtype, "tz", None) is not None
+        return _of_array((series.dt.tz_convert(None) if zoned else series).to_numpy(), name)
     if dtype.kind in "OU":
         codes, found = series.array.factorize()
         values, kind, levels = _of_array(np.asarray(found, object), name)
@@ -120,8 +133,8 @@ def _of_other(values: Any, name: str, /) -> Column:
     if dtype.is_numeric() or dtype == nw.Boolean:
         numbers = series if dtype == nw.Float64 else series.cast(nw.Float64)
         return _numbers(floats(numbers.to_numpy(), f"'{name}'"), dtype == nw.Boolean)
-    if dtype in (nw.Date, nw.Datetime):
-        return _days(series.to_numpy())
+    if dtype in (nw.Date, nw.Datetime, nw.Duration):
+        return _of_array(series.to_numpy(), name)
     if dtype in (nw.String, nw.Categorical, nw.Enum):
         return _of_categories(series)
     return _of_array(np.where(series.is_null().to_numpy(), np.array(None), series.to_numpy()), name)
@@ -159,5 +172,17 @@ def _labels(labels: list[Any]) -> Column:
     return np.fromiter(map(places.get, labels), float, len(labels)), Kind.text, levels
 
 
-def _days(times: NDArray[np.datetime64]) -> Column:
+def _with_nat(values: NDArray[Any]) -> NDArray[Any]:
+    """NumPy makes NaT of None, but of no other missing object."""
+    return np.where(values != values, np.array(None), values) if values.dtype == object else values
+
+
+def _dates(times: NDArray[np.datetime64]) -> Column:
     return (times - np.datetime64(0, "D")) / np.timedelta64(1, "D"), Kind.date, []
+
+
+def _durations(spans: NDArray[Any]) -> Column:
+    """In days, as dates are, whatever unit they are stored in."""
+    if spans.dtype == object:
+        spans = spans.astype("timedelta64[us]")
+    return spans / np.timedelta64(1, "D"), Kind.number, []

@@ -1,12 +1,12 @@
 """Arrays and data frames as the core's frames, which view doubles where they lie."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from ridgelab._columns import Floats, column, floats, is_of, wrapped
+from ridgelab._columns import Floats, column, floats, is_doubles, is_of, wrapped
 from ridgelab._core import Frame, InputError, to_json
 
 #: A two-dimensional array, or a data frame of pandas, polars or pyarrow.
@@ -23,15 +23,22 @@ _COPIED_BELOW = 10_000
 class Data:
     """The predictors, and any variables that were given beside them."""
 
+    is_table = False
+    #: The levels of a pandas index. They may give the time or the unit, but are no predictors.
+    _index: Sequence[str] = ()
+
     def __init__(self, X: Predictors, columns: Columns | None = None) -> None:
         """`columns` are those that X must hold if it is an array."""
         self.frame: Frame
         self.columns: Columns
-        if isinstance(X, (np.ndarray, list, tuple)):
+        if is_doubles(X):
+            self._read_array(X, columns)
+        elif isinstance(X, (np.ndarray, list, tuple)):
             self._read_array(floats(X, "X"), columns)
         elif is_of(X, "pandas", "DataFrame"):
             small = len(X) < _COPIED_BELOW and all(map(_is_numpy_number, set(X.dtypes.values)))
             self._read_table(X, small, (series for _, series in X.items()))
+            self._read_index(X.index)
         elif isinstance(X, (str, dict)):
             raise TypeError(f"X must be an array or a data frame, not a {type(X).__name__}")
         elif is_of(table := wrapped(X), "narwhals", "DataFrame"):
@@ -45,16 +52,38 @@ class Data:
     def add(self, name: str, values: Any) -> None:
         self.frame.add_column(name, *column(values, name))
 
+    def find(self, values: Any, role: str) -> str | None:
+        """The column of a data frame that `values` are, as `frame.w` is the column w."""
+        if not self.is_table:
+            return None
+        return self.frame.column_holding(_name_of(values), *column(values, role, True))
+
+    def name_columns(self, options: dict[str, Any]) -> None:
+        """A column that is given by value then plays its role as if it were given by name."""
+        for role in ROLES[1:]:
+            values = options.get(role)
+            if values is not None and not isinstance(values, str):
+                options[role] = self.find(values, role) or values
+
     def arguments(self, options: dict[str, Any]) -> str:
         """As JSON. A variable that is given by value becomes a column, which `options` names."""
+        aside = []
         for role in ROLES:
             values = options.get(role)
             if values is not None and not isinstance(values, str):
                 named = role == "response" and not isinstance(values, np.ndarray)
                 options[role] = name = self.frame.name_for(role, _name_of(values) if named else "")
-                self.add(name, values)
-        if options.get("time") is None and not self.frame.drop_missing:
-            options["time"] = "none"
+                self.frame.add_column(name, *column(values, name))
+                if role in ("time", "group"):
+                    aside.append(name)
+        if not self.is_table:
+            if options.get("time") is None:
+                options["time"] = "none"
+        elif self._index:
+            asked = [_names(options.get(key)) for key in ("predictors", "unpenalized", "factors")]
+            aside += [name for name in self._index if not any(name in names for names in asked)]
+        if aside:
+            options["drop"] = list(dict.fromkeys(_names(options.get("drop")) + aside))
         return to_json(options)
 
     def _read_array(self, matrix: Floats, columns: Columns | None) -> None:
@@ -71,6 +100,7 @@ class Data:
         self.frame.add_matrix(matrix, names)
 
     def _read_table(self, table: Any, as_matrix: bool, each_column: Iterable[Any]) -> None:
+        self.is_table = True
         self.frame = Frame(len(table), True)
         self.columns = names = list(map(str, table.columns))
         if len(set(names)) < len(names):
@@ -79,10 +109,33 @@ class Data:
             self.frame.add_matrix(floats(table.to_numpy(), "X"), names)
             return
         for name, series in zip(names, each_column, strict=True):
-            try:
-                self.frame.add_column(name, *column(series, name, flags_as_levels=True))
-            except TypeError:
-                self.frame.add_unreadable(name)
+            self._read_column(name, series)
+
+    def _read_index(self, index: Any) -> None:
+        """Its levels take the names that `reset_index` gives them. Row labels are passed over."""
+        if index.nlevels == 1 and index.name is None and not _holds_times(index):
+            return
+        self._index = []
+        for level, own in enumerate(index.names):
+            unnamed = f"level_{level}" if index.nlevels > 1 else "index"
+            name = unnamed if own is None else str(own)
+            if not self.frame.has(name):
+                self._read_column(name, index.get_level_values(level))
+                self._index.append(name)
+
+    def _read_column(self, name: str, values: Any) -> None:
+        try:
+            self.frame.add_column(name, *column(values, name, flags_as_levels=True))
+        except TypeError:
+            self.frame.add_unreadable(name)
+
+
+def _holds_times(index: Any) -> bool:
+    return index.dtype.kind == "M" or index.inferred_type in ("period", "date", "datetime")
+
+
+def _names(given: Any) -> list[str]:
+    return [] if given is None else [given] if isinstance(given, str) else list(given)
 
 
 def _name_of(values: Any) -> str:

@@ -18,10 +18,12 @@ from ridgelab._core import InputError
 from ridgelab._data import Data
 from ridgelab._model import Fit
 from ridgelab._options import Scale
-from ridgelab._result import announced
+from ridgelab._result import announce
 
 # The core meets any NaN or infinity in its own pass over X, which saves scikit-learn's.
 _UNCHECKED = {"dtype": np.float64, "ensure_all_finite": False}
+# An estimator shows no intervals, so these notes stay in `fit_` and are no warnings.
+_ON_INTERVALS = ("outside_interval", "no_intervals")
 
 
 def _is_matrix(X: Any, least_rows: int) -> bool:
@@ -31,6 +33,12 @@ def _is_matrix(X: Any, least_rows: int) -> bool:
 
 def _weights(sample_weight: ArrayLike | None, X: Floats) -> Floats | None:
     return None if sample_weight is None else _check_sample_weight(sample_weight, X)
+
+
+def _are_counts(weights: Floats) -> bool:
+    """Whether weights count repeated rows. Any others are precisions."""
+    least = weights.min(where=weights > 0, initial=np.inf)
+    return bool(least == 1 and (weights == np.floor(weights)).all())
 
 
 class _Estimator(BaseEstimator):
@@ -68,10 +76,12 @@ class _Estimator(BaseEstimator):
         options = {
             "response": y,
             "method": method,
+            # Every feature gets a coefficient, even one that looks like an identifier.
+            "predictors": names,
             "scale": self.scale,
             "intercept": self.fit_intercept,
             "weights": weights,
-            "frequency_weights": True,
+            "frequency_weights": None if weights is None else _are_counts(weights),
             "rules": self.rules,
             "folds": self.folds,
             "seed": seed,
@@ -83,7 +93,8 @@ class _Estimator(BaseEstimator):
             assert_all_finite(X, input_name="X")
             raise
         self.parameters_ = self.fit_.parameters
-        return announced(self.fit_, depth=2)
+        announce(self.fit_._result, depth=2, but=_ON_INTERVALS)
+        return self.fit_
 
     def _predict(self, X: ArrayLike, link: bool = False) -> Floats:
         check_is_fitted(self)
@@ -98,8 +109,10 @@ class _Estimator(BaseEstimator):
 class Regressor(RegressorMixin, _Estimator):
     """Linear or Poisson regression by any method, with k chosen from the data by default.
 
-    `k=0.1` is short for `method="ridge(k=0.1)"`. Sample weights count repeated rows. Fitting sets
-    `coef_`, `intercept_`, `parameters_` and `fit_`, the whole result of `ridgelab.fit`.
+    `k=0.1` is short for `method="ridge(k=0.1)"`. Sample weights count repeated rows if they are
+    whole and the least positive one is 1, and otherwise are precisions. Rows are taken to be
+    independent: no feature is read as a time or a unit. Fitting sets `coef_`, `intercept_`,
+    `parameters_` and `fit_`, the whole result of `ridgelab.fit`.
     """
 
     def __init__(

@@ -1,7 +1,8 @@
 from __future__ import annotations
 
+import warnings
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +10,9 @@ from numpy.typing import ArrayLike
 from ridgelab import _core, _plots
 from ridgelab._columns import Floats
 from ridgelab._data import Columns, Data, Predictors
-from ridgelab._options import File
+from ridgelab._options import File, Variable
 from ridgelab._progress import Reporter
-from ridgelab._result import Result, announced
+from ridgelab._result import Note, Result, announce
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 class Model:
     """All that prediction needs."""
+
+    #: The column of precisions that was fitted, if any.
+    _weights: str | None = None
 
     def __init__(self, model: _core.Model, columns: Columns | None) -> None:
         self._model = model
@@ -58,23 +62,37 @@ class Model:
         offset: ArrayLike | None = None,
         interval: Literal["confidence", "prediction"] | None = None,
         level: float = 0.95,
+        weights: Variable | None = None,
         link: bool = False,
+        new_levels: Literal["refuse", "average"] = "refuse",
         threads: int | None = None,
     ) -> Floats:
         """The mean for each row, or with `link` the linear predictor.
 
         The columns of a data frame are matched by name, and those of an array by place. With
-        `interval`, there are three columns: the prediction, and the lower and upper ends.
+        `interval`, there are three columns: the prediction, and the lower and upper ends. A
+        prediction interval from a weighted fit needs the `weights` of these rows. A level that
+        the fit did not see is refused, unless `new_levels` gives it the average effect.
         """
-        data = Data(X, self._columns_of(X))
+        fitted = self._columns
+        data = Data(X, self._names_for(X, fitted) if isinstance(fitted, list) else fitted)
         if offset is not None:
-            if not self._model.offset or data.frame.has(self._model.offset):
-                raise _core.InputError("this model takes no offset apart from X")
-            data.add(self._model.offset, offset)
-        options = {"interval": interval, "level": level, "link": link, "threads": threads}
-        with Reporter(None) as reporter:
-            result = _core.predict(self._model, data.frame, _core.to_json(options), reporter)
-        announced(Result(result))
+            self._add_offset(data, offset)
+        # Each option that is left out saves a small call some of its time.
+        options: dict[str, Any] = {}
+        if interval is not None:
+            options = {"interval": interval, "level": level}
+            if interval == "prediction":
+                options["weights"] = self._weights_in(data, weights)
+        if link or threads is not None or new_levels != "refuse":
+            options |= {"link": link, "new_levels": new_levels, "threads": threads}
+        arguments = _core.to_json(options) if options else "{}"
+        reporter = Reporter(None)
+        try:
+            result = _core.predict(self._model, data.frame, arguments, reporter)
+        finally:
+            reporter.close()
+        announce(result)
         columns = result.predictions()
         return np.column_stack(columns) if len(columns) > 1 else columns[0]
 
@@ -82,15 +100,48 @@ class Model:
         """Writes a file that `load_model`, the command line and R can read."""
         self._model.save(file)
 
-    def _columns_of(self, X: Predictors) -> Columns | None:
-        """An array holds the columns that were fitted, or else the predictors alone."""
-        fitted = self._columns
-        width = X.shape[1] if isinstance(X, np.ndarray) and X.ndim == 2 else None
-        if not isinstance(fitted, list) or width in (None, len(fitted)):
+    def _add_offset(self, data: Data, offset: ArrayLike) -> None:
+        name = self._model.offset
+        if name and not data.frame.has(name):
+            data.add(name, offset)
+        elif data.find(offset, "offset") != name:
+            raise _core.InputError("this model takes no offset apart from X")
+
+    def _weights_in(self, data: Data, weights: Variable | None) -> str | None:
+        """The column of weights, since a row of weight w has the error variance s2 / w."""
+        if weights is None:
+            if self._weights is not None and not data.frame.has(self._weights):
+                raise _core.InputError(
+                    "the fit had weights, so a prediction interval needs the weights of these rows"
+                )
+            return self._weights
+        if isinstance(weights, str):
+            return weights
+        name = data.frame.name_for("weights", "")
+        data.add(name, np.full(data.frame.rows, weights) if np.isscalar(weights) else weights)
+        return name
+
+    def _names_for(self, X: Predictors, fitted: list[str]) -> list[str]:
+        """An array holds the model's terms in order, or else all the columns that were fitted."""
+        if hasattr(X, "columns"):
             return fitted
-        used = set(self._model.columns_by_place() or ())
-        predictors = [name for name in fitted if name in used]
-        return predictors if len(predictors) == width else fitted
+        terms = self._terms_by_place
+        if terms is None or terms == fitted or np.shape(X)[1:] != (len(terms),):
+            return fitted
+        if sorted(terms) == sorted(fitted):
+            raise _core.InputError(
+                "the predictors were named in another order than the data's columns, so an "
+                "array could be in either; give a data frame"
+            )
+        if terms != list(filter(set(terms).__contains__, fitted)):
+            order = ", ".join(terms)
+            message = f"The array is read in the model's order ({order}), not in the data's."
+            warnings.warn(Note(message, "array_order"), stacklevel=3)
+        return terms
+
+    @cached_property
+    def _terms_by_place(self) -> list[str] | None:
+        return self._model.columns_by_place()
 
     def _estimates(self) -> Floats:
         return self._model.coefficients()
@@ -108,7 +159,7 @@ class Fit(Result, Model):
         self._columns = columns
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """Each slope beside the unbiased estimate and the interval, on the standardised scale."""
+        """Each slope beside the unbiased estimate and interval, standardised where all can be."""
         return _plots.coefficients(self, ax)
 
     def _estimates(self) -> Floats:

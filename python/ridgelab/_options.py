@@ -7,7 +7,8 @@ from typing import Literal, TypeAlias, TypedDict
 from numpy.typing import ArrayLike
 
 Family: TypeAlias = Literal["gaussian", "binomial", "poisson"]
-Scale: TypeAlias = Literal["unit", "sd", "sd-pop", "none"]
+Scale: TypeAlias = Literal["unit", "sd", "sd-pop", "mixed", "none"]
+Vcov: TypeAlias = Literal["auto", "classical", "hc3", "cluster", "hac"]
 Names: TypeAlias = str | Sequence[str]
 File: TypeAlias = str | os.PathLike[str]
 #: A column of X by name, a formula over its columns, or a value for each row.
@@ -30,6 +31,8 @@ class Options(TypedDict, total=False):
     frequency_weights: bool
     offset: Variable | None
     time: Variable | None
+    group: Variable | None
+    vcov: Vcov
     event: str | None
     fractional_counts: bool
     scale_y: bool
@@ -41,7 +44,6 @@ class Options(TypedDict, total=False):
     restrictions: Names | None
     folds: int
     repeats: int
-    group: Variable | None
     fold_column: Variable | None
     seed: int | None
     threads: int | None
@@ -52,3 +54,4 @@ class FitOptions(Options, total=False):
     level: float
     residuals: bool
     covariance: bool
+    ratios: bool

@@ -15,17 +15,34 @@ _MOST_IN_LEGEND = 15
 
 
 def coefficients(fit: Result, ax: Axes | None) -> Axes:
+    """Each estimator has a line of its own in a term's row, so the interval goes with its point."""
     table = fit["coefficients"]
     slopes = table["term"] != "(Intercept)"
+    names = ("estimate", "standardized", "unbiased", "conf_low", "conf_high")
+    estimate, standardized, unbiased, low, high = (table[name][slopes] for name in names)
     with np.errstate(invalid="ignore", divide="ignore"):
-        units = (table["standardized"] / table["estimate"])[slopes]
+        units = standardized / estimate
+    # The level of a factor has no standardised value, and an estimate of 0 hides its unit.
+    drawn = np.isfinite(low) | (np.abs(estimate) > 0) | (np.abs(unbiased) > 0)
+    standardize = np.isfinite(units[drawn]).all()
+    units = np.where(standardize & drawn, units, 1)
+
     ax, rows = _rows(ax, table["term"][slopes])
-    low, high = (units * table[end][slopes] for end in ("conf_low", "conf_high"))
     ax.axvline(0, color="0.8", linewidth=1)
-    ax.hlines(rows, low, high, color="0.6", label=f"{100 * fit.facts['level']:g}% interval")
-    ax.plot(units * table["unbiased"][slopes], rows, "x", color="0.4", label="unbiased")
-    ax.plot(table["standardized"][slopes], rows, "o", label=_literal(fit.facts["method"]))
-    ax.set_xlabel("standardised coefficient")
+    method = owner = _literal(fit.facts["method"])
+    beside = np.isfinite(unbiased).any() and not np.array_equal(estimate, unbiased, equal_nan=True)
+    gap = 0.15 if beside else 0
+    heights = rows - gap
+    if beside:
+        name = "least squares" if fit.facts["family"] == "gaussian" else "maximum likelihood"
+        ax.plot(units * unbiased, rows + gap, "x", color="0.4", label=name)
+        if fit.facts["intervals"] == "unbiased":
+            owner, heights = name, rows + gap
+    ax.plot(units * estimate, rows - gap, "o", label=method)
+    if np.isfinite(low).any():
+        label = f"{100 * fit.facts['level']:g}% interval of {owner}"
+        ax.hlines(heights, units * low, units * high, color="0.6", label=label, zorder=1)
+    ax.set_xlabel("standardised coefficient" if standardize else "coefficient")
     ax.legend()
     return ax
 

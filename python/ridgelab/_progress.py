@@ -6,14 +6,18 @@ from ridgelab._options import Progress
 class Reporter:
     """Passes the core's progress to the user's function, or to a bar once the work proves long."""
 
+    _bar: Any = None
+
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
-        self._bar: Any = None
 
     def __enter__(self) -> "Reporter":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
 

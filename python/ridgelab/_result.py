@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Container
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -89,8 +90,13 @@ class Result:
 R = TypeVar("R", bound=Result)
 
 
-def announced(result: R, depth: int = 1) -> R:
+def announce(result: _core.Result, depth: int = 1, but: Container[str] = ()) -> None:
     """Gives each note as a warning, at the user's call `depth` frames above."""
-    for code, message in result._result.notes():
-        warnings.warn(Note(message, code), stacklevel=depth + 2)
+    for code, message in result.notes():
+        if code not in but:
+            warnings.warn(Note(message, code), stacklevel=depth + 2)
+
+
+def announced(result: R) -> R:
+    announce(result._result, 2)
     return result

@@ -39,6 +39,12 @@ class Table(Mapping[str, NDArray[Any]]):
     def __len__(self) -> int:
         return len(self._places)
 
+    @property
+    def groups(self) -> dict[str, str]:
+        """The heading over each column that has one, such as the estimator that it belongs to."""
+        headings = zip(self, self._table.groups(), strict=True)
+        return {name: group for name, group in headings if group}
+
     def to_pandas(self) -> pd.DataFrame:
         import pandas as pd
 

@@ -6,14 +6,26 @@ namespace {
 template <std::size_t Dimensions>
 using Array = nb::ndarray<const double, nb::ndim<Dimensions>, nb::device::cpu>;
 
+Column column_view(std::string name, const Array<1>& values, Column::Kind kind,
+                   std::vector<std::string> levels) {
+  return {.name = std::move(name),
+          .kind = kind,
+          .values = values.data(),
+          .stride = values.stride(0),
+          .levels = std::move(levels)};
+}
+
 void add_column(Frame& frame, std::string name, const Array<1>& values, Column::Kind kind,
                 std::vector<std::string> levels) {
   io::check_length(frame, name, values.shape(0));
-  frame.columns.push_back({.name = std::move(name),
-                           .kind = kind,
-                           .values = values.data(),
-                           .stride = values.stride(0),
-                           .levels = std::move(levels)});
+  frame.columns.push_back(column_view(std::move(name), values, kind, std::move(levels)));
+}
+
+std::optional<std::string> column_holding(const Frame& frame, std::string own,
+                                          const Array<1>& values, Column::Kind kind,
+                                          std::vector<std::string> levels) {
+  if (std::cmp_not_equal(values.shape(0), frame.rows)) return std::nullopt;
+  return io::column_holding(frame, column_view(std::move(own), values, kind, std::move(levels)));
 }
 
 void add_columns(Frame& frame, const Array<2>& values,
@@ -40,12 +52,14 @@ void bind_data(nb::module_& module) {
            [](Frame* frame, std::ptrdiff_t rows, bool drop_missing) {
              new (frame) Frame{.rows = rows, .drop_missing = drop_missing};
            })
+      .def_ro("rows", &Frame::rows)
       .def_ro("drop_missing", &Frame::drop_missing)
       .def("add_column", add_column, "name"_a, "values"_a.noconvert(), "kind"_a, "levels"_a,
            nb::keep_alive<1, 3>())
       .def("add_matrix", add_columns, "values"_a.noconvert(), "names"_a.none(),
            nb::keep_alive<1, 2>())
       .def("add_unreadable", io::add_unreadable)
+      .def("column_holding", column_holding)
       .def("has", io::has_column)
       .def("name_for", io::name_for_variable);
 }

@@ -50,6 +50,12 @@ nb::object column_at(const Table& table, std::size_t place) {
 void bind_result(nb::module_& module) {
   nb::class_<Table>(module, "Table")
       .def("names", [](const Table& table) { return names_of(table.columns); })
+      .def("groups",
+           [](const Table& table) {
+             nb::list groups;
+             for (const Series& series : table.columns) groups.append(series.group);
+             return groups;
+           })
       .def("column", column_at);
 
   nb::class_<Result>(module, "Result")

@@ -102,7 +102,8 @@ def test_plots_draw_the_results_numbers(hald):
 
 def test_an_array_of_the_predictors_alone_will_do(hald):
     fit = ridgelab.fit(hald, "y", predictors=["x4", "x2"])
-    assert_allclose(fit.predict(hald[["x2", "x4"]].to_numpy()), fit.predict(hald))
+    with pytest.warns(ridgelab.Note, match=r"model's order \(x4, x2\)"):
+        assert_allclose(fit.predict(hald[["x4", "x2"]].to_numpy()), fit.predict(hald))
 
 
 def test_a_loaded_model_never_takes_a_raw_column_for_a_computed_one(xy):

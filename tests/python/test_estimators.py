@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import ridgelab
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_diabetes
 from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -57,3 +58,46 @@ def test_the_whole_fit_keeps_the_names(hald):
     assert ridgelab.Regressor().fit(X, hald.y).fit_.terms == list(X)
     with pytest.raises(ValueError, match="cannot go with ols"):
         ridgelab.Regressor("ols", k=1).fit(X, hald.y)
+
+
+@pytest.mark.filterwarnings("ignore::ridgelab.Note")
+def test_every_feature_has_a_coefficient(hald):
+    X = hald.drop(columns="y").assign(id=range(13), year=range(2012, 1999, -1))
+    named = ridgelab.Regressor("ridge(k=cv)").fit(X, hald.y)
+    assert_allclose(named.coef_, ridgelab.Regressor("ridge(k=cv)").fit(X.values, hald.y).coef_)
+    assert_allclose(named.predict(X), named.intercept_ + X.values @ named.coef_)
+
+
+@pytest.mark.filterwarnings("ignore::ridgelab.Note")
+def test_equal_weights_of_any_size_change_nothing():
+    X, y = load_diabetes(return_X_y=True)
+    fitted = ridgelab.Regressor().fit(X, y, sample_weight=np.full(len(y), 1 / len(y)))
+    assert_allclose(fitted.coef_, ridgelab.Regressor().fit(X, y).coef_, rtol=1e-6)
+    assert fitted.score(X, y) == pytest.approx(0.52, abs=0.01)
+
+
+@pytest.mark.filterwarnings("ignore::ridgelab.Note")
+@pytest.mark.parametrize(
+    ("estimator", "target"),
+    [
+        (ridgelab.Regressor(), lambda y: y),
+        (ridgelab.Regressor(family="poisson"), lambda y: np.round(np.abs(y))),
+        (ridgelab.Classifier(), lambda y: y > 3),
+    ],
+)
+def test_the_size_of_precisions_does_not_matter(xy, estimator, target):
+    X, y = xy
+    small, large = (estimator.fit(X, target(y), WEIGHTS * size).coef_ for size in (1e-3, 1e3))
+    assert_allclose(small, large, rtol=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore::ridgelab.Note")
+def test_rates_weighted_by_exposure_give_the_offsets_answer(xy):
+    X, _ = xy
+    random = np.random.default_rng(3)
+    exposure = random.uniform(0.1, 40, len(X))
+    counts = random.poisson(exposure * np.exp(0.1 * X[:, 0] - 2))
+    rates = ridgelab.Regressor(family="poisson", scale="none").fit(X, counts / exposure, exposure)
+    expected = ridgelab.fit(X, counts, family="poisson", scale="none", offset=np.log(exposure))
+    assert_allclose(rates.coef_, expected.coef, rtol=1e-4)
+    assert rates.fit_.facts["dispersion"] == 1
