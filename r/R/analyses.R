@@ -5,18 +5,19 @@ diagnose <- function(formula, data = NULL, depth = "standard", family = "gaussia
                      na.action = getOption("na.action"), ..., x = formula, y = data) {
   options <- list(depth = depth, ...)
   input <- if (inherits(x, "lm")) {
-    frame_input(model.frame(x), c(options, family = family_name(stats::family(x))))
+    model_input(x, options)
   } else {
     read_input(environment(), options, seeded = FALSE)
   }
-  as_table(.Call(c_diagnose, input), "ridgelab_diagnosis", input)
+  if (!is.null(input$design)) input$arguments$term_of <- term_of(input)
+  as_table(.Call(c_diagnose, input), "ridgelab_diagnosis")
 }
 
 ridge_path <- function(formula, data = NULL, method = "ridge", family = "gaussian",
                        weights = NULL, offset = NULL, subset = NULL,
                        na.action = getOption("na.action"), ..., x = formula, y = data) {
   input <- read_input(environment(), list(method = method, ...))
-  as_table(.Call(c_path, input), "ridgelab_path", input)
+  as_table(.Call(c_path, input), "ridgelab_path")
 }
 
 compare_methods <- function(formula, data = NULL, methods = NULL, family = "gaussian",
@@ -25,7 +26,7 @@ compare_methods <- function(formula, data = NULL, methods = NULL, family = "gaus
                             x = formula, y = data) {
   input <- read_input(environment(), list(methods = unname(methods), ...))
   test <- if (!is.null(test_data)) test_input(input, test_data, substitute(weights))
-  as_table(.Call(c_compare, input, test), "ridgelab_comparison", input)
+  as_table(.Call(c_compare, input, test), "ridgelab_comparison")
 }
 
 # nolint end

@@ -1,16 +1,29 @@
 # nolint start: object_name_linter. The names with dots are broom's.
 
-tidy.ridgelab <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE, ...) {
-  table <- contents(x)$tables$coefficients
+tidy.ridgelab <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate = FALSE,
+                          estimator = c("both", "shrunken", "unbiased"), ...) {
+  estimator <- match.arg(estimator)
+  table <- coefficient_table(x, if (conf.int) conf.level)
+  tests <- tests_of(x, table)
   link <- if (exponentiate) exp else identity
-  rows <- data.frame(
-    term = names(x$coefficients),
-    estimate = link(table$estimate),
-    std.error = table$std_error,
-    p.value = table$p_value
-  )
-  if (conf.int) rows[c("conf.low", "conf.high")] <- link(unname(confint(x, level = conf.level)))
-  rows
+  rows_of <- function(name, estimate, error) {
+    rows <- data.frame(
+      term = names(x$coefficients), estimator = name, estimate = link(estimate),
+      std.error = error, statistic = tests$statistic, df = tests$df, p.value = tests$p_value
+    )
+    if (conf.int) rows[c("conf.low", "conf.high")] <- link(cbind(table$conf_low, table$conf_high))
+    if (name == tests$estimator) rows$std.error <- tests$std_error else rows[-(1:4)] <- NA_real_
+    rows
+  }
+  own <- rows_of(x$method, table$estimate, table$std_error)
+  if (estimator == "shrunken" || !is_shrunken(table)) {
+    return(own)
+  }
+  unbiased <- rows_of(unbiased_name(x), table$unbiased, table$unbiased_std_error)
+  if (estimator == "unbiased") {
+    return(unbiased)
+  }
+  if (all(is.na(table$unbiased))) own else rbind(own, unbiased)
 }
 
 glance.ridgelab <- function(x, ...) {
@@ -19,11 +32,19 @@ glance.ridgelab <- function(x, ...) {
   list2DF(setNames(facts, replace(names, match(c("n", "aic"), names), c("nobs", "AIC"))))
 }
 
-augment.ridgelab <- function(x, data = x$input$design$frame, newdata = NULL, ...) {
-  if (!is.null(newdata)) {
-    return(cbind(as.data.frame(newdata), .fitted = predict(x, newdata, ...)))
+augment.ridgelab <- function(x, data = x$input$design$frame, newdata = NULL,
+                             type.predict = c("response", "link"),
+                             type.residuals = c("response", "pearson", "deviance"), ...) {
+  predicted <- function(..., type = match.arg(type.predict, c("response", "link"))) {
+    as.data.frame(predict(x, newdata, type = type, ...))
   }
-  added <- data.frame(.fitted = fitted(x), .resid = residuals(x))
+  added <- predicted(...)
+  names(added) <- c(".fitted", ".lower", ".upper")[seq_along(added)]
+  if (!is.null(newdata)) {
+    return(cbind(as.data.frame(newdata), added))
+  }
+  added$.resid <- unname(residuals(x, match.arg(type.residuals)))
+  added[c(".hat", ".stud.resid", ".cooksd")] <- lapply(influence_of(x), unname)
   if (is.null(data)) {
     return(added)
   }

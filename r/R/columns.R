@@ -5,7 +5,7 @@ refuse <- function(...) stop(..., call. = FALSE)
 
 # The binding calls this for all but plain numbers, and refuses by name what is still not doubles.
 as_block <- function(values) {
-  if (inherits(values, c("Date", "POSIXt"))) {
+  if (is_date(values)) {
     return(structure(as.double(as.POSIXct(values)) / 86400, ridgelab_kind = "date"))
   }
   if (NCOL(values) == 1 && is_categorical(values)) {
@@ -17,6 +17,8 @@ as_block <- function(values) {
   }
   if (mode(values) %in% c("numeric", "logical")) as.double(values) else values
 }
+
+is_date <- function(values) inherits(values, c("Date", "POSIXt"))
 
 is_categorical <- function(values) is.factor(values) || is.character(values) || is.logical(values)
 

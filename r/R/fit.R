@@ -4,19 +4,30 @@ ridgelab <- function(formula, data = NULL, method = "ridge(k=auto)", family = "g
                      ..., x = formula, y = data) {
   input <- read_input(environment(), list(method = method, ...))
   fit <- .Call(c_fit, input)
-  omitted <- attr(input$design$frame, "na.action")
-  if (length(fit$result$notes) || length(omitted)) fit$result <- announce(fit$result, omitted)
-  own <- list(call = match.call(), terms = input$design$terms, na.action = omitted, input = input)
-  fit <- c(fit, own)
+  if (length(fit$result$notes)) announce(fit$result)
+  if (length(input$columns$context)) {
+    input <- without_idle_context(input, .Call(c_contents, fit$result$handle)$facts)
+  }
+  design <- input$design
+  # As match.call() does by default, without the calls that find its arguments.
+  call <- match.call(ridgelab, sys.call(), TRUE, parent.frame())
+  omitted <- attr(design$frame, "na.action")
+  fit <- c(fit, list(call = call, terms = design$terms, na.action = omitted, input = input))
   class(fit) <- c("ridgelab", "ridgelab_model")
   fit
 }
 
 # What costs too much to keep for every fit is found by fitting again, from the same seed.
-refit_table <- function(object, table, ...) {
+refit <- function(object, ...) {
   input <- object$input
+  all <- contents(object)
+  # A stored fit whose facts name no kind of errors had these settings.
+  if (is.null(all$facts[["vcov"]])) {
+    hac <- "serial_correlation" %in% names(object$result$notes)
+    input$arguments[c("vcov", "scale")] <- list(if (hac) "hac" else "classical", all$facts$scale)
+  }
   input$arguments[names(list(...))] <- list(...)
-  .Call(c_contents, .Call(c_fit, input)$result$handle)$tables[[table]]
+  .Call(c_contents, .Call(c_fit, input)$result$handle)
 }
 
 summary.ridgelab <- function(object, ...) {
@@ -29,30 +40,11 @@ summary.ridgelab <- function(object, ...) {
 
 print.summary.ridgelab <- function(x, digits = 4, ...) print_result(x, digits)
 
-coef.ridgelab <- function(object, ...) .subset2(object, "coefficients")
-
 nobs.ridgelab <- function(object, ...) contents(object)$facts$n
 
 deviance.ridgelab <- function(object, ...) {
   facts <- contents(object)$facts
   facts[[if (facts$family == "gaussian") "rss" else "deviance"]]
-}
-
-vcov.ridgelab <- function(object, ...) {
-  covariance <- do.call(cbind, unname(refit_table(object, "covariance", covariance = TRUE)[-1]))
-  dimnames(covariance) <- rep(list(names(object$coefficients)), 2)
-  covariance
-}
-
-confint.ridgelab <- function(object, parm, level = details(object)$facts$level, ...) {
-  table <- contents(object)$tables$coefficients
-  if (level != contents(object)$facts$level) {
-    table <- refit_table(object, "coefficients", level = level)
-  }
-  ends <- cbind(table$conf_low, table$conf_high)
-  percents <- format(50 + c(-50, 50) * level, digits = 3, trim = TRUE, scientific = FALSE)
-  dimnames(ends) <- list(names(object$coefficients), paste(percents, "%"))
-  if (missing(parm)) ends else ends[parm, , drop = FALSE]
 }
 
 fitted.ridgelab <- function(object, ...) predict(object)

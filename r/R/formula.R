@@ -5,39 +5,77 @@ is_name <- function(value) is.character(value) && length(value) == 1
 has_missing <- function(frame) anyNA(unclass(frame), recursive = TRUE)
 
 formula_input <- function(formula, caller, options) {
-  roles <- options[names(options) %in% row_roles]
-  roles <- roles[!vapply(roles, identical, TRUE, "none")]
-  extras <- c(
-    list(weights = substitute(weights, caller), offset = substitute(offset, caller)),
-    lapply(roles, function(role) if (is_name(role)) as.name(role) else role)
+  sources <- source_columns(formula, caller$y)
+  response <- if (length(formula) == 3) all.vars(formula[[2]])
+  if (is.null(options[["time"]])) {
+    options$time <- series_time(caller$y, sources[[c(response, NA_character_)[1]]])
+  }
+  # What model.frame evaluates beside the formula.
+  beside <- c(
+    list(
+      subset = substitute(subset, caller), weights = substitute(weights, caller),
+      offset = substitute(offset, caller)
+    ),
+    lapply(given_roles(options), function(role) if (is_name(role)) as.name(role) else role)
   )
+  outcomes <- c(response, all.vars(beside$weights))
+  order <- row_order(formula, beside, options, sources, outcomes)
+  if (!is.null(beside$subset) && length(sources)) beside$row <- seq_len(NROW(sources[[1]]))
+  frame <- fitted_frame(with_shifts(formula, order), beside, caller)
+  environment(attr(frame, "terms")) <- environment(formula)
+  rows <- .subset2(frame, "(row)")
+  if (!is.null(rows)) frame[["(row)"]] <- NULL
+
+  input <- frame_input(frame, options, beside$offset)
+  input$notes <- c(input$notes, order$notes)
+  input$design$order <- order$settings
+  input$design$weights <- if (is.language(beside$weights)) beside$weights
+  input$design$seconds <- names(sources)[vapply(sources, inherits, TRUE, "POSIXt")]
+  input <- with_named_columns(input, options, open = "." %in% all.vars(formula))
+  with_context(input, sources[!names(sources) %in% outcomes], rows)
+}
+
+given_roles <- function(options) {
+  roles <- options[names(options) %in% row_roles]
+  roles[!vapply(roles, function(role) is.null(role) || identical(role, "none"), TRUE)]
+}
+
+fitted_frame <- function(formula, beside, caller) {
   # na.omit copies every column even when it omits nothing.
   if_missing <- function(frame) {
     action <- caller$na.action
     if (is.null(action) || !has_missing(frame)) frame else match.fun(action)(frame)
   }
-  arguments <- list(
-    formula, data = quote(y), subset = substitute(subset, caller), na.action = if_missing,
-    drop.unused.levels = TRUE
-  )
-  frame <- eval(as.call(c(quote(stats::model.frame), arguments, extras)), caller)
-  input <- frame_input(frame, options, extras$offset)
+  arguments <- list(formula, data = quote(y), na.action = if_missing, drop.unused.levels = TRUE)
+  eval(as.call(c(quote(stats::model.frame), arguments, beside)), caller)
+}
+
+# Names the predictors, and the columns that `options` gave a role by name.
+with_named_columns <- function(input, options, open) {
   # The core leaves dates and identifiers out of "everything else", but not if they are named.
-  open <- "." %in% all.vars(formula) || !is.null(options[["predictors"]])
+  open <- open || !is.null(options[["predictors"]])
   if (!open && !all(vapply(input$columns$blocks, is.matrix, TRUE))) {
     input$arguments$predictors <- unlist(input$columns$labels)
+  }
+  for (role in names(Filter(is_name, given_roles(options)))) {
+    name <- options[[role]]
+    is_predictor <- name %in% input$arguments[["predictors"]]
+    input$arguments[[role]] <- if (is_predictor) name else named(input$arguments[[role]], name)
   }
   input
 }
 
 # `offset` is the expression that was given as that argument.
-frame_input <- function(frame, options, offset = NULL) {
+frame_input <- function(frame, options, offset = NULL, contrasts = NULL) {
   terms <- attr(frame, "terms")
   if (!length(attr(terms, "term.labels"))) refuse("the formula has no predictors")
-  columns <- frame_columns(frame)
   if (attr(terms, "intercept") == 0) options$intercept <- FALSE
   design <- list(terms = terms, offset = offset, frame = frame)
-  if (has_interactions(terms)) design$levels <- .getXlevels(terms, frame)
+  if (has_interactions(terms)) {
+    design$levels <- .getXlevels(terms, frame)
+    design$dates <- names(Filter(is_date, frame))
+  }
+  columns <- frame_columns(frame, design$dates, contrasts)
 
   for (role in c("weights", row_roles)) {
     values <- .subset2(frame, paste0("(", role, ")"))
@@ -51,26 +89,52 @@ frame_input <- function(frame, options, offset = NULL) {
     options$weights <- if (is.null(options[["weights"]])) trials else trials * options[["weights"]]
   }
   options$response <- named(response, names(frame)[1])
-  list(columns = columns, arguments = options, design = design)
+  omitted <- attr(frame, "na.action")
+  notes <- if (!is.null(omitted)) list(rows_dropped = paste0(naprint(omitted), "."))
+  list(columns = columns, arguments = options, design = design, notes = notes)
 }
 
 has_interactions <- function(terms) any(attr(terms, "order") > 1)
 
-# A factor on its own stays whole, so that the core can penalise its levels alike.
-frame_columns <- function(frame) {
+# A factor on its own stays whole, so that the core can penalise its levels alike, unless
+# `contrasts` codes it otherwise. `dates` count days in a product, as they do alone.
+frame_columns <- function(frame, dates = NULL, contrasts = NULL) {
   terms <- attr(frame, "terms")
-  single <- attr(terms, "order") == 1
-  uses <- attr(terms, "factors")[, single, drop = FALSE]
-  variables <- as.list(frame)[row(uses)[uses > 0]]
-  if (has_interactions(terms)) {
-    used <- frame[seq_len(nrow(uses))][rowSums(attr(terms, "factors")) > 0]
-    contrasts <- lapply(Filter(is_categorical, used), function(values) "contr.treatment")
+  uses <- attr(terms, "factors") > 0
+  recoded <- names(Filter(function(coding) !identical(coding, "contr.treatment"), contrasts))
+  whole <- attr(terms, "order") == 1
+  if (length(recoded)) whole <- whole & !colSums(uses[match(recoded, names(frame)), , drop = FALSE])
+  alone <- uses[, whole, drop = FALSE]
+  variables <- as.list(frame)[row(alone)[alone]]
+  assign <- which(whole)
+  if (!all(whole)) {
+    for (name in intersect(dates, names(frame))) frame[[name]] <- as.vector(as_block(frame[[name]]))
+    if (is.null(contrasts)) {
+      used <- frame[seq_len(nrow(uses))][rowSums(uses) > 0]
+      contrasts <- lapply(Filter(is_categorical, used), function(values) "contr.treatment")
+    }
     expanded <- model.matrix(terms, frame, if (length(contrasts)) contrasts)
-    products <- expanded[, attr(expanded, "assign") %in% which(!single), drop = FALSE]
-    rownames(products) <- NULL
-    variables <- c(variables, lapply(setNames(nm = colnames(products)), function(j) products[, j]))
+    rownames(expanded) <- NULL
+    split <- which(attr(expanded, "assign") %in% which(!whole))
+    names(split) <- colnames(expanded)[split]
+    assign <- c(assign, attr(expanded, "assign")[split])
+    variables <- c(variables, lapply(split, function(j) expanded[, j]))[order(assign)]
   }
-  list_columns(variables, nrow(frame), has_missing(frame))
+  c(list_columns(variables, nrow(frame), has_missing(frame)), list(assign = sort.int(assign)))
+}
+
+# By the label of each column that is not a term by itself, the term that it belongs to. The
+# columns of a lone term, such as a matrix, are measured against each other instead.
+term_of <- function(input) {
+  terms <- attr(input$design$terms, "term.labels")
+  if (length(terms) < 2) {
+    return(NULL)
+  }
+  assign <- input$columns$assign
+  labels <- input$columns$labels[seq_along(assign)]
+  owners <- setNames(rep(terms[assign], lengths(labels)), unlist(labels))
+  owners <- owners[!names(owners) %in% names(input$design$frame)]
+  if (length(owners)) owners
 }
 
 # A single offset keeps its expression, from which a saved model computes it.
@@ -84,11 +148,19 @@ offset_expressions <- function(terms, offset) {
 }
 
 new_frame <- function(design, data, terms = delete.response(design$terms), weights = NULL) {
+  order <- if (!is.null(design$order)) new_row_order(design$order, terms, data)
+  # A product has no column for a new level. For a factor on its own, the core decides.
+  products <- attr(terms, "factors")[, attr(terms, "order") > 1, drop = FALSE]
+  alone <- names(design$levels) %in% rownames(products)[rowSums(products) == 0]
   arguments <- list(
-    terms, quote(data), na.action = na.pass, xlev = design$levels, offset = design$offset,
-    weights = weights
+    with_shifts(terms, order), quote(data), na.action = na.pass, xlev = design$levels[!alone],
+    offset = design$offset, weights = weights
   )
   frame <- eval(as.call(c(quote(stats::model.frame), arguments)))
+  for (name in names(design$levels)[alone]) {
+    labels <- as.character(frame[[name]])
+    frame[[name]] <- factor(labels, union(design$levels[[name]], labels))
+  }
   # model.frame takes what `data` lacks from the formula's environment, where the fitted rows are.
   stale <- is.data.frame(data) && NROW(frame[[1]]) != nrow(data)
   if (stale || !any(all.vars(terms) %in% names(data))) {

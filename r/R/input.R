@@ -12,18 +12,28 @@ read_input <- function(caller, options, seeded = TRUE) {
     return(formula_input(x, caller, options))
   }
   if (!is.null(caller$subset)) refuse("'subset' needs a formula")
-  if (is.matrix(x) && is.null(options[["time"]])) options$time <- "none"
-  variables <- list(response = caller$y, weights = caller$weights, offset = caller$offset)
-  if (is.call(variables$response)) refuse("the formula comes first, and the data second")
-  list(columns = table_columns(x), arguments = c(variables, options))
+  y <- caller$y
+  if (is.call(y)) refuse("the formula comes first, and the data second")
+  if (is.null(options[["time"]])) options$time <- table_time(x, y)
+  variables <- list(response = y, weights = caller$weights, offset = caller$offset)
+  by_value <- if (is.list(x)) TRUE
+  list(columns = table_columns(x), arguments = c(variables, options), by_value = by_value)
 }
+
+# The core looks for the time in a data frame. A matrix has one only if it is a time series.
+table_time <- function(x, y) {
+  time <- if (is.object(x) || is.object(y)) series_time(x, y)
+  if (is.null(time) && is.matrix(x)) "none" else time
+}
+
+canonical_links <- c(gaussian = "identity", binomial = "logit", poisson = "log")
 
 family_name <- function(family) {
   if (is.function(family)) family <- family()
   if (!inherits(family, "family")) {
     return(family)
   }
-  link <- c(gaussian = "identity", binomial = "logit", poisson = "log")[family$family]
+  link <- canonical_links[family$family]
   if (!is.na(link) && link != family$link) {
     refuse("the ", family$family, " family has only the ", link, " link here")
   }

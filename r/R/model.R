@@ -1,53 +1,90 @@
 predict.ridgelab_model <- function(object, newdata = NULL, type = c("response", "link"),
                                    interval = c("none", "confidence", "prediction"),
-                                   level = 0.95, offset = NULL, ...) {
-  options <- list(
-    link = !missing(type) && match.arg(type) == "link",
-    interval = if (!missing(interval)) match.arg(interval), level = level, ...
-  )
-  input <- object$input
+                                   level = 0.95, offset = NULL, weights = NULL,
+                                   new_levels = c("refuse", "average"), ...) {
+  # Options that are left out, and `$` on a plain list, save a small call much of its time.
+  options <- list(...)
+  if (!missing(type)) options$link <- match.arg(type) == "link"
+  if (!missing(new_levels)) options$new_levels <- match.arg(new_levels)
+  if (!missing(interval)) options[c("interval", "level")] <- list(match.arg(interval), level)
+  object <- unclass(object)
+  weighted <- !missing(interval) && options$interval == "prediction"
+  weights <- if (weighted) row_weights(object, newdata, weights)
   if (!is.null(newdata)) {
-    return(predict_rows(object, new_input(object, newdata, offset), rownames(newdata), options))
+    input <- new_input(object, newdata, offset)
+    return(predict_rows(object, input, dimnames(newdata)[[1]], options, weights))
   }
+  input <- object$input
   if (is.null(input)) refuse("a loaded model needs 'newdata'")
   if (!is.null(offset)) refuse("'offset' goes with 'newdata'")
   rows <- rownames(input$design$frame)
-  napredict(object$na.action, predict_rows(object, input, rows, options))
+  napredict(object$na.action, predict_rows(object, input, rows, options, weights))
 }
 
-predict_rows <- function(object, input, rows, options = list()) {
-  table <- announce(.Call(c_predict, object$handle, input, options))$columns
+# A row of weight w has the error variance s2 / w, so its prediction interval needs its weight.
+row_weights <- function(object, newdata, weights) {
+  input <- object$input
+  if (!is.null(weights) || is.null(input$arguments[["weights"]])) {
+    return(weights)
+  }
+  if (isTRUE(input$arguments[["frequency_weights"]])) {
+    return(NULL)
+  }
+  if (is.null(newdata)) {
+    return(role_values(object, "weights"))
+  }
+  given <- input$arguments[["weights"]]
+  source <- if (is_name(given)) as.name(given) else input$design$weights
+  if (!any(all.vars(source) %in% colnames(newdata))) {
+    refuse("the fit had weights, so a prediction interval needs the 'weights' of the new rows")
+  }
+  eval(source, as.data.frame(newdata), environment(input$design$terms))
+}
+
+predict_rows <- function(object, input, rows, options = list(), weights = NULL) {
+  if (!is.null(weights)) {
+    if (length(weights) == 1) weights <- rep(weights, input$columns$rows)
+    options$weights <- "(weights)"
+    input$arguments$weights <- named(weights, options$weights)
+  }
+  found <- .Call(c_predict, object$handle, input, options)
+  if (length(found$notes)) announce(found)
+  table <- found$columns
   if (length(table) == 1) {
-    return(setNames(table[[1]], rows))
+    return(if (is.null(rows)) table[[1]] else setNames(table[[1]], rows))
   }
   matrix(unlist(table, use.names = FALSE), ncol = 3, dimnames = list(rows, c("fit", "lwr", "upr")))
 }
 
 new_input <- function(object, data, offset) {
   design <- object$input$design
-  model <- .Call(c_describe, object$handle)
+  model <- .Call(c_model_inputs, object$handle)
   if (!is.null(offset) && (!is.null(design) || !nzchar(model$offset))) {
     refuse("this model takes no offset apart from 'newdata'")
   }
   if (is.null(design)) {
     columns <- table_columns(data, place_labels(data, model$by_place))
     if (!is.null(offset) && model$offset %in% unlist(columns$labels)) {
-      refuse("'newdata' has the offset already, in its column '", model$offset, "'")
+      if (!is.data.frame(data) || !identical(offset, data[[model$offset]])) {
+        refuse("'newdata' has the offset already, in its column '", model$offset, "'")
+      }
+      offset <- NULL
     }
   } else {
     frame <- new_frame(design, if (is.matrix(data)) as.data.frame(data) else data)
-    columns <- frame_columns(frame)
+    columns <- frame_columns(frame, design$dates)
     offset <- model.offset(frame)
   }
-  list(columns = columns, arguments = list(offset = named(offset, model$offset)))
+  arguments <- if (!is.null(offset)) list(offset = named(offset, model$offset))
+  list(columns = columns, arguments = arguments)
 }
 
 # The columns of a matrix without names are the model's terms in order, or else x1, x2, ...
 place_labels <- function(data, terms) {
-  if (!is.matrix(data) || !is.null(colnames(data)) || is.null(terms)) {
+  if (!is.matrix(data) || !is.null(dimnames(data)[[2]]) || is.null(terms)) {
     return(NULL)
   }
-  if (ncol(data) != length(terms)) {
+  if (dim(data)[2] != length(terms)) {
     refuse("the matrix has ", ncol(data), " unnamed columns, but the model has ", length(terms))
   }
   terms

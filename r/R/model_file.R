@@ -23,7 +23,7 @@ save_model <- function(object, file) {
       )
     }
   }
-  .Call(c_save_model, object$handle, path.expand(file), sources, computed, offset)
+  .Call(c_save_model, object$handle, path.expand(file), sources, computed, offset, design$order)
   invisible(file)
 }
 
@@ -40,18 +40,31 @@ term_sources <- function(design) {
   terms <- design$terms
   uses <- attr(terms, "factors") > 0
   values <- unclass(design$frame)[seq_len(nrow(uses))]
-  variables <- Map(variable_sources, as.list(attr(terms, "predvars"))[-1], values)
+  made <- as.list(attr(terms, "predvars"))[-1]
+  variables <- Map(variable_sources, made, values)
+  # R computes with a time in seconds, and the formula language in days.
+  in_seconds <- function(call) is.call(call) && any(all.vars(call) %in% design$seconds)
+  variables[vapply(made, in_seconds, TRUE)] <- list(NULL)
   labelled <- function(i, names) {
     if (length(variables[[i]])) setNames(variables[[i]], labels_of(values[[i]], names[i]))
+  }
+  # In a product, a condition is an indicator of each outcome. A factor has no formula.
+  multipliers <- function(i) {
+    if (!is_categorical(values[[i]])) {
+      return(labelled(i, rownames(uses)))
+    }
+    holds <- variables[[i]][[1]]
+    if (is.logical(values[[i]]) && is.call(holds)) {
+      outcomes <- list(bquote((1 - .(holds))), holds)
+      setNames(outcomes, paste0(rownames(uses)[i], c("FALSE", "TRUE")))
+    }
   }
   sources <- lapply(seq_len(ncol(uses)), function(term) {
     used <- unname(which(uses[, term]))
     if (length(used) == 1) {
       return(labelled(used, names(values)))
     }
-    if (!any(vapply(values[used], is_categorical, TRUE))) {
-      Reduce(products, lapply(used, labelled, rownames(uses)))
-    }
+    Reduce(products, lapply(used, multipliers))
   })
   c(list(), unlist(sources, recursive = FALSE))
 }
@@ -69,7 +82,7 @@ variable_sources <- function(made, values) {
     return(lapply(labels_of(values, as.character(made)), as.name))
   }
   maker <- sub("^(base|stats)::", "", deparse1(made[[1]]))
-  if (is_categorical(values)) {
+  if (is_categorical(values) && !is.logical(values)) {
     plain <- maker %in% c("factor", "as.factor") && length(made) == 2 && is.name(made[[2]])
     return(if (plain) list(made[[2]]))
   }
@@ -81,11 +94,18 @@ variable_sources <- function(made, values) {
   if (length(sources) == NCOL(values) && !is.null(sources[[1]])) sources
 }
 
-# R's functions that the formula language has, with the same meaning. `max` and `lag` have another.
+# R's functions that the formula language has, with the same meaning. `max` has another.
 shared_functions <- c(
   setNames(nm = c("(", "+", "-", "*", "/", "^", "<", ">", "<=", ">=", "==", "!=", "sqrt", "abs")),
   setNames(nm = c("exp", "log", "log1p", "log2", "log10", "floor", "sign")),
   I = "(", ceiling = "ceil", pmin = "min", pmax = "max"
+)
+
+# The formula language has 1 and 0 for true and false.
+logical_operators <- list(
+  "!" = function(a) bquote((.(call("(", a)) == 0)),
+  "&" = function(a, b) bquote((min(abs(.(a)), abs(.(b))) > 0)),
+  "|" = function(a, b) bquote((max(abs(.(a)), abs(.(b))) > 0))
 )
 
 # NULL if the formula language cannot say the same.
@@ -93,10 +113,33 @@ translated <- function(expression) {
   if (!is.call(expression)) {
     return(if (is.name(expression)) expression else if (is.numeric(expression)) expression + 0)
   }
-  name <- shared_functions[deparse1(expression[[1]])]
+  maker <- deparse1(expression[[1]])
+  if (maker %in% c("lag", "diff")) {
+    return(translated_shift(match.call(shifts_in(NULL)[[maker]], expression)))
+  }
   arguments <- lapply(as.list(expression)[-1], translated)
-  known <- !is.na(name) && is.null(names(arguments)) && all(lengths(arguments) > 0)
-  if (known && (name != "log" || length(arguments) == 1)) as.call(c(as.name(name), arguments))
+  if (is.null(names(arguments)) && all(lengths(arguments) > 0)) translated_call(maker, arguments)
+}
+
+translated_call <- function(maker, arguments) {
+  if (maker %in% names(logical_operators)) {
+    return(do.call(logical_operators[[maker]], arguments, quote = TRUE))
+  }
+  name <- shared_functions[maker]
+  known <- !is.na(name) && (name != "log" || length(arguments) == 1)
+  if (known) as.call(c(as.name(name), arguments))
+}
+
+# `call` is to `lag` or `diff`, with its arguments matched.
+translated_shift <- function(call) {
+  result <- translated(call[["x"]])
+  steps <- c(call[["k"]], call[["n"]], call[["lag"]], 1)[[1]]
+  times <- c(call[["differences"]], 1)[[1]]
+  if (is.null(result) || !is.numeric(steps) || !is.numeric(times)) {
+    return(NULL)
+  }
+  for (i in seq_len(times)) result <- as.call(list(call[[1]], result, steps + 0))
+  result
 }
 
 standardized <- function(made) {

@@ -7,16 +7,27 @@ dot_rows <- function(values, labels, defaults, ...) {
   rev(seq_along(labels))
 }
 
+# Each estimator has a line of its own in a term's row, so the interval goes with its point.
 plot.ridgelab <- function(x, ...) {
   table <- details(x)$coefficients
   table <- table[table$term != "(Intercept)", ]
-  beside <- table[c("conf_low", "conf_high", "unbiased")] * table$standardized / table$estimate
-  limits <- range(0, table$standardized, beside, finite = TRUE)
-  defaults <- list(xlim = limits, xlab = "standardised coefficient", main = x$method)
-  rows <- dot_rows(table$standardized, table$term, defaults, ...)
+  shown <- table[c("estimate", "unbiased", "conf_low", "conf_high")]
+  # The level of a factor has no standardised value, and an estimate of 0 hides its unit.
+  units <- table$standardized / table$estimate
+  drawn <- rowSums(shown != 0, na.rm = TRUE) > 0
+  standardize <- all(is.finite(units[drawn]))
+  if (standardize) shown <- shown * ifelse(drawn, units, 1)
+  beside <- is_shrunken(table) && !all(is.na(shown$unbiased))
+  label <- paste0(
+    if (standardize) "standardised ", "coefficient",
+    if (beside) sprintf(" (crosses: %s)", unbiased_name(x))
+  )
+  defaults <- list(xlim = range(0, shown, finite = TRUE), xlab = label, main = x$method)
+  rows <- dot_rows(shown$estimate, table$term, defaults, ...)
   abline(v = 0, col = "grey")
-  segments(beside$conf_low, rows, beside$conf_high, rows)
-  points(beside$unbiased, rows, pch = 4)
+  if (beside) points(shown$unbiased, rows - 0.25, pch = 4)
+  if (tests_unbiased(x)) rows <- rows - 0.25
+  segments(shown$conf_low, rows, shown$conf_high, rows)
   invisible(x)
 }
 

@@ -3,11 +3,8 @@
 # The binding asks once the work has taken a second.
 shows_progress <- function() isTRUE(getOption("ridgelab.progress", interactive()))
 
-# Gives each note as a warning, with that of the rows that `na.action` took out.
-announce <- function(result, omitted = NULL) {
-  if (!is.null(omitted)) {
-    result$notes <- c(list(rows_dropped = paste0(naprint(omitted), ".")), result$notes)
-  }
+# Gives each note as a warning.
+announce <- function(result) {
   for (i in seq_along(result$notes)) {
     classes <- c(paste0("ridgelab_", names(result$notes)[i]), "ridgelab_note")
     warning(warningCondition(result$notes[[i]], class = classes))
@@ -16,8 +13,8 @@ announce <- function(result, omitted = NULL) {
 }
 
 # The main table, which carries the rest of the result.
-as_table <- function(result, class = NULL, input = NULL) {
-  result <- announce(result, attr(input$design$frame, "na.action"))
+as_table <- function(result, class = NULL) {
+  result <- announce(result)
   table <- main_table(result)
   attr(table, "result") <- result
   class(table) <- c(class, "ridgelab_table", "data.frame")

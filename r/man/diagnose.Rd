@@ -4,7 +4,8 @@
 \title{Diagnose Collinearity}
 \description{
 Finds what is collinear, and how badly. The response may be left out, and an \code{\link{lm}} or
-\code{\link{glm}} may stand in for the formula and data.
+\code{\link{glm}} may stand in for the formula and data. Its own contrasts and working weights are
+used, whatever the family and the link. A \code{gam} is refused.
 }
 \usage{
 diagnose(formula, data = NULL, depth = "standard", family = "gaussian",
@@ -18,7 +19,8 @@ diagnose(formula, data = NULL, depth = "standard", family = "gaussian",
 \item{\dots}{Options of \code{\link{ridgelab}}.}
 }
 \value{
-A data frame with a row for each term; for a factor, \code{vif} is the generalised VIF.
+A data frame with a row for each term; for one of several columns, such as a factor, a polynomial or
+an interaction, \code{vif} is the generalised VIF. A formula's only term gets a row for each column.
 \code{\link{details}} has the condition indices and variance proportions. \code{plot} draws the VIFs.
 }
 \examples{

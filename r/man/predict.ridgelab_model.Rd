@@ -10,7 +10,7 @@ holds none of the data. \code{\link{saveRDS}} keeps a whole fit.
 \usage{
 \method{predict}{ridgelab_model}(object, newdata = NULL, type = c("response", "link"),
         interval = c("none", "confidence", "prediction"), level = 0.95,
-        offset = NULL, ...)
+        offset = NULL, weights = NULL, new_levels = c("refuse", "average"), ...)
 save_model(object, file)
 load_model(file)
 }
@@ -20,12 +20,17 @@ load_model(file)
 \item{type}{The mean, or the linear predictor.}
 \item{interval, level}{The kind of interval, and its level.}
 \item{offset}{For \code{newdata}, if the fit had an offset but no formula.}
+\item{weights}{Those of the rows to predict, for a prediction interval. By default they are the
+  fit's, computed from \code{newdata} if that is given. A loaded model takes 1.}
+\item{new_levels}{\code{"average"} gives a level that the fit did not see the average effect of
+  its factor, if that is penalised and in no interaction.}
 \item{file}{A path.}
 \item{\dots}{\code{threads}.}
 }
 \details{
 A loaded model computes terms such as \code{log(x)}, \code{I(x^2)}, \code{poly(x, 3)},
-\code{scale(x)}, \code{factor(g)} and numeric \code{a:b} from raw columns. For one that it cannot
+\code{scale(x)}, \code{I(x > 0)}, \code{lag(x)}, \code{factor(g)} and numeric \code{a:b} from raw
+columns. For one that it cannot
 compute, such as a spline or an interaction with a factor, \code{save_model} warns, and
 \code{newdata} must hold a column of that term's name.
 }

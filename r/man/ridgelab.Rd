@@ -12,7 +12,9 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
 }
 \arguments{
 \item{formula, data}{As for \code{\link{glm}}. A factor is reported as contrasts with its first
-  level, and as a main effect is penalised alike whichever level is first.}
+  level, and as a main effect is penalised alike whichever level is first. \code{lag(x, k)} and
+  \code{diff(x, lag, differences)} follow \code{time} and stay within a \code{group}; they keep
+  every row, with \code{NA} where there is no earlier one.}
 \item{x, y}{In their place: a numeric matrix or a data frame, and the response or the name of its
   column. A matrix of doubles is not copied, and may have no missing value.}
 \item{method}{Such as \code{"ols"}, \code{"ridge(k=0.05)"}, \code{"ridge(k=loocv)"},
@@ -25,18 +27,27 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
 \section{Options}{
 \describe{
 \item{\code{scale}}{What each centred predictor is divided by before it is penalised:
-  \code{"unit"} (its length), \code{"sd"}, \code{"sd-pop"} or \code{"none"}. By default a
-  published rule runs on its authors' scale, and anything else on \code{"unit"}.}
+  \code{"unit"} (its length), \code{"sd"}, \code{"sd-pop"}, \code{"none"}, or
+  \code{"mixed"}, which is \code{"unit"} but does not inflate an indicator or a mostly-zero column.
+  By default a published rule runs on its authors' scale, a tuned k on \code{"mixed"}, and anything
+  else on \code{"unit"}.}
 \item{\code{intercept}}{\code{FALSE} to fit none, as \code{0 +} in a formula does.}
 \item{\code{unpenalized}, \code{drop}, \code{factors}}{Names of predictors.}
 \item{\code{restrictions}}{Linear equations, such as \code{"labour + capital = 1"}.}
 \item{\code{intervals}, \code{level}}{\code{"unbiased"} (the default: those of least squares or
   maximum likelihood), \code{"sampling"} or \code{"plug-in"}; and their level.}
 \item{\code{folds}, \code{repeats}}{For cross-validation: 10 folds, once.}
-\item{\code{group}, \code{fold_column}}{A vector, or a column's name, whose equal values stay in
-  one fold; or that gives each row's fold.}
-\item{\code{time}}{A vector, or a column's name, that orders the rows. By default a predictor that
-  holds distinct dates or years does; \code{"none"} turns that off.}
+\item{\code{fold_column}}{A vector, or a column's name, that gives each row's fold.}
+\item{\code{vcov}}{How errors are computed: \code{"classical"}, \code{"hc3"} (unequal variances),
+  \code{"cluster"} (CR2, by \code{group}) or \code{"hac"} (serial correlation). The default,
+  \code{"auto"}, chooses from the data, and the summary says which it used and why.}
+\item{\code{time}}{A vector, or a column's name, that orders the rows. By default it is found by
+  its values among all the columns of \code{data}, or is that of a \code{\link{ts}};
+  \code{"none"} turns that off.}
+\item{\code{group}}{A vector, or a column's name, of clusters or of a panel's units. Errors are
+  clustered by it, folds keep it whole, and its factor is not penalised. By default it is found
+  where the times repeat; \code{"none"} turns that off.}
+\item{\code{ratios}}{\code{TRUE} adds a table of odds or rate ratios to the summary.}
 \item{\code{seed}}{For the folds. By default it is drawn from R's generator, so
   \code{\link{set.seed}} governs.}
 \item{\code{rules}, \code{estimators}}{Your own, as named formulas in strings.}

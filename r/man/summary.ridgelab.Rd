@@ -4,6 +4,10 @@
 \alias{deviance.ridgelab}
 \alias{vcov.ridgelab}
 \alias{confint.ridgelab}
+\alias{df.residual.ridgelab}
+\alias{hatvalues.ridgelab}
+\alias{rstudent.ridgelab}
+\alias{cooks.distance.ridgelab}
 \alias{fitted.ridgelab}
 \alias{residuals.ridgelab}
 \alias{plot.ridgelab}
@@ -11,33 +15,48 @@
 \description{The usual methods for a fit from \code{\link{ridgelab}}.}
 \usage{
 \method{summary}{ridgelab}(object, ...)
-\method{coef}{ridgelab}(object, ...)
+\method{coef}{ridgelab}(object, estimator = c("shrunken", "unbiased"), ...)
 \method{deviance}{ridgelab}(object, ...)
-\method{vcov}{ridgelab}(object, ...)
+\method{vcov}{ridgelab}(object, estimator = NULL, ...)
 \method{confint}{ridgelab}(object, parm, level = details(object)$facts$level, ...)
+\method{df.residual}{ridgelab}(object, ...)
+\method{hatvalues}{ridgelab}(model, ...)
+\method{rstudent}{ridgelab}(model, ...)
+\method{cooks.distance}{ridgelab}(model, ...)
 \method{fitted}{ridgelab}(object, ...)
 \method{residuals}{ridgelab}(object, type = c("response", "pearson", "deviance"), ...)
 \method{plot}{ridgelab}(x, ...)
 }
 \arguments{
-\item{object, x}{A fit.}
+\item{object, model, x}{A fit.}
+\item{estimator}{\code{"shrunken"} for the method's own estimate, or \code{"unbiased"} for least
+  squares or maximum likelihood.}
 \item{parm, level}{Which coefficients, and the level; by default the fit's.}
 \item{type}{The kind of residual.}
 \item{\dots}{For \code{plot}, settings of \code{\link{dotchart}}.}
 }
 \details{
-\code{vcov} is the sampling covariance of the shrunken estimator. Intervals built on it alone cover
-too seldom, so \code{confint} and the p-values are those of least squares or maximum likelihood
-unless the fit had another \code{intervals}.
+Intervals built on a shrunken estimate's sampling covariance cover too seldom, so \code{confint} and
+the p-values are those of least squares or maximum likelihood unless the fit had another
+\code{intervals}. \code{lmtest::coeftest}, \code{lmtest::coefci} and \code{car::linearHypothesis}
+give the same tests. \code{df.residual} is the least of their degrees of freedom.
 
-\code{plot} shows each standardised slope as a dot, the unbiased estimate as a cross, and the interval.
+Other packages test \code{coef(fit)} against \code{vcov(fit)}. So where the tests belong to another
+estimate than \code{coef(fit)}, \code{vcov} needs \code{estimator}. Otherwise its default is the
+covariance behind the tests, with \code{NA} for any that the summary withholds.
+
+\code{hatvalues}, \code{rstudent} and \code{cooks.distance} are those of least squares or maximum
+likelihood, where that exists. Each call fits the model again.
+
+\code{plot} shows each slope as a dot and the unbiased estimate as a cross, with the interval through
+the one that it belongs to. They are standardised unless a factor or an estimate of 0 prevents it.
 }
 \value{As for \code{\link{lm}}. A summary also holds each fact of the fit, such as \code{edf}.}
 \examples{
 fit <- ridgelab(mpg ~ wt + hp + disp, mtcars)
 coef(summary(fit))
 confint(fit, level = 0.9)
-vcov(fit)
+vcov(fit, "unbiased")
 plot(fit)
 plot(fitted(fit), residuals(fit))
 }

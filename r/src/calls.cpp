@@ -4,6 +4,7 @@
 #include "input.h"
 #include "io/arguments.h"
 #include "io/tables/render.h"
+#include "order.h"
 #include "outputs.h"
 #include "progress.h"
 #include "ridgelab/catalogue.h"
@@ -13,9 +14,12 @@ namespace {
 
 template <class Options, class Command>
 SEXP analyse(const Command& command, const Input& input, io::Request<Options> request) {
-  return to_r(interruptibly(request.analysis.run, [&] {
+  input.set_aside(request.analysis.roles);
+  auto found = interruptibly(request.analysis.run, [&] {
     return command(input.frame(), request.analysis, request.options);
-  }));
+  });
+  input.add_notes(found);
+  return to_r(std::move(found));
 }
 
 template <auto command, auto read_request>
@@ -90,6 +94,8 @@ SEXP call_render(SEXP handle, SEXP format, SEXP table, SEXP digits, SEXP width) 
 
 SEXP call_describe(SEXP handle) { return describe(ModelHandle::get(handle)); }
 
+SEXP call_model_inputs(SEXP handle) { return model_inputs(ModelHandle::get(handle)); }
+
 SEXP call_main_table(SEXP handle) { return main_table(ResultHandle::get(handle)); }
 
 SEXP call_contents(SEXP handle) { return contents(ResultHandle::get(handle)); }
@@ -97,7 +103,7 @@ SEXP call_contents(SEXP handle) { return contents(ResultHandle::get(handle)); }
 SEXP call_load_model(SEXP file) { return ModelHandle::of(io::load_model(text_at(file, 0))); }
 
 /// `sources` has the column or, if it is `computed`, the formula from which each term comes.
-SEXP call_save_model(SEXP handle, SEXP file, SEXP sources, SEXP computed, SEXP offset) {
+SEXP call_save_model(SEXP handle, SEXP file, SEXP sources, SEXP computed, SEXP offset, SEXP order) {
   Model model = ModelHandle::get(handle);
   const cpp11::logicals formulas(computed);
   for (R_xlen_t i = 0; i < std::ssize(model.terms); ++i) {
@@ -105,6 +111,7 @@ SEXP call_save_model(SEXP handle, SEXP file, SEXP sources, SEXP computed, SEXP o
     if (formulas.at(i) == TRUE) model.terms[i].computed = true;
   }
   model.offset = text_at(offset, 0);
+  if (!Rf_isNull(order)) read_order(order, model);
   io::save_model(text_at(file, 0), model);
   return R_NilValue;
 }
@@ -131,6 +138,8 @@ extern "C" attribute_visible void R_init_ridgelab(DllInfo* library) {
                                 entry<call_analysis<diagnose, io::diagnose_request>>("diagnose"),
                                 entry<call_compare>("compare"),
                                 entry<call_predict>("predict"),
+                                entry<call_row_order>("row_order"),
+                                entry<call_earlier_rows>("earlier_rows"),
                                 entry<call_simulate>("simulate"),
                                 entry<call_derive>("derive"),
                                 entry<call_random_seed>("random_seed"),
@@ -139,6 +148,7 @@ extern "C" attribute_visible void R_init_ridgelab(DllInfo* library) {
                                 entry<call_methods>("methods"),
                                 entry<call_render>("render"),
                                 entry<call_describe>("describe"),
+                                entry<call_model_inputs>("model_inputs"),
                                 entry<call_main_table>("main_table"),
                                 entry<call_contents>("contents"),
                                 entry<call_load_model>("load_model"),

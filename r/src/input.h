@@ -7,6 +7,7 @@
 
 #include "io/host.h"
 #include "options.h"
+#include "ridgelab/fit.h"
 
 namespace ridgelab::r {
 
@@ -23,11 +24,31 @@ class Input {
       SEXP labels = item_at(item_at(columns, 1), i);
       add_block(block, Rf_isNull(labels) ? io::default_names(width_of(block)) : texts_of(labels));
     }
+    if (SEXP context = item_named(columns, "context"); !Rf_isNull(context)) {
+      beside_ = texts_of(context);
+    }
+    matches_values_ = !Rf_isNull(item_named(input, "by_value"));
     read_arguments(item_at(input, 1));
+    SEXP notes = item_named(input, "notes");
+    for (R_xlen_t i = 0; i < Rf_xlength(notes); ++i) {
+      notes_.push_back(
+          {text_at(Rf_getAttrib(notes, R_NamesSymbol), i), text_at(item_at(notes, i), 0)});
+    }
   }
 
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] std::string arguments() const { return io::json::object(arguments_); }
+
+  /// Keeps the columns that only tell the time or the group from being predictors.
+  void set_aside(Roles& roles) const {
+    roles.drop.insert(roles.drop.end(), beside_.begin(), beside_.end());
+  }
+
+  /// Puts first the notes on what R did to the rows, so that every export has them.
+  void add_notes(Result& result) const {
+    result.notes.insert(result.notes.begin(), notes_.begin(), notes_.end());
+  }
+  void add_notes(Fit& fit) const { add_notes(fit.result); }
 
  private:
   static std::size_t width_of(SEXP block) { return Rf_isMatrix(block) ? Rf_ncols(block) : 1; }
@@ -67,6 +88,17 @@ class Input {
       throw InputError("'" + name + "' must have one value a row");
     }
     add_block(Rf_isLogical(values) ? as_doubles(values) : values, {name});
+    if (role == "response") return name;
+    if (matches_values_) {
+      Column variable = frame_.columns.back();
+      variable.name = own;
+      const auto column = io::column_holding(frame_, variable);
+      if (column && *column != name) {
+        frame_.columns.pop_back();
+        return *column;
+      }
+    }
+    if (role == "time" || role == "group") beside_.push_back(name);
     return name;
   }
 
@@ -102,6 +134,10 @@ class Input {
 
   Frame frame_;
   io::json::Members arguments_;
+  std::vector<Note> notes_;
+  std::vector<std::string> beside_;
+  /// Whether a variable that equals a column is that column, as `data$w` is in a data frame.
+  bool matches_values_ = false;
   std::vector<cpp11::sexp> converted_;
 };
 

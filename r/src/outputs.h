@@ -121,21 +121,29 @@ inline SEXP contents(const Result& result) {
   });
 }
 
+/// What `predict` must know to read new data.
+inline SEXP model_inputs(const Model& model) {
+  const auto by_place = io::columns_by_place(model);
+  return cpp11::unwind_protect([&] {
+    make::List list(2);
+    list.add("by_place", by_place ? make::texts(*by_place) : R_NilValue);
+    return list.add("offset", make::scalar(model.offset)).finish();
+  });
+}
+
 inline SEXP describe(const Model& model) {
   const std::vector<std::string> names = model.coefficient_names();
-  const auto by_place = io::columns_by_place(model);
   std::vector<std::string> terms;
   terms.reserve(model.terms.size());
   for (const Term& term : model.terms) terms.push_back(term.name);
   return cpp11::unwind_protect([&] {
-    make::List list(7);
+    make::List list(6);
     list.add("coefficients", make::named_numbers(model.coefficients, names));
     list.add("parameters",
              make::named_list(model.parameters, &std::pair<const std::string, double>::first,
                               [](const auto& entry) { return Rf_ScalarReal(entry.second); }));
     list.add("method", make::scalar(model.method));
     list.add("terms", make::texts(terms));
-    list.add("by_place", by_place ? make::texts(*by_place) : R_NilValue);
     list.add("classes", make::texts(model.classes));
     return list.add("offset", make::scalar(model.offset)).finish();
   });

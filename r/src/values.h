@@ -19,6 +19,15 @@ inline SEXP item_at(SEXP list, R_xlen_t place) {
   return VECTOR_ELT(list, place);
 }
 
+/// NULL if the list has none of this name.
+inline SEXP item_named(SEXP list, std::string_view name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); ++i) {
+    if (name == CHAR(STRING_ELT(names, i))) return item_at(list, i);
+  }
+  return R_NilValue;
+}
+
 inline std::string text_at(SEXP texts, R_xlen_t place) {
   if (TYPEOF(texts) != STRSXP || place >= Rf_xlength(texts)) throw InputError("text was expected");
   if (!ALTREP(texts)) {

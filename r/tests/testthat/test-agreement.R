@@ -8,7 +8,9 @@ formulas <- list(
 
 test_that("least squares equals lm", {
   for (formula in formulas) {
-    ours <- ridgelab(formula, mtcars, "ols", weights = carb, offset = drat, subset = hp > 60)
+    ours <- quietly(ridgelab(
+      formula, mtcars, "ols", weights = carb, offset = drat, subset = hp > 60, vcov = "classical"
+    ))
     theirs <- lm(formula, mtcars, weights = carb, offset = drat, subset = hp > 60)
     for (generic in list(coef, vcov, confint, fitted, residuals, nobs, deviance)) {
       expect_close(generic(ours), generic(theirs))
@@ -54,8 +56,10 @@ test_that("maximum likelihood equals glm", {
 
 test_that("the covariance of the esoph fit equals glm's", {
   formula <- cbind(ncases, ncontrols) ~ agegp + alcgp
-  ours <- ridgelab(formula, unordered(esoph), "ml", binomial)
-  expect_close(vcov(ours), vcov(glm(formula, binomial, unordered(esoph), start = coef(ours))))
+  ours <- quietly(ridgelab(formula, unordered(esoph), "ml", binomial))
+  theirs <- function(family) vcov(glm(formula, family, unordered(esoph), start = coef(ours)))
+  expect_close(vcov(ours), theirs(quasibinomial))
+  expect_close(vcov(quietly(update(ours, sigma2 = 1))), theirs(binomial))
 })
 
 test_that("VIFs equal car's", {
@@ -66,6 +70,27 @@ test_that("VIFs equal car's", {
   logistic <- glm(case ~ spontaneous + induced + parity, binomial, infert)
   logistic <- update(logistic, start = coef(logistic))
   expect_close(diagnose(logistic)$vif, unname(car::vif(logistic)))
+})
+
+test_that("a model's VIFs go by its own terms, contrasts and weights", {
+  skip_if_not_installed("car")
+  data <- transform(mtcars, cyl = factor(cyl), gear = ordered(gear))
+  models <- list(
+    lm(mpg ~ poly(hp, 3, raw = TRUE) + qsec + splines::ns(wt, 2), data),
+    lm(mpg ~ wt * cyl + hp, data, contrasts = list(cyl = "contr.sum")),
+    lm(mpg ~ wt * gear + (am == 1), data),
+    glm(carb ~ wt + hp + cyl, quasipoisson, data, offset = log(drat)),
+    glm(vs ~ wt + drat + disp, binomial("probit"), data),
+    glm(mpg ~ wt + hp + cyl, Gamma, data, weights = carb)
+  )
+  for (model in models) {
+    theirs <- cbind(suppressMessages(car::vif(model)))
+    expect_close(with(quietly(diagnose(model)), setNames(vif, term)), theirs[, 1])
+  }
+  quietly(expect_close(diagnose(formula(models[[1]]), data)$vif, diagnose(models[[1]])$vif))
+  expect_length(diagnose(lm(mtcars$mpg ~ cars_x))$vif, 10)
+  skip_if_not_installed("mgcv")
+  expect_error(diagnose(mgcv::gam(mpg ~ s(wt) + hp, data = data)), "concurvity")
 })
 
 test_that("ridge equals lm.ridge", {

@@ -14,20 +14,21 @@ test_that("a matrix of doubles is not copied", {
   x <- matrix(rnorm(2e6), ncol = 100)
   y <- rnorm(nrow(x))
   before <- gc(reset = TRUE)["Vcells", "used"]
-  ridgelab(x, y)
+  quietly(ridgelab(x, y))
   expect_lt(gc()["Vcells", "max used"] - before, length(x) / 10)
 })
 
 test_that("the order of a factor's levels changes no prediction", {
   reordered <- transform(iris, Species = relevel(Species, "virginica"))
   text <- transform(iris, Species = as.character(Species))
-  fitted_to <- function(data) fitted(ridgelab(Sepal.Length ~ ., data, "ridge(k=0.5)"))
+  fitted_to <- function(data) fitted(quietly(ridgelab(Sepal.Length ~ ., data, "ridge(k=0.5)")))
   expect_close(fitted_to(reordered), fitted_to(iris))
   expect_close(fitted_to(text), fitted_to(iris))
 })
 
 test_that("missing values follow na.action", {
   expect_warning(ridgelab(Ozone ~ ., airquality), "42", class = "ridgelab_rows_dropped")
+  expect_match(render_result(quietly(ridgelab(Ozone ~ ., airquality)), "latex"), "42 observations")
   expect_error(ridgelab(Ozone ~ ., airquality, na.action = na.fail), "missing")
   ours <- quietly(ridgelab(Ozone ~ ., airquality, "ols", na.action = na.exclude))
   theirs <- lm(Ozone ~ ., airquality, na.action = na.exclude)
@@ -48,7 +49,7 @@ test_that("a date is a predictor if it is named, and orders the rows", {
 test_that("set.seed governs the folds unless a seed is given", {
   k_after <- function(state, ...) {
     set.seed(state)
-    ridgelab(mpg ~ wt + hp + disp, mtcars, "ridge(k=cv)", ...)$parameters$k
+    quietly(ridgelab(mpg ~ wt + hp + disp, mtcars, "ridge(k=cv)", ...))$parameters$k
   }
   expect_identical(k_after(1), k_after(1))
   expect_false(k_after(1) == k_after(2))
@@ -98,7 +99,9 @@ test_that("the fitted rows never stand in for new ones", {
 })
 
 test_that("predictors picks among the terms of a formula", {
-  expect_named(coef(ridgelab(mpg ~ wt + hp, mtcars, predictors = "hp")), c("(Intercept)", "hp"))
+  fit <- quietly(ridgelab(mpg ~ wt + hp, mtcars, predictors = "hp"))
+  expect_named(coef(fit), c("(Intercept)", "hp"))
+  expect_error(ridgelab(mpg ~ wt + hp, mtcars, predictors = c("hp", "qsec")), "unknown column")
 })
 
 test_that("whole numbers, flags and a frame of one column serve as doubles do", {
@@ -108,4 +111,18 @@ test_that("whole numbers, flags and a frame of one column serve as doubles do", 
   for (y in list(mtcars$am == 1, as.integer(mtcars$am), mtcars["am"])) {
     expect_close(residuals(ridgelab(x, y)), residuals(expected))
   }
+})
+
+test_that("a data frame's column that is given by value is that column", {
+  expected <- coef(ridgelab(mtcars, "mpg", weights = "carb"))
+  expect_identical(coef(ridgelab(mtcars, "mpg", weights = mtcars$carb)), expected)
+  expect_length(coef(ridgelab(mtcars, "mpg", weights = 1 / mtcars$carb)), 11)
+})
+
+test_that("a new level can be predicted as the average one", {
+  fit <- quietly(ridgelab(mpg ~ wt * hp + factor(cyl), mtcars))
+  new <- data.frame(wt = 3, hp = 100, cyl = c(4, 6, 8, 12))
+  expect_error(predict(fit, new), "new level '12'")
+  predicted <- quietly(predict(fit, new, new_levels = "average"))
+  expect_close(predicted[[4]], mean(predicted[1:3]))
 })

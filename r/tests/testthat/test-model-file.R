@@ -9,7 +9,8 @@ test_that("a model file computes its terms from raw columns", {
     mpg ~ pmax(hp, 100) + I(-wt^2) + I(2^-wt) + ceiling(drat) + I((hp > 100) * wt),
     mpg ~ `net power` * log(hp) + factor(cyl),
     mpg ~ wt + offset(hp / 100) + offset(log(qsec)),
-    mpg ~ wt + hp + offset(wt)
+    mpg ~ wt + hp + offset(wt),
+    mpg ~ I(wt > 3) * hp + (!(qsec < 17 | drat > 4) & gear) + qsec:I(am == 1)
   )
   for (formula in formulas) {
     model <- reloaded(quietly(ridgelab(formula, cars, "ols")))
@@ -20,7 +21,7 @@ test_that("a model file computes its terms from raw columns", {
 test_that("a term that a file cannot compute is a warning, and then an error", {
   formulas <- list(
     mpg ~ splines::ns(hp, 2), mpg ~ poly(hp, wt, degree = 2), mpg ~ wt * factor(am),
-    mpg ~ lag(hp), mpg ~ I(hp / max(hp, disp)), mpg ~ wt + offset(lag(drat))
+    mpg ~ rank(hp), mpg ~ I(hp / max(hp, disp)), mpg ~ wt + offset(rank(drat))
   )
   for (formula in formulas) {
     fit <- quietly(ridgelab(formula, cars, "ols"))

@@ -5,7 +5,7 @@ test_that("a fit survives saveRDS and a model file", {
   gc()
   expect_identical(predict(restored, mtcars), predict(fit, mtcars))
   expect_identical(render_result(restored), render_result(fit))
-  expect_close(unname(sqrt(diag(vcov(restored)))), tidy(fit)$std.error)
+  expect_close(sqrt(diag(vcov(restored, "shrunken"))), coef(summary(fit))[, "std_error"])
   expect_close(predict(load_model(save_model(fit, tempfile())), mtcars), fitted(fit))
 })
 
@@ -14,7 +14,8 @@ test_that("a fit prints, tidies and updates", {
   expect_output(print(fit), "k = 0.25")
   expect_output(print(summary(fit)), "hp")
   expect_match(render_result(fit, "latex"), "tabular")
-  expect_identical(tidy(fit, conf.int = TRUE)$conf.high, unname(confint(fit)[, 2]))
+  tested <- tidy(fit, conf.int = TRUE, estimator = "unbiased")
+  expect_identical(tested$conf.high, unname(confint(fit)[, 2]))
   expect_identical(glance(fit)[c("k", "nobs")], data.frame(k = 0.25, nobs = 32L))
   expect_identical(augment(fit, newdata = mtcars)$.fitted, unname(fitted(fit)))
   expect_named(coef(update(fit, . ~ . - hp)), c("(Intercept)", "wt"))
@@ -69,7 +70,7 @@ test_that("R's collector is told of the memory that a fit holds", {
 test_that("a fit that release 0.1.0 saved opens whole", {
   ours <- readRDS(test_path("fit-0.1.0.rds"))
   theirs <- lm(mpg ~ wt + factor(cyl) + offset(qsec), mtcars, weights = carb)
-  for (generic in list(coef, vcov, confint, fitted, residuals, nobs)) {
+  for (generic in list(coef, vcov, confint, fitted, residuals, nobs, df.residual)) {
     expect_close(generic(ours), generic(theirs))
   }
   expect_close(predict(load_model(save_model(ours, tempfile())), mtcars), fitted(theirs))

@@ -1,0 +1,192 @@
+# A fit has one set of tests, those of its summary. By default they belong to least squares or
+# maximum likelihood, so nothing here may pair them with the shrunken estimate, or test that
+# estimate against its own small sampling error.
+
+# With the degrees of freedom of each test.
+coefficient_table <- function(object, level = NULL) {
+  all <- contents(object)
+  if (is.null(level)) level <- all$facts$level
+  if (level != all$facts$level || is.null(all$facts[["vcov"]])) all <- refit(object, level = level)
+  table <- all$tables$coefficients
+  if (is.null(table[["df"]])) table$df <- rep(c(all$facts$vcov_df, NA)[1], length(table$term))
+  table
+}
+
+is_shrunken <- function(table) !identical(table$estimate, table$unbiased)
+
+# Whether the tests belong to another estimate than `coef` gives.
+tests_unbiased <- function(object) {
+  all <- contents(object)
+  all$facts$intervals == "unbiased" && is_shrunken(all$tables$coefficients)
+}
+
+unbiased_name <- function(object) {
+  if (contents(object)$facts$family == "gaussian") "least squares" else "maximum likelihood"
+}
+
+# The estimator that is tested, with each coefficient's test. Where one is withheld it is NA.
+tests_of <- function(object, table = coefficient_table(object)) {
+  facts <- contents(object)$facts
+  unbiased <- facts$intervals == "unbiased"
+  estimate <- if (unbiased) table$unbiased else table$estimate
+  error <- if (unbiased) table$unbiased_std_error else table$std_error
+  if (facts$intervals == "plug-in") error <- sqrt(error^2 + (estimate - table$unbiased)^2)
+  list(
+    estimator = if (tests_unbiased(object)) unbiased_name(object) else object$method,
+    estimate = setNames(estimate, names(object$coefficients)),
+    std_error = error,
+    statistic = ifelse(is.na(table$p_value), NA_real_, estimate / error),
+    df = table$df,
+    p_value = table$p_value
+  )
+}
+
+coef.ridgelab <- function(object, estimator = c("shrunken", "unbiased"), ...) {
+  if (missing(estimator) || match.arg(estimator) == "shrunken") {
+    return(.subset2(object, "coefficients"))
+  }
+  setNames(contents(object)$tables$coefficients$unbiased, names(object$coefficients))
+}
+
+covariance_of <- function(object, estimator) {
+  name <- c(shrunken = "covariance", unbiased = "unbiased_covariance")[[estimator]]
+  table <- refit(object, covariance = TRUE)$tables[[name]]
+  labels <- names(object$coefficients)
+  values <- if (is.null(table)) NA_real_ else unlist(table[-1], use.names = FALSE)
+  matrix(values, length(labels), length(labels), dimnames = list(labels, labels))
+}
+
+# What the tests rest on.
+tested_covariance <- function(object) {
+  covariance <- covariance_of(object, if (tests_unbiased(object)) "unbiased" else "shrunken")
+  table <- contents(object)$tables$coefficients
+  if (contents(object)$facts$intervals == "plug-in") {
+    covariance <- covariance + tcrossprod(table$estimate - table$unbiased)
+  }
+  without_withheld(covariance, object)
+}
+
+# NA for each coefficient whose test is withheld. One that a restriction fixes has no test either,
+# but has no error to withhold.
+without_withheld <- function(covariance, object) {
+  withheld <- is.na(contents(object)$tables$coefficients$p_value) & !diag(covariance) %in% 0
+  covariance[withheld, ] <- NA
+  covariance[, withheld] <- NA
+  covariance
+}
+
+# Other packages test coef(fit) against vcov(fit), so it has no default where that would be wrong.
+vcov.ridgelab <- function(object, estimator = NULL, ...) {
+  if (!is.null(estimator)) {
+    estimator <- match.arg(estimator, c("shrunken", "unbiased"))
+    covariance <- covariance_of(object, estimator)
+    return(if (estimator == "unbiased") without_withheld(covariance, object) else covariance)
+  }
+  if (tests_unbiased(object)) {
+    refuse(
+      "no covariance makes a valid test of a shrunken estimate. For tests, use coef(fit, ",
+      "\"unbiased\") with vcov(fit, \"unbiased\"), or update(fit, method = \"ols\"); ",
+      "vcov(fit, \"shrunken\") is the sampling covariance of coef(fit)"
+    )
+  }
+  tested_covariance(object)
+}
+
+confint.ridgelab <- function(object, parm, level = details(object)$facts$level, ...) {
+  table <- coefficient_table(object, level)
+  ends <- cbind(table$conf_low, table$conf_high)
+  percents <- format(50 + c(-50, 50) * level, digits = 3, trim = TRUE, scientific = FALSE)
+  dimnames(ends) <- list(names(object$coefficients), paste(percents, "%"))
+  if (missing(parm) || is.null(parm)) ends else ends[parm, , drop = FALSE]
+}
+
+# The least that any test has, which is what a package that knows of only one number should use.
+df.residual.ridgelab <- function(object, ...) {
+  tests <- tests_of(object)
+  min(tests$df[!is.na(tests$p_value)], Inf, na.rm = TRUE)
+}
+
+# nolint start: object_name_linter. These names are lmtest's and car's.
+
+refuse_other_errors <- function(...) {
+  if (length(c(...))) {
+    refuse("a fit has its own errors; choose others by update(fit, vcov = \"hc3\") and its like")
+  }
+}
+
+coeftest.ridgelab <- function(x, vcov. = NULL, df = NULL, ..., save = FALSE) {
+  refuse_other_errors(vcov., df)
+  tests <- tests_of(x)
+  letter <- if (any(is.finite(tests$df))) "t" else "z"
+  table <- do.call(cbind, tests[c("estimate", "std_error", "statistic", "p_value")])
+  colnames(table) <- c("Estimate", "Std. Error", sprintf(c("%s value", "Pr(>|%s|)"), letter))
+  structure(
+    table,
+    class = c("ridgelab_coeftest", "coeftest"), nobs = nobs(x), df = df.residual(x), fit = x,
+    method = sprintf("%s test of coefficients (%s)", letter, tests$estimator),
+    object = if (save) x
+  )
+}
+
+# lmtest's own method would rebuild them, even those that are withheld.
+confint.ridgelab_coeftest <- function(object, parm = NULL, level = 0.95, ...) {
+  confint(attr(object, "fit"), parm, level)
+}
+
+coefci.ridgelab <- function(x, parm = NULL, level = 0.95, vcov. = NULL, df = NULL, ...) {
+  refuse_other_errors(vcov., df)
+  confint(x, parm, level)
+}
+
+Confint.ridgelab <- function(object, estimate = TRUE, parm = NULL, level = 0.95, vcov. = NULL,
+                             ...) {
+  refuse_other_errors(vcov.)
+  ends <- confint(object, parm, level)
+  if (!estimate) {
+    return(ends)
+  }
+  tests <- tests_of(object)
+  `colnames<-`(cbind(tests$estimate[rownames(ends)], ends), c(tests$estimator, colnames(ends)))
+}
+
+linearHypothesis.ridgelab <- function(model, hypothesis.matrix, rhs = NULL, test = "F",
+                                      vcov. = NULL, ...) {
+  refuse_other_errors(vcov.)
+  tests <- tests_of(model)
+  if (is.character(hypothesis.matrix)) {
+    both <- rbind(car::makeHypothesis(names(tests$estimate), hypothesis.matrix, rhs))
+    weights <- both[, -ncol(both), drop = FALSE]
+    rhs <- both[, ncol(both)]
+  } else {
+    weights <- rbind(hypothesis.matrix)
+  }
+  if (ncol(weights) != length(tests$estimate)) {
+    refuse("the hypothesis must have a column for each coefficient")
+  }
+  used <- colSums(weights != 0) > 0
+  covariance <- tested_covariance(model)[used, used, drop = FALSE]
+  if (anyNA(covariance)) {
+    withheld <- rownames(covariance)[is.na(diag(covariance))]
+    refuse("the fit withholds the test of ", toString(withheld, 80), "; its summary says why")
+  }
+  df <- min(tests$df[used], na.rm = TRUE)
+  # Errors from few clusters or frequencies are a Wishart matrix on df degrees of freedom, so the
+  # Wald statistic W of q restrictions is Hotelling's: W (df - q + 1) / (df q) is F(q, df - q + 1).
+  if (isTRUE(contents(model)$facts[["vcov"]] %in% c("cluster", "hac")) && is.finite(df)) {
+    left <- df - nrow(weights) + 1
+    if (left <= 0) refuse("the errors have too few degrees of freedom for so many restrictions")
+    covariance <- covariance * df / left
+    df <- left
+  }
+  # car's own method does the test, on the coefficients that it names.
+  result <- getS3method("linearHypothesis", "default", envir = asNamespace("car"))(
+    model, weights[, used, drop = FALSE], rhs, test, covariance,
+    coef. = tests$estimate[used], error.df = df, suppress.vcov.msg = TRUE, ...
+  )
+  attr(result, "heading")[1] <- sprintf(
+    "Linear hypothesis test (%s)\n\nHypothesis:", tests$estimator
+  )
+  result
+}
+
+# nolint end

@@ -1,0 +1,33 @@
+# The input that describes a fitted lm or glm, with the columns and the weights that it used.
+model_input <- function(model, options) {
+  if (inherits(model, c("gam", "Gam"))) {
+    refuse("the smooth terms of a gam have no VIFs; mgcv::concurvity measures their dependence")
+  }
+  frame <- model.frame(model)
+  family <- stats::family(model)
+  refits <- class(model)[1] %in% c("lm", "aov") || (class(model)[1] == "glm" && is_ours(model))
+  options$family <- if (refits) family$family else "gaussian"
+  input <- frame_input(frame, options, contrasts = model$contrasts)
+  input$arguments$predictors <- unlist(input$columns$labels)
+  if (!refits) {
+    # Whatever the family and the link, the covariance is a multiple of the inverse of X'WX, where
+    # W holds the working weights.
+    input$arguments[c("response", "offset")] <- NULL
+    if (inherits(model, "glm")) input$arguments$weights <- unname(model$weights)
+  }
+  input
+}
+
+# Whether the core can fit this glm, and so set its slopes beside the VIFs.
+is_ours <- function(model) {
+  family <- model$family
+  if (!identical(family$link, unname(canonical_links[family$family])) || is.null(model$y)) {
+    return(FALSE)
+  }
+  counts <- switch(family$family,
+    gaussian = 0,
+    poisson = model$y,
+    binomial = model$y * model$prior.weights
+  )
+  all(abs(counts - round(counts)) < 1e-9) && nlevels(model.response(model.frame(model))) <= 2
+}

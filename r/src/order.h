@@ -1,0 +1,42 @@
+#pragma once
+
+#include "input.h"
+#include "io/arguments.h"
+#include "outputs.h"
+#include "ridgelab/row_order.h"
+
+/// The order of the rows that `lag` and `diff` follow in a formula: see R/time.R.
+namespace ridgelab::r {
+
+inline void read_order(SEXP settings, Model& model) {
+  model.time = text_at(item_named(settings, "time"), 0);
+  model.group = text_at(item_named(settings, "group"), 0);
+  model.time_step = {cpp11::as_cpp<double>(item_named(settings, "step")),
+                     cpp11::as_cpp<bool>(item_named(settings, "months"))};
+}
+
+inline SEXP call_row_order(SEXP data) {
+  const Input input(data);
+  Result found;
+  const Roles roles = io::fit_request(input.arguments()).analysis.roles;
+  const Model order = find_row_order(input.frame(), roles, found.notes);
+  return cpp11::unwind_protect([&] {
+    make::List list(2);
+    list.add("notes", make::notes(found));
+    make::List settings(4);
+    settings.add("time", make::scalar(order.time)).add("group", make::scalar(order.group));
+    settings.add("step", Rf_ScalarReal(order.time_step.length));
+    settings.add("months", Rf_ScalarLogical(order.time_step.months ? 1 : 0));
+    return list.add("settings", settings.finish()).finish();
+  });
+}
+
+inline SEXP call_earlier_rows(SEXP data, SEXP settings, SEXP steps) {
+  const Input input(data);
+  Model order;
+  read_order(settings, order);
+  const std::vector<double> rows = earlier_rows(order, input.frame(), cpp11::as_cpp<int>(steps));
+  return cpp11::unwind_protect([&] { return make::numbers(rows); });
+}
+
+}  // namespace ridgelab::r
