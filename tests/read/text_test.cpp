@@ -145,7 +145,7 @@ TEST(Text, Encodings) {
   EXPECT_THAT(complaint("x,y\n1,2\n", {.encoding = "elvish"}), HasSubstr("unknown encoding"));
 }
 
-TEST(Text, ACodePageIsReadRightOrRefused) {
+TEST(Text, ACodePageIsReadRightOrAMessageNamesTheOption) {
   struct Case {
     std::string encoding, bytes, name;
     bool detected;
@@ -165,11 +165,15 @@ TEST(Text, ACodePageIsReadRightOrRefused) {
     SCOPED_TRACE(name);
     const std::string text = bytes + ",y\n1,2\n";
     EXPECT_THAT(values_of(read_bytes(text, {.encoding = encoding}), name), ElementsAre(1));
-    if (detected || complaint(text).empty()) {
+    if (detected) {
       EXPECT_THAT(values_of(read_bytes(text), name), ElementsAre(1));
-    } else {
-      EXPECT_THAT(complaint(text), HasSubstr("--encoding"));
     }
+    std::string message = complaint(text);
+    if (message.empty()) {
+      EXPECT_THAT(values_of(read_bytes(text), "y"), ElementsAre(2));
+      message = read_bytes(text).notes.at(0).message;
+    }
+    EXPECT_THAT(message, HasSubstr("--encoding"));
   }
 }
 
