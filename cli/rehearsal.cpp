@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "model/roles.h"
+#include "data/roles.h"
 #include "ridgelab/error.h"
 #include "ridgelab/partitions.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inference/inference.h"
-#include "model/dependence.h"
+#include "spectrum/dependence.h"
 
 // What `fit`, `compare` and `diagnose` say of how far their numbers can be trusted.
 namespace ridgelab {

@@ -8,12 +8,12 @@
 #include "analysis/held_out.h"
 #include "analysis/shared.h"
 #include "base/text.h"
+#include "data/steps.h"
+#include "estimate/fitters.h"
 #include "linalg/decompose.h"
-#include "model/dependence.h"
-#include "model/steps.h"
 #include "ridgelab/parallel.h"
+#include "spectrum/dependence.h"
 #include "tuning/counts.h"
-#include "tuning/fitters.h"
 #include "tuning/own_effects.h"
 
 namespace ridgelab {

@@ -6,9 +6,9 @@
 #include <unordered_map>
 
 #include "base/text.h"
-#include "model/lags.h"
-#include "model/rows.h"
-#include "model/timeline.h"
+#include "data/lags.h"
+#include "data/rows.h"
+#include "data/timeline.h"
 
 namespace ridgelab {
 namespace {

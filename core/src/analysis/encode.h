@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "model/design.h"
+#include "data/design.h"
 #include "ridgelab/frame.h"
 #include "ridgelab/model.h"
 

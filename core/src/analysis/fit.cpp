@@ -6,8 +6,8 @@
 #include "analysis/shared.h"
 #include "base/text.h"
 #include "inference/wild_rows.h"
-#include "model/dependence.h"
-#include "model/refine.h"
+#include "solver/refine.h"
+#include "spectrum/dependence.h"
 
 namespace ridgelab {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "analysis/held_out.h"
 #include "base/order.h"
-#include "model/newton.h"
+#include "solver/newton.h"
 
 namespace ridgelab {
 namespace {

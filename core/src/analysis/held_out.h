@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "model/design.h"
+#include "data/design.h"
 #include "ridgelab/result.h"
 
 namespace ridgelab {

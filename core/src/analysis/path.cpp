@@ -2,8 +2,8 @@
 
 #include "analysis/shared.h"
 #include "base/text.h"
-#include "model/dependence.h"
 #include "ridgelab/fit.h"
+#include "spectrum/dependence.h"
 
 namespace ridgelab {
 namespace {

@@ -6,7 +6,7 @@
 #include "analysis/shared.h"
 #include "base/distributions.h"
 #include "base/text.h"
-#include "model/lags.h"
+#include "data/lags.h"
 #include "ridgelab/parallel.h"
 
 namespace ridgelab {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "base/text.h"
-#include "model/roles.h"
+#include "data/roles.h"
 
 namespace ridgelab {
 namespace {

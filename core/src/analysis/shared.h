@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "model/dataset.h"
+#include "data/dataset.h"
+#include "estimate/fitter.h"
 #include "ridgelab/partitions.h"
-#include "tuning/fitter.h"
 
 // What the analyses of a data set have in common.
 namespace ridgelab {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "model/dataset.h"
-#include "model/spectrum.h"
+#include "data/dataset.h"
+#include "spectrum/spectrum.h"
 
 namespace ridgelab {
 

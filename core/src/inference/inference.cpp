@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "inference/inspection.h"
-#include "model/tall.h"
+#include "spectrum/tall.h"
 
 namespace ridgelab {
 namespace {

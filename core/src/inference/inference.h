@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "estimate/fitter.h"
 #include "inference/covariance.h"
 #include "inference/serial.h"
-#include "tuning/fitter.h"
 
 namespace ridgelab {
 

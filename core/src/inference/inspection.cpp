@@ -2,9 +2,9 @@
 
 #include "base/distributions.h"
 #include "base/hash.h"
-#include "model/tall.h"
 #include "simd/products.h"
 #include "simd/survey.h"
+#include "spectrum/tall.h"
 
 namespace ridgelab {
 namespace {

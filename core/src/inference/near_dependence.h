@@ -1,7 +1,7 @@
 #pragma once
 
 #include "inference/inference.h"
-#include "model/dependence.h"
+#include "spectrum/dependence.h"
 
 namespace ridgelab {
 

@@ -2,7 +2,7 @@
 
 #include "inference/covariance.h"
 #include "inference/inspection.h"
-#include "model/tall.h"
+#include "spectrum/tall.h"
 
 namespace ridgelab {
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "model/spectrum.h"
+#include "spectrum/spectrum.h"
 
 // What inference needs from the rows of a fit, beyond its spectrum. Each need is one pass whose
 // sums merge, so the rows may be in memory, in a stream or on other machines.

@@ -8,8 +8,8 @@
 
 #include "base/distributions.h"
 #include "base/order.h"
+#include "data/steps.h"
 #include "linalg/decompose.h"
-#include "model/steps.h"
 
 namespace ridgelab {
 namespace {

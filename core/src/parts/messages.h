@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "data/dataset.h"
+#include "data/steps.h"
 #include "inference/row_sums.h"
-#include "model/dataset.h"
-#include "model/steps.h"
-#include "model/tall.h"
 #include "ridgelab/partitions.h"
+#include "spectrum/tall.h"
 
 namespace ridgelab {
 

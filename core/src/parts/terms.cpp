@@ -5,8 +5,8 @@
 
 #include "analysis/shared.h"
 #include "base/text.h"
-#include "model/timeline.h"
-#include "tuning/fitter.h"
+#include "data/timeline.h"
+#include "estimate/fitter.h"
 
 namespace ridgelab {
 namespace {

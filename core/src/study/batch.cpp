@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "model/sample.h"
+#include "base_fit/sample.h"
 
 namespace ridgelab {
 

@@ -1,7 +1,7 @@
 #include "study/glm_batch.h"
 
 #include "base/distributions.h"
-#include "model/sample.h"
+#include "base_fit/sample.h"
 
 namespace ridgelab {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/filters.h"
+#include "solver/filters.h"
 #include "tuning/cross_validation.h"
 
 namespace ridgelab {

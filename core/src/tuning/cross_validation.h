@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/sample.h"
+#include "base_fit/sample.h"
 #include "tuning/folds.h"
 
 namespace ridgelab {

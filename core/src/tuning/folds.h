@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "model/dataset.h"
+#include "data/dataset.h"
 
 namespace ridgelab {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/filters.h"
+#include "solver/filters.h"
 
 namespace ridgelab {
 

@@ -1,7 +1,7 @@
 #include "tuning/own_effects.h"
 
 #include "linalg/decompose.h"
-#include "model/tall.h"
+#include "spectrum/tall.h"
 
 namespace ridgelab {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/spectrum.h"
+#include "spectrum/spectrum.h"
 
 namespace ridgelab {
 

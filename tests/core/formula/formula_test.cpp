@@ -2,9 +2,9 @@
 
 #include "catalogue/compiler.h"
 #include "data.h"
+#include "data/lags.h"
 #include "formula/columns.h"
 #include "formula/evaluator.h"
-#include "model/lags.h"
 
 namespace ridgelab::test {
 namespace {

@@ -1,7 +1,7 @@
 #include <chrono>
 
 #include "base/text.h"
-#include "model/dataset.h"
+#include "data/dataset.h"
 #include "tables.h"
 
 namespace ridgelab::test {

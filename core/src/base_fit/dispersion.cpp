@@ -1,0 +1,66 @@
+#include "base_fit/dispersion.h"
+
+#include <cmath>
+
+namespace ridgelab {
+namespace {
+
+/// Farrington's (1996) test at the 5% level. Pearson's statistic, less the part that is due to
+/// skewness, has mean df and variance 2 c df however small the counts, where c is 1 for counts and
+/// the mean of 1 - 1 / trials for shares. It is referred to the chi-squared distribution with those
+/// moments, by Wilson and Hilferty's cube.
+bool exceeds_family(const simd::Evidence& fit, double df, double c) {
+  constexpr double normal_point = 1.645;
+  constexpr double material = 1.1;
+  const double variance = 2 * c / (9 * df);
+  const double root = 1 - variance + normal_point * std::sqrt(variance);
+  return fit.pearson > material * df && fit.pearson - fit.pearson_skew > df * root * root * root;
+}
+
+}  // namespace
+
+double s2_divisor(Divisor divisor, double n, double rank, double free, bool intercept) {
+  const double slopes = rank + free - (intercept ? 1 : 0);
+  switch (divisor) {
+    case Divisor::n_minus_p:
+      return n - slopes;
+    case Divisor::n_minus_p_minus_1:
+      return n - slopes - 1;
+    case Divisor::n:
+      return n;
+    default:
+      return n - rank - free;
+  }
+}
+
+Dispersion glm_dispersion(Family family, const simd::Evidence& fit, const Totals& totals, double df,
+                          double divisor, Variance s2) {
+  // With fewer residual degrees of freedom, a test that finds nothing proves little.
+  constexpr double enough_to_test = 10;
+  const auto rows = static_cast<double>(totals.rows);
+  const bool counts = family == Family::poisson;
+  Dispersion found{.phi = 1, .response_s2 = df > 0 && divisor > 0 ? fit.squares / divisor : kNaN};
+  if (counts || totals.shares > 0) {
+    // Weights that are neither trials nor exposures leave the family no scale of its own.
+    const bool scale_free = totals.uncounted > 0;
+    if (scale_free) found.least = 0;
+    found.overdispersed =
+        df > 0 && !scale_free && exceeds_family(fit, df, counts ? 1 : totals.trial_pairs / rows);
+    found.quasi = found.overdispersed || scale_free || df < enough_to_test;
+    if (found.overdispersed || (scale_free && df > 0)) {
+      // One row with a tiny fitted mean can make Pearson's statistic as large as it likes. The
+      // deviance grows only with the logarithm of that mean.
+      const double ceiling = 2 * fit.deviance;
+      found.phi = std::max(found.least, std::min(fit.pearson, ceiling) / df);
+      found.degrees_of_freedom = df;
+      if (fit.pearson > ceiling) found.doubt = "a few rows lie far from their fitted means";
+    }
+  } else if (totals.uncounted > 0) {
+    found.phi = totals.weight / rows;
+    found.doubt = "the weights are not numbers of trials";
+  }
+  found.s2 = s2 == Variance::response ? found.response_s2 : found.phi;
+  return found;
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,187 @@
+#include "data/design.h"
+
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "base/distributions.h"
+#include "base/text.h"
+
+namespace ridgelab {
+namespace {
+
+constexpr Index kCellsInCache = 1 << 19;
+
+Buffer gathered(const simd::Source& source, const std::vector<Index>& rows) {
+  if (source.values == nullptr) return {};
+  Buffer values(padded(std::ssize(rows)));
+  for (std::size_t i = 0; i < rows.size(); ++i) values[i] = source[rows[i]];
+  return values;
+}
+
+}  // namespace
+
+Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows)
+    : Design(std::move(layout), std::move(rows), {}) {}
+
+Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows, Buffer weights)
+    : layout_(std::move(layout)),
+      rows_(std::move(rows)),
+      weights_(weights.empty() ? gathered(layout_->weights, rows_) : std::move(weights)),
+      offset_(gathered(layout_->offset, rows_)),
+      y_(layout_->linear() ? Buffer() : gathered(layout_->sources.back(), rows_)),
+      totals_{std::ssize(rows_), weights_.empty()
+                                     ? static_cast<double>(rows_.size())
+                                     : std::accumulate(weights_.begin(), weights_.end(), 0.0)} {
+  for (Index i = 0; i < count() && !offset_.empty(); ++i) {
+    totals_.offset +=
+        weight(i) * (layout_->family == Family::poisson ? std::exp(offset_[i]) : offset_[i]);
+  }
+  if (weights_.empty()) return;
+  weights_.resize(padded(count()));
+  if (!layout_->linear() && !layout_->frequency_weights) count_trials();
+}
+
+void Design::count_trials() {
+  const auto whole = [](double x) { return std::abs(x - std::round(x)) <= 1e-9 * x; };
+  for (Index i = 0; i < count(); ++i) {
+    const double w = weights_[i];
+    if (layout_->family == Family::poisson) {
+      // A rate times its exposure is a count.
+      totals_.uncounted += whole(w) || whole(w * y_[i]) ? 0 : 1;
+      continue;
+    }
+    totals_.uncounted += whole(w) ? 0 : 1;
+    totals_.shares += y_[i] > 0 && y_[i] < 1 ? 1 : 0;
+    totals_.trial_pairs += std::max(0.0, 1 - 1 / w);
+  }
+}
+
+Totals Design::all_totals() const {
+  Totals totals = totals_;
+  const bool unweighted = weights_.empty() || layout_->frequency_weights;
+  if (!has_rows() || (layout_->linear() && unweighted)) return totals;
+  // log(x!) less the part of it that the saturated fit cancels.
+  const auto stirling = [](double x) { return x > 0 ? log_gamma(x + 1) - x * std::log(x) + x : 0; };
+  std::array<double, 64> small{};
+  for (std::size_t i = 0; i < small.size() && !layout_->linear(); ++i)
+    small[i] = stirling(static_cast<double>(i));
+  for (Index i = 0; i < count(); ++i) {
+    const double w = weight(i);
+    if (layout_->linear()) {
+      totals.saturated -= std::log(w);
+    } else if (const double y = y_[i]; layout_->family == Family::poisson) {
+      const auto whole = static_cast<std::size_t>(std::min(y, 63.0));
+      totals.saturated += 2 * w * (static_cast<double>(whole) == y ? small[whole] : stirling(y));
+    } else {
+      totals.events += (totals.uncounted > 0 ? 1 : w) * y;
+      if (y > 0 && y < 1)
+        totals.saturated += 2 * (stirling(w * y) + stirling(w - w * y) - stirling(w));
+    }
+  }
+  return totals;
+}
+
+Design Design::subset(std::span<const Index> positions) const {
+  Buffer weights(weights_.empty() ? 0 : positions.size());
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = weights_[positions[i]];
+  return subset(positions, std::move(weights));
+}
+
+Design Design::subset(std::span<const Index> positions, Buffer weights) const {
+  std::vector<Index> rows;
+  rows.reserve(positions.size());
+  for (const Index position : positions) rows.push_back(rows_[position]);
+  return {layout_, std::move(rows), std::move(weights)};
+}
+
+BlockSource Design::blocks() const {
+  // Cross-products of many columns want long blocks. Wide data never forms those.
+  const Index cols = std::ssize(layout_->held);
+  const Index size =
+      cols > count() && cols > 512 ? kWide : std::clamp(padded(count()), kWide, kMostBlockRows);
+  BlockSource source{cols, ceil_div(count(), size), size};
+  source.read = [this, size](Index block, Panels& out) {
+    simd::pack(layout_->held, layout_->held_shift.data(), rows_of(block, size), out);
+  };
+  if (count() * cols > kCellsInCache) {
+    source.foresee = [this, size](Index block, std::vector<const double*>& lines) {
+      layout_->foresee(rows_of(block, size), lines);
+    };
+  }
+  source.levels = layout_->levels.get();
+  source.rows_of = [this, size](Index block) { return rows_of(block, size); };
+  return source;
+}
+
+BlockSource Design::weighted_blocks() const {
+  BlockSource source = blocks();
+  source.read = [this, size = source.block_rows](Index block, Panels& out) {
+    simd::pack(layout_->held, layout_->held_shift.data(), rows_of(block, size), out);
+    weigh(out, [first = block * size](Index i) { return first + i; });
+  };
+  return source;
+}
+
+simd::Observations Design::observations(Index first, Index count) const {
+  const auto from = [&](const Buffer& values) { return values.empty() ? nullptr : &values[first]; };
+  return {layout_->family, count,         from(y_),
+          from(weights_),  from(offset_), layout_->frequency_weights};
+}
+
+Buffer Design::times(const Vector& coefficients, const Run& run) const {
+  Buffer result(padded(count()));
+  const BlockSource source = blocks();
+  const BlockVector x(source, coefficients);
+  for_each_block(source, run, [&](Index block, const Panels& rows) {
+    x.multiply(source, block, rows, &result[block * source.block_rows]);
+  });
+  return result;
+}
+
+Vector Design::deviances(const Matrix& coefficients, const Run& run) const {
+  const Index fits = coefficients.cols();
+  Matrix with_y(coefficients.rows() + 1, fits);
+  with_y << coefficients, Eigen::RowVectorXd::Constant(fits, layout_->linear() ? -1 : 0);
+  const BlockSource source = ridgelab::times(blocks(), with_y);
+  Matrix totals = Matrix::Zero(padded(fits), source.blocks);
+  for_each_block(source, run, [&](Index block, const Panels& eta) {
+    simd::add_deviances(observations(block * source.block_rows, eta.rows()), eta,
+                        totals.col(block).data());
+  });
+  return totals.topRows(fits).rowwise().sum();
+}
+
+double Design::constant_deviance(double eta) const {
+  const Buffer same(kMostBlockRows, eta);
+  Buffer unused(kMostBlockRows);
+  double deviance = 0;
+  for (Index first = 0; first < count(); first += kMostBlockRows) {
+    const simd::Observations rows = observations(first, std::min(kMostBlockRows, count() - first));
+    deviance +=
+        simd::linearize(rows, same.data(), same.data(), unused.data(), unused.data()).deviance;
+  }
+  return deviance;
+}
+
+double Design::mean_offset() const {
+  if (layout_->offset.values == nullptr) return 0;
+  const double mean = totals_.offset / totals_.weight;
+  return layout_->family == Family::poisson ? std::log(mean) : mean;
+}
+
+void Design::refuse_bad_value() const {
+  constexpr double largest = 1e140;
+  for (const Index row : rows_) {
+    for (Index j = 0; j <= layout_->size(); ++j) {
+      const double value = layout_->sources[j][row];
+      if (std::abs(value) <= largest) continue;
+      refuse("column '{}' is {} in row {}{}", layout_->names[j],
+             std::isnan(value) ? "NaN" : fmt::format("{}", value), layout_->first_row + row + 1,
+             std::isfinite(value) ? ", which is too large to square; change its units" : "");
+    }
+  }
+  refuse("the sums of squares overflow; change the units of the data or of the weights");
+}
+
+}  // namespace ridgelab

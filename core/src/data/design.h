@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cmath>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "data/layout.h"
+#include "linalg/summary.h"
+#include "simd/likelihood.h"
+
+namespace ridgelab {
+
+/// Sums over rows that do not depend on the fit.
+struct Totals {
+  Index rows = 0;
+  double weight = 0;
+  /// What turns a deviance into -2 log likelihood; in a linear model, the part due to the weights.
+  double saturated = 0;
+  /// The weighted sum of a GLM's offsets; for counts, of their exponentials.
+  double offset = 0;
+
+  /// Of a binomial response. A row whose weight is not a number of trials counts once.
+  double events = 0;
+  /// The rows of a GLM whose weight cannot be a number of trials or an exposure.
+  Index uncounted = 0;
+  /// Of a binomial response: the rows that hold a share, and the sum of 1 - 1 / trials.
+  Index shares = 0;
+  double trial_pairs = 0;
+
+  void add(const Totals& other) {
+    *this = {rows + other.rows,     weight + other.weight,          saturated + other.saturated,
+             offset + other.offset, events + other.events,          uncounted + other.uncounted,
+             shares + other.shares, trial_pairs + other.trial_pairs};
+  }
+};
+
+/// A layout and some rows of the data. A row's place among these is its position.
+class Design {
+ public:
+  static constexpr Index kMostBlockRows = 256;
+
+  Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows);
+  /// With a weight for each position in place of the layout's.
+  Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows, Buffer weights);
+  /// Stands for rows that are elsewhere.
+  Design(std::shared_ptr<const Layout> layout, Totals totals)
+      : layout_(std::move(layout)), totals_(totals) {}
+
+  [[nodiscard]] const Layout& layout() const { return *layout_; }
+  [[nodiscard]] const std::vector<Index>& rows() const { return rows_; }
+  [[nodiscard]] bool has_rows() const { return std::ssize(rows_) == totals_.rows; }
+  [[nodiscard]] Index count() const { return totals_.rows; }
+  /// All but `saturated` and `events`, which take a pass over the rows.
+  [[nodiscard]] const Totals& totals() const { return totals_; }
+  [[nodiscard]] Totals all_totals() const;
+  /// The sample size, in which a row with a frequency weight counts that often.
+  [[nodiscard]] double n() const {
+    return layout_->frequency_weights ? totals_.weight : static_cast<double>(count());
+  }
+  [[nodiscard]] double total_weight() const { return totals_.weight; }
+  [[nodiscard]] double weight(Index position) const {
+    return weights_.empty() ? 1 : weights_[position];
+  }
+  /// How many observations a row stands for.
+  [[nodiscard]] double copies(Index position) const {
+    return layout_->frequency_weights ? weight(position) : 1;
+  }
+  [[nodiscard]] double y(Index position) const { return layout_->sources.back()[rows_[position]]; }
+  [[nodiscard]] double offset(Index position) const {
+    return offset_.empty() ? 0 : offset_[position];
+  }
+
+  [[nodiscard]] Design subset(std::span<const Index> positions) const;
+  /// The same with other weights. A position may occur more than once.
+  [[nodiscard]] Design subset(std::span<const Index> positions, Buffer weights) const;
+  /// Stands for some of these rows, of which only the totals are kept.
+  [[nodiscard]] Design without_rows(const Totals& totals) const { return {layout_, totals}; }
+
+  /// [1 X y] less the shift; block b starts at position b * block_rows.
+  [[nodiscard]] BlockSource blocks() const;
+  /// The same, with each row times the root of its weight.
+  [[nodiscard]] BlockSource weighted_blocks() const;
+  [[nodiscard]] std::span<const Index> rows_of(Index block, Index size) const {
+    return std::span(rows_).subspan(block * size, std::min(size, count() - block * size));
+  }
+  /// Multiplies row i of the block by the root of the weight at `position(i)`.
+  void weigh(Panels& block, const auto& position) const {
+    if (weights_.empty()) return;
+    std::vector<double> roots(block.rows());
+    for (Index i = 0; i < block.rows(); ++i) roots[i] = std::sqrt(weights_[position(i)]);
+    simd::scale_rows(block, roots.data());
+  }
+  /// A linear model's have no `y`.
+  [[nodiscard]] simd::Observations observations(Index first, Index count) const;
+
+  /// [1 X] times the coefficients, padded.
+  [[nodiscard]] Buffer times(const Vector& coefficients, const Run& run) const;
+  /// The deviance, or the residual sum of squares, of each column of coefficients.
+  [[nodiscard]] Vector deviances(const Matrix& coefficients, const Run& run) const;
+
+  /// Of a GLM whose linear predictor is this plus the offset.
+  [[nodiscard]] double constant_deviance(double eta) const;
+  /// The one offset that is worth all of them to a model with an intercept alone.
+  [[nodiscard]] double mean_offset() const;
+
+  /// Throws `InputError` for the first value that is missing, infinite or too large to square.
+  [[noreturn]] void refuse_bad_value() const;
+
+ private:
+  void count_trials();
+
+  std::shared_ptr<const Layout> layout_;
+  std::vector<Index> rows_;
+  Buffer weights_, offset_, y_;
+  Totals totals_;
+};
+
+}  // namespace ridgelab

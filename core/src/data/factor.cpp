@@ -1,0 +1,45 @@
+#include "data/factor.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace ridgelab {
+
+Column as_factor(const Column& column, Index rows) {
+  if (!column.fault.empty()) throw InputError(column.fault);
+  if (column.has_levels()) return column;
+  std::vector<double> values;
+  for (Index row = 0; row < rows; ++row) {
+    if (!std::isnan(column[row])) values.push_back(column[row]);
+  }
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  std::vector<std::string> levels;
+  levels.reserve(values.size());
+  for (const double value : values) levels.push_back(fmt::format("{}", value + 0.0));
+  std::vector<double> codes(rows, kNaN);
+  for (Index row = 0; row < rows; ++row) {
+    if (std::isnan(column[row])) continue;
+    codes[row] = static_cast<double>(std::lower_bound(values.begin(), values.end(), column[row]) -
+                                     values.begin());
+  }
+  return Column::of(column.name, std::move(codes), std::move(levels), Column::Kind::factor);
+}
+
+bool is_constant_within(const Column& column, const Column& factor, std::span<const Index> rows) {
+  std::vector<double> by_level(factor.levels.size(), kNaN);
+  return std::ranges::all_of(rows, [&](Index row) {
+    if (std::isnan(factor[row]) || std::isnan(column[row])) return true;
+    double& value = by_level.at(static_cast<std::size_t>(factor[row]));
+    if (std::isnan(value)) value = column[row];
+    return value == column[row];
+  });
+}
+
+bool cut_alike(const Column& first, const Column& second, std::span<const Index> rows) {
+  return is_constant_within(first, second, rows) && is_constant_within(second, first, rows);
+}
+
+}  // namespace ridgelab

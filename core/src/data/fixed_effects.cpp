@@ -1,0 +1,111 @@
+#include "data/fixed_effects.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/text.h"
+#include "data/rows.h"
+
+namespace ridgelab {
+namespace {
+
+using Predictor = Variables::Predictor;
+
+/// Two factors and a constant are independent if and only if the graph that joins the two levels of
+/// each row is connected (Weeks and Williams 1964).
+bool are_connected(const Column& first, const Column& second, const std::vector<Index>& rows) {
+  std::vector<std::size_t> parent(first.levels.size() + second.levels.size());
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](double place) {
+    auto node = static_cast<std::size_t>(place);
+    while (parent[node] != node) node = parent[node] = parent[parent[node]];
+    return node;
+  };
+  const auto offset = static_cast<double>(first.levels.size());
+  for (const Index row : rows) {
+    const std::size_t other = root(offset + second[row]);
+    parent[root(first[row])] = other;
+  }
+  return std::ranges::all_of(rows,
+                             [&](Index row) { return root(first[row]) == root(first[rows[0]]); });
+}
+
+/// Whether some level's responses all lie at one end of their range, where its effect is infinite.
+bool has_extreme_level(const Column& factor, const Column& response, Family family,
+                       const std::vector<Index>& rows) {
+  if (family == Family::gaussian) return false;
+  std::vector<char> above_zero(factor.levels.size());
+  std::vector<char> below_one(factor.levels.size(), family == Family::binomial ? 0 : 1);
+  for (const Index row : rows) {
+    const auto level = static_cast<std::size_t>(factor[row]);
+    if (response[row] > 0) above_zero[level] = 1;
+    if (response[row] < 1) below_one[level] = 1;
+  }
+  return std::ranges::any_of(levels_present(factor, rows), [&](Index level) {
+    return above_zero[level] == 0 || below_one[level] == 0;
+  });
+}
+
+/// Why a factor has no estimate without a penalty; empty if it has one.
+std::string need_for_penalty(const Column& factor, const Variables& variables,
+                             const std::vector<Index>& rows, Family family) {
+  if (variables.response && has_extreme_level(factor, *variables.response, family, rows))
+    return "the response never varies in some of its levels, whose effects would be infinite";
+  Index free = std::ssize(levels_present(factor, rows));
+  for (const auto& [column, computed, penalized] : variables.predictors) {
+    if (penalized) continue;
+    free += column.has_levels() ? std::ssize(levels_present(column, rows)) - 1 : 1;
+    if (column.has_levels() ? !are_connected(column, factor, rows)
+                            : is_constant_within(column, factor, rows))
+      return fmt::format("its effects cannot all be told from those of '{}'", column.name);
+  }
+  return free + 1 < std::ssize(rows) ? "" : "there are too few rows to estimate it freely";
+}
+
+/// The first predictor that is a factor and cuts the rows as this one does.
+Predictor* predictor_like(const Column& factor, Variables& variables,
+                          const std::vector<Index>& rows) {
+  Predictor* found = nullptr;
+  for (Predictor& predictor : variables.predictors) {
+    const bool better = found == nullptr || (found->penalized && !predictor.penalized);
+    if (better && predictor.column.has_levels() && cut_alike(predictor.column, factor, rows))
+      found = &predictor;
+  }
+  return found;
+}
+
+}  // namespace
+
+bool free_fixed_effects(Variables& variables, const std::vector<Index>& rows, const Frame& frame,
+                        Family family, std::vector<Note>& notes) {
+  if (!variables.group || variables.part) return false;
+  Predictor* unit = predictor_like(*variables.group, variables, rows);
+  Predictor* period = variables.time
+                          ? predictor_like(as_factor(*variables.time, frame.rows), variables, rows)
+                          : nullptr;
+  // With nothing else to estimate, the effects are what the user wants shrunk.
+  const bool adjusts = std::ranges::any_of(variables.predictors, [&](const Predictor& predictor) {
+    return predictor.penalized && &predictor != unit && &predictor != period;
+  });
+  std::vector<std::string> freed;
+  for (Predictor* effects : {unit, period}) {
+    if (!adjusts || effects == nullptr || !effects->penalized) continue;
+    const std::string& name = effects->column.name;
+    if (const std::string need = need_for_penalty(effects->column, variables, rows, family);
+        need.empty()) {
+      effects->penalized = false;
+      freed.push_back(fmt::format("'{}'", name));
+    } else {
+      notes.push_back({"penalized_effects",
+                       fmt::format("The factor '{}' stays penalised, since {}.", name, need)});
+    }
+  }
+  if (!freed.empty()) {
+    notes.push_back({"fixed_effects", fmt::format("The effects of {} are fixed effects, so they "
+                                                  "are not penalised.",
+                                                  listed(freed))});
+  }
+  return unit != nullptr && !unit->penalized;
+}
+
+}  // namespace ridgelab

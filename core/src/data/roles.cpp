@@ -1,0 +1,277 @@
+#include "data/roles.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <span>
+
+#include "base/text.h"
+#include "data/lags.h"
+#include "data/timeline.h"
+#include "formula/mistakes.h"
+
+namespace ridgelab {
+namespace {
+
+/// Text with more levels than this is a factor only if the user says so.
+constexpr std::size_t kMostLevelsUnasked = 100;
+
+bool is_formula(const Frame& frame, const std::string& text) {
+  return text.find_first_of("()+-*/^<>=`") != std::string::npos && frame.find(text) == nullptr;
+}
+
+bool uses_earlier_rows(const formula::Expr& expr) {
+  return expr.is_call("lag") || expr.is_call("diff") ||
+         std::any_of(expr.args.begin(), expr.args.end(), uses_earlier_rows);
+}
+
+/// The column of this name, or those that the formula reads.
+std::vector<const Column*> columns_in(const Frame& frame, const std::string& text) {
+  if (text.empty()) return {};
+  if (const Column* column = frame.find(text)) return {column};
+  if (!is_formula(frame, text)) return {};
+  std::vector<const Column*> columns;
+  const formula::Expr expr = formula::parse_over(frame, text);
+  for (const formula::Expr* name : formula::names_in(expr))
+    columns.push_back(frame.find(name->name));
+  return columns;
+}
+
+/// Why a column is no predictor unless the user names it; empty if it is one.
+std::string_view reason_to_leave_out(const Column& column, const ColumnProfile& profile) {
+  if (!column.fault.empty()) return {};
+  if (column.kind == Column::Kind::date) return "holds dates";
+  if (profile.empty) return "is empty";
+  if (profile.distinct.count() <= 2 || profile.distinct.any_repeats()) return {};
+  // Whole numbers may be identifiers, but others are measurements.
+  if (profile.has_word || !profile.has_fraction) return "identifies the rows";
+  if (column.kind != Column::Kind::text) return {};
+  refuse("column '{}' holds numbers as text, such as '{}'; convert it, or drop it", column.name,
+         profile.example);
+}
+
+class Assigner {
+ public:
+  Assigner(const Frame& frame, const Analysis& analysis, const TableProfile* whole)
+      : frame_(frame), roles_(analysis.roles), whole_(whole) {
+    if (const auto group = take(roles_.group == "none" ? "" : roles_.group))
+      variables_.group = as_factor(*group, frame.rows);
+    if (whole == nullptr) follow_time();
+    lags_.emplace(frame.rows, timeline_.time, timeline_.periods ? &*timeline_.periods : nullptr,
+                  variables_.group ? &*variables_.group : nullptr);
+    variables_.response = take(roles_.response);
+    variables_.weights = take(roles_.weights);
+    variables_.offset = take(roles_.offset);
+    variables_.fold = take(analysis.folds.given);
+    for (const std::string& name : roles_.drop)
+      dropped_.insert(&formula::column_named(frame, name));
+    for (const std::string& name : roles_.factors)
+      factors_.insert(&formula::column_named(frame, name));
+  }
+
+  Variables finish(std::vector<Note>& notes) {
+    if (roles_.predictors.empty()) add_the_rest(notes);
+    // They are often the frame's first columns, and a search for each of 20,000 takes seconds.
+    std::size_t next = 0;
+    for (; next < std::min(roles_.predictors.size(), frame_.columns.size()); ++next) {
+      const Column& column = frame_.columns[next];
+      if (column.name != roles_.predictors[next]) break;
+      if (!dropped_.contains(&column)) add(column, profile_of(column));
+    }
+    for (const std::string& text : std::span(roles_.predictors).subspan(next)) {
+      if (place_of(text) != variables_.predictors.end())
+        refuse("the predictor '{}' is given twice", text);
+      add(text);
+    }
+    for (const std::string& text : roles_.unpenalized) {
+      if (place_of(text) == variables_.predictors.end()) add(text);
+      const auto place = place_of(text);
+      if (place == variables_.predictors.end())
+        refuse("'{}' is both dropped and unpenalised", text);
+      place->penalized = false;
+    }
+    if (variables_.predictors.empty()) {
+      std::string reasons;
+      for (const Note& note : notes) reasons += fmt::format(" {}", note.message);
+      refuse("there are no predictors.{}", reasons);
+    }
+    note_slope_of_unit(notes);
+    variables_.time_step = lags_->step();
+    lags_->add_notes(notes);
+    return std::move(variables_);
+  }
+
+ private:
+  void follow_time() {
+    const auto is_lagged = [&](const std::string& text) { return looks_back(frame_, text); };
+    const bool for_lags = is_lagged(roles_.response) || is_lagged(roles_.offset) ||
+                          is_lagged(roles_.weights) ||
+                          std::ranges::any_of(roles_.predictors, is_lagged) ||
+                          std::ranges::any_of(roles_.unpenalized, is_lagged);
+    timeline_ =
+        find_timeline(frame_, roles_, variables_.group, outcome_columns(frame_, roles_), for_lags);
+    if (!timeline_.orders_rows) return;
+    variables_.time = *timeline_.time;
+    variables_.time_given = !roles_.time.empty();
+    variables_.order = timeline_.periods->order();
+    if (!timeline_.units.empty()) variables_.group = as_factor(*timeline_.units[0], frame_.rows);
+  }
+
+  std::optional<Column> take(const std::string& text) {
+    if (text.empty()) return std::nullopt;
+    Column column = column_or_formula(frame_, text, lags_ ? &*lags_ : nullptr);
+    for (const Column* used : columns_in(frame_, text)) taken_.insert(used);
+    return column;
+  }
+
+  [[nodiscard]] ColumnProfile profile_of(const Column& column) const {
+    return whole_ == nullptr ? ColumnProfile::of(column, frame_.rows)
+                             : whole_->columns.at(&column - frame_.columns.data());
+  }
+
+  [[nodiscard]] bool is_group(const Column& column) const {
+    return variables_.group && column.name == variables_.group->name;
+  }
+
+  std::vector<Variables::Predictor>::iterator place_of(const std::string& text) {
+    const Column* column = frame_.find(text);
+    const std::string name = column == nullptr ? std::string(trimmed(text)) : column->name;
+    return std::find_if(
+        variables_.predictors.begin(), variables_.predictors.end(),
+        [&](const Variables::Predictor& predictor) { return predictor.column.name == name; });
+  }
+
+  void add(const std::string& text) {
+    if (is_formula(frame_, text))
+      return add_checked({column_or_formula(frame_, text, &*lags_), true});
+    const Column& column = formula::column_named(frame_, text);
+    if (!dropped_.contains(&column)) add(column, profile_of(column));
+  }
+
+  void add(const Column& column, const ColumnProfile& profile) {
+    if (factors_.contains(&column)) return add_checked({as_factor(column, frame_.rows)});
+    if (!column.fault.empty()) throw InputError(column.fault);
+    const std::size_t levels = profile.distinct.count();
+    const Index rows = whole_ == nullptr ? frame_.rows : whole_->rows;
+    const bool mostly_distinct = levels > 10 && 2 * levels > static_cast<std::size_t>(rows);
+    if (column.kind == Column::Kind::text && (levels > kMostLevelsUnasked || mostly_distinct) &&
+        !is_group(column)) {
+      refuse(
+          "column '{}' is text with {}{} different values, such as '{}'; drop it, or name it as a "
+          "factor if each is a category",
+          column.name, levels, levels == DistinctValues::kSize ? " or more" : "", profile.example);
+    }
+    add_checked({column});
+  }
+
+  void add_checked(Variables::Predictor predictor) {
+    const Column& column = predictor.column;
+    if (variables_.response && column.name == variables_.response->name) {
+      refuse("'{}' is both the response and a predictor", column.name);
+    }
+    if (column.levels.size() > kMostLevels) {
+      refuse("the factor '{}' has {} levels; the limit is {}", column.name, column.levels.size(),
+             kMostLevels);
+    }
+    variables_.predictors.push_back(std::move(predictor));
+  }
+
+  /// Why the time or the group, or a column that repeats the group, is no predictor by default.
+  [[nodiscard]] std::string reason_from_role(const Column& column) const {
+    const bool is_factor = factors_.contains(&column);
+    if (&column == timeline_.time && timeline_.orders_rows && !is_factor) {
+      // Years are a trend, and a panel's labels are a factor of periods.
+      const bool usable = column.has_levels() ? timeline_.periods->repeats() > 0 && variables_.group
+                                              : !counts_days(timeline_.periods->notation());
+      if (variables_.time_given || (!usable && column.kind != Column::Kind::date))
+        return "orders the rows, so it is a predictor only if it is named as one";
+    }
+    if (!variables_.group) return "";
+    const std::string& group = variables_.group->name;
+    if (is_group(column) && timeline_.units.empty() && !is_factor) {
+      return "groups the rows, so it is not a predictor; for fixed effects, name it as a factor";
+    }
+    if (std::ranges::find(timeline_.units, &column) == timeline_.units.end() || is_factor)
+      return "";
+    if (!is_group(column) && (column.has_levels() || !dropped_.contains(timeline_.units[0])))
+      return fmt::format("has one value for each '{}', so it is not a predictor", group);
+    if (const std::size_t units = variables_.group->levels.size();
+        units > kMostLevels && is_group(column)) {
+      return fmt::format("has {} units, too many for fixed effects, so it is not a predictor",
+                         units);
+    }
+    return "";
+  }
+
+  void add_the_rest(std::vector<Note>& notes) {
+    const auto leave_out = [&](const Column& column, std::string_view reason) {
+      notes.push_back({"column_left_out", fmt::format("Column '{}' {}.", column.name, reason)});
+    };
+    variables_.predictors.reserve(frame_.columns.size());
+    for (const Column& column : frame_.columns) {
+      if (dropped_.contains(&column)) continue;
+      if (const std::string reason = reason_from_role(column); !reason.empty()) {
+        leave_out(column, reason);
+      } else if (is_group(column)) {
+        add_checked({*variables_.group});
+      } else if (!taken_.contains(&column)) {
+        const ColumnProfile profile = profile_of(column);
+        const std::string_view cause =
+            factors_.contains(&column) ? "" : reason_to_leave_out(column, profile);
+        if (cause.empty() || (!frame_.drop_missing && cause == "is empty"))
+          add(column, profile);
+        else
+          leave_out(column, fmt::format("{}, so it is not a predictor", cause));
+      }
+    }
+  }
+
+  void note_slope_of_unit(std::vector<Note>& notes) const {
+    if (!variables_.group) return;
+    for (const Variables::Predictor& predictor : variables_.predictors) {
+      if (!is_group(predictor.column) || predictor.column.has_levels()) continue;
+      notes.push_back(
+          {"group_as_number",
+           fmt::format("Column '{}' codes the groups, but has one slope as a predictor. "
+                       "For fixed effects, name it as a factor.",
+                       predictor.column.name)});
+    }
+  }
+
+  const Frame& frame_;
+  const Roles& roles_;
+  const TableProfile* whole_;
+  Variables variables_;
+  Timeline timeline_;
+  std::optional<Lags> lags_;
+  std::set<const Column*> taken_, dropped_, factors_;
+};
+
+}  // namespace
+
+Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector<Note>& notes,
+                       const TableProfile* whole) {
+  return Assigner(frame, analysis, whole).finish(notes);
+}
+
+Column column_or_formula(const Frame& frame, const std::string& text,
+                         formula::EarlierRows* earlier) {
+  if (is_formula(frame, text))
+    return formula::compute_column(formula::parse_over(frame, text), frame, earlier);
+  const Column& column = formula::column_named(frame, text);
+  if (!column.fault.empty()) throw InputError(column.fault);
+  return column;
+}
+
+std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& roles) {
+  std::vector<const Column*> columns = columns_in(frame, roles.response);
+  for (const Column* column : columns_in(frame, roles.weights)) columns.push_back(column);
+  return columns;
+}
+
+bool looks_back(const Frame& frame, const std::string& text) {
+  return text.find('(') != std::string::npos && is_formula(frame, text) &&
+         uses_earlier_rows(formula::parse_over(frame, text));
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/numbers.h"
+#include "data/factor.h"
+#include "data/profile.h"
+#include "formula/columns.h"
+#include "ridgelab/frame.h"
+#include "ridgelab/model.h"
+#include "ridgelab/options.h"
+
+namespace ridgelab {
+
+/// The columns that an analysis uses, found by name or computed.
+struct Variables {
+  struct Predictor {
+    Column column;
+    bool computed = false;
+    bool penalized = true;
+  };
+  std::vector<Predictor> predictors;
+  std::optional<Column> response, weights, offset;
+  /// What orders the rows, and whether the user named it.
+  std::optional<Column> time;
+  bool time_given = false;
+  /// Every row of the frame by time; empty without one.
+  std::vector<Index> order;
+  /// How far `lag` and `diff` went back.
+  TimeStep time_step;
+  /// The clusters, or a panel's units, as a factor.
+  std::optional<Column> group;
+  /// The fold that the user gave each row.
+  std::optional<Column> fold;
+  /// These are some rows of a larger data set, so a level that is absent here still counts.
+  bool part = false;
+};
+
+/// Notes say which columns the default choice of predictors left out. If the frame is one part of
+/// the data, `whole` profiles all of it, and no time is looked for.
+Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector<Note>& notes,
+                       const TableProfile* whole = nullptr);
+
+/// A column of this name, or else the formula computed over the frame.
+Column column_or_formula(const Frame& frame, const std::string& text,
+                         formula::EarlierRows* earlier = nullptr);
+
+/// The columns that the response and the weights are made from.
+std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& roles);
+
+/// Whether the text is a formula that uses a row's neighbours.
+bool looks_back(const Frame& frame, const std::string& text);
+
+}  // namespace ridgelab

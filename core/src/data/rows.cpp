@@ -1,0 +1,222 @@
+#include "data/rows.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/text.h"
+#include "ridgelab/parallel.h"
+
+namespace ridgelab {
+namespace {
+
+void make_numeric(std::optional<Column>& column, Index rows, std::string_view role) {
+  if (column && !column->codes.empty()) column = column->unlabelled(rows);
+  if (column && column->has_levels()) {
+    refuse("the {} '{}' holds text such as '{}', not numbers", role, column->name,
+           column->levels.empty() ? "" : column->levels[0]);
+  }
+}
+
+Missing count_missing(const std::vector<const Column*>& columns,
+                      const std::vector<char>& incomplete) {
+  std::vector<Index> lost;
+  for (Index row = 0; row < std::ssize(incomplete); ++row) {
+    if (incomplete[row] != 0) lost.push_back(row);
+  }
+  Missing missing{std::ssize(incomplete), std::ssize(lost)};
+  for (const Column* column : columns) {
+    missing.by_column.emplace_back(
+        column->name, std::count_if(lost.begin(), lost.end(),
+                                    [&](Index row) { return std::isnan((*column)[row]); }));
+  }
+  return missing;
+}
+
+/// Which of two labels is the event when the user does not say: an affirmative one, or the second.
+/// Codes of 0 and 1 mean what they do without labels.
+std::size_t default_event(const Column& response, const std::vector<std::string>& labels) {
+  const std::string first = folded(labels[0]);
+  const bool affirms = first == "yes" || first == "true" || first == "y";
+  const bool coded_from_one = !response.codes.empty() && response.codes[0] != 0;
+  return affirms && (response.kind == Column::Kind::text || coded_from_one) ? 0 : 1;
+}
+
+/// The event as a label, if it is given as the code behind one.
+std::string event_label(const Column& response, const std::string& event) {
+  const auto code = std::find(response.codes.begin(), response.codes.end(), number_in(event));
+  if (code == response.codes.end() || std::ranges::count(response.levels, event) > 0) return event;
+  return response.levels[code - response.codes.begin()];
+}
+
+std::vector<std::string> code_labels(Column& response, const std::string& event,
+                                     const std::vector<Index>& rows, const Frame& frame,
+                                     bool part) {
+  const Column factor = as_factor(response, frame.rows);
+  const std::vector<Index> codes = levels_present(factor, rows, part);
+  std::vector<std::string> labels;
+  labels.reserve(codes.size());
+  for (const Index code : codes) labels.push_back(factor.levels[code]);
+  if (labels.size() < 2)
+    refuse("the response '{}' is always '{}', so there is nothing to model", factor.name,
+           labels[0]);
+  if (labels.size() > 2 && part)
+    refuse("a binomial response has two values, but '{}' has {}", factor.name, listed(labels, 6));
+  if (labels.size() > 2) {
+    std::vector<Index> counts(factor.levels.size());
+    for (const Index row : rows) ++counts[static_cast<Index>(factor[row])];
+    const Index rare = *std::min_element(rows.begin(), rows.end(), [&](Index a, Index b) {
+      return counts[static_cast<Index>(factor[a])] < counts[static_cast<Index>(factor[b])];
+    });
+    refuse("a binomial response has two values, but '{}' has {}: {}; row {} holds '{}'",
+           factor.name, labels.size(), listed(labels, 6), frame.first_row + rare + 1,
+           factor.levels[static_cast<Index>(factor[rare])]);
+  }
+  const std::size_t chosen = event.empty()
+                                 ? default_event(response, labels)
+                                 : std::find(labels.begin(), labels.end(), event) - labels.begin();
+  if (chosen == labels.size()) throw InputError(unknown_name("event", event, labels));
+  std::vector<double> values(frame.rows, kNaN);
+  for (const Index row : rows)
+    values[row] = factor[row] == static_cast<double>(codes[chosen]) ? 1 : 0;
+  response = Column::of(response.name, std::move(values));
+  return {labels[1 - chosen], labels[chosen]};
+}
+
+bool nearly_whole(double x) { return std::abs(x - std::round(x)) <= 1e-3; }
+
+/// For each row, whether it lacks a value in one of the columns.
+std::vector<char> incomplete_rows(const std::vector<const Column*>& columns, Index rows,
+                                  const Run& run) {
+  constexpr Index at_once = 2048;
+  constexpr Index worth_threads = 1 << 19;
+  std::vector<char> incomplete(rows);
+  const Run used = rows * std::ssize(columns) < worth_threads ? Run{.threads = 1} : run;
+  parallel_for(used, ceil_div(rows, at_once), [&](Index task, int /*worker*/) {
+    const Index end = std::min(rows, (task + 1) * at_once);
+    for (const Column* column : columns) {
+      const double* values = column->values;
+      const Index stride = column->stride;
+      for (Index row = task * at_once; row < end; ++row) {
+        if (std::isnan(values[row * stride])) incomplete[row] = 1;
+      }
+    }
+  });
+  return incomplete;
+}
+
+}  // namespace
+
+void Missing::add(const Missing& other) {
+  rows += other.rows;
+  dropped += other.dropped;
+  if (by_column.empty()) by_column.resize(other.by_column.size());
+  for (std::size_t j = 0; j < std::min(by_column.size(), other.by_column.size()); ++j) {
+    by_column[j] = {other.by_column[j].first, by_column[j].second + other.by_column[j].second};
+  }
+}
+
+Note Missing::note() const {
+  std::vector<std::string> counts;
+  for (const auto& [name, count] : by_column) {
+    if (count > 0) counts.push_back(fmt::format("{} in {}", count, name));
+  }
+  return {"rows_dropped", fmt::format("Dropped {} of {} for missing values: {}.", dropped,
+                                      counted(rows, "row"), listed(counts, 40))};
+}
+
+std::vector<Index> usable_rows(const Frame& frame, Variables& variables, const Run& run,
+                               Missing& missing) {
+  missing = {frame.rows};
+  make_numeric(variables.weights, frame.rows, "weights column");
+  make_numeric(variables.offset, frame.rows, "offset");
+  std::vector<const Column*> columns;
+  for (const auto* column : {&variables.response, &variables.weights, &variables.offset,
+                             &variables.group, &variables.fold}) {
+    if (*column) columns.push_back(&**column);
+  }
+  if (variables.time_given) columns.push_back(&*variables.time);
+  for (const Variables::Predictor& predictor : variables.predictors) {
+    // Where nothing may be missing, the first pass over plain numbers will notice if it is.
+    if (frame.drop_missing || predictor.computed || predictor.column.has_levels())
+      columns.push_back(&predictor.column);
+  }
+  const std::vector<char> incomplete = incomplete_rows(columns, frame.rows, run);
+  if (const auto row =
+          static_cast<Index>(std::string_view(incomplete.data(), incomplete.size()).find(1));
+      row >= 0) {
+    for (const Column* column : frame.drop_missing ? std::vector<const Column*>() : columns) {
+      if (frame.find(column->name) != nullptr && std::isnan((*column)[row]))
+        refuse("column '{}' is NaN in row {}", column->name, frame.first_row + row + 1);
+    }
+    missing = count_missing(columns, incomplete);
+  }
+
+  for (Index row = 0; variables.time && row < frame.rows; ++row) {
+    if (incomplete[row] == 0 && std::isnan((*variables.time)[row])) variables.time.reset();
+  }
+  std::vector<Index> rows = variables.time ? variables.order : std::vector<Index>(frame.rows);
+  if (!variables.time) std::iota(rows.begin(), rows.end(), 0);
+  if (missing.dropped == 0 && !variables.weights && !variables.offset) return rows;
+  std::erase_if(rows, [&](Index row) {
+    if (incomplete[row] != 0) return true;
+    const double weight = variables.weights ? (*variables.weights)[row] : 1;
+    if (weight < 0 || std::isinf(weight)) {
+      refuse("the weight in row {} is {}; weights are finite, and zero or more",
+             frame.first_row + row + 1, weight);
+    }
+    if (variables.offset && std::isinf((*variables.offset)[row]))
+      refuse("the offset is infinite in row {}", frame.first_row + row + 1);
+    return weight == 0;
+  });
+  return rows;
+}
+
+std::vector<std::string> prepare_response(Variables& variables, const Analysis& analysis,
+                                          const std::vector<Index>& rows, const Frame& frame) {
+  Column& response = *variables.response;
+  const Roles& roles = analysis.roles;
+  if (analysis.family == Family::binomial && (response.has_levels() || !roles.event.empty())) {
+    return code_labels(response, event_label(response, roles.event), rows, frame, variables.part);
+  }
+  if (!response.codes.empty()) response = response.unlabelled(frame.rows);
+  if (response.has_levels()) {
+    refuse("the response '{}' holds text such as '{}'; for two categories, use the binomial family",
+           response.name, response.levels.at(0));
+  }
+  if (analysis.family == Family::gaussian) return {};
+  for (const Index row : rows) {
+    const double y = response[row];
+    if (analysis.family == Family::poisson) {
+      if (y >= 0 && y < 1e100 && (roles.fractional_counts || y == std::floor(y))) continue;
+      refuse("a Poisson response is a count, but '{}' is {} in row {}", response.name, y,
+             frame.first_row + row + 1);
+    }
+    const bool proportion =
+        variables.weights && y > 0 && y < 1 && nearly_whole(y * (*variables.weights)[row]);
+    if (y == 0 || y == 1 || proportion) continue;
+    refuse(
+        "a binomial response is 0 or 1, or a share of as many trials as its weight, but '{}' is {} "
+        "in row {}; "
+        "if it has two other codes, name the event",
+        response.name, y, frame.first_row + row + 1);
+  }
+  return {};
+}
+
+std::vector<Index> levels_present(const Column& factor, const std::vector<Index>& rows, bool all) {
+  std::vector<char> seen(factor.levels.size(), all ? 1 : 0);
+  for (const Index row : rows) {
+    const double code = factor[row];
+    if (!(code >= 0 && code < static_cast<double>(seen.size())))
+      refuse("column '{}' has no level for its code {} in row {}", factor.name, code, row + 1);
+    seen[static_cast<Index>(code)] = 1;
+  }
+  std::vector<Index> codes;
+  for (Index code = 0; code < std::ssize(seen); ++code) {
+    if (seen[code] != 0) codes.push_back(code);
+  }
+  return codes;
+}
+
+}  // namespace ridgelab

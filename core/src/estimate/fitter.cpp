@@ -1,0 +1,321 @@
+#include "estimate/fitter.h"
+
+#include "base/text.h"
+#include "tuning/choose.h"
+#include "tuning/leave_one_out.h"
+#include "tuning/own_effects.h"
+
+namespace ridgelab {
+namespace {
+
+using catalogue::Method;
+using catalogue::Tuning;
+
+double shown(double parameter) { return parameter >= catalogue::kHugeK ? kInfinity : parameter; }
+
+double quadratic_deviance(const Spectrum& spectrum, const Vector& shortfall) {
+  return spectrum.rss + spectrum.lambda.dot(shortfall.cwiseAbs2());
+}
+
+}  // namespace
+
+Note approximate_loocv(bool linear) {
+  return {"approximate_loocv",
+          linear
+              ? "Leave-one-out holds the components and the filter fixed, which is exact only for "
+                "ridge."
+              : "Leave-one-out is approximate in a GLM: one Newton step stands in for each refit."};
+}
+
+std::optional<Method> with_folds_for_criteria(const Method& method) {
+  const auto has_criterion = [](const catalogue::Parameter& p) { return !p.criterion.empty(); };
+  if (std::ranges::none_of(method.parameters, has_criterion)) return std::nullopt;
+  Method changed = method;
+  const auto tuned =
+      std::ranges::find_if(method.parameters, [](const auto& p) { return p.tuning.has_value(); });
+  for (catalogue::Parameter& parameter : changed.parameters) {
+    if (!has_criterion(parameter)) continue;
+    parameter.criterion.clear();
+    parameter.tuning = tuned == method.parameters.end() ? Tuning::cv : tuned->tuning;
+  }
+  return changed;
+}
+
+Optimum RidgePath::fit(double penalty, For use, const Restrictions* restrictions) {
+  NewtonOptions options{.penalty = std::min(penalty, catalogue::kHugeK),
+                        .decomposes = use != For::predicting};
+  if (use != For::reporting) options.tolerance = use == For::scoring ? 3e-3 : 3e-2;
+  if (restrictions != nullptr && *restrictions) {
+    options.restrict = [&](const Spectrum& spectrum, const Vector& filter,
+                           const Vector& coefficients) {
+      return restrictions->impose(
+          restrictions->gain(sample_->decomposer(), spectrum, filter, penalty), coefficients);
+    };
+  }
+  Optimum optimum = newton(sample_->decomposer(), last_ ? last_ : sample_->pilot(), options);
+  if (optimum.converged()) last_ = optimum.end;
+  return optimum;
+}
+
+std::shared_ptr<const Spectrum> Fitter::basis(const Method& method) {
+  return iterates(method) ? sample_.pilot()->spectrum() : sample_.unbiased();
+}
+
+Fitter::FoldFits& Fitter::folds_for(Tuning tuning) {
+  const bool each_group = tuning == Tuning::loocv;
+  std::optional<FoldFits>& kept = each_group ? groups_ : folds_;
+  if (kept) return *kept;
+  FoldFits made{each_group ? resampling_.groups() : resampling_.folds()};
+  for (Fold& fold : made.rows.folds) {
+    if (!sample_.layout().linear()) fold.training->start_from(sample_.pilot()->at);
+    made.paths.emplace_back(*fold.training);
+  }
+  return kept.emplace(std::move(made));
+}
+
+MeanLoss Fitter::held_out_losses(FoldFits& folds, Filters& filters, const Matrix& candidates,
+                                 bool exact) {
+  const Method& method = filters.method();
+  Matrix losses(folds.paths.size(), candidates.cols());
+  for (Index i = 0; i < losses.rows(); ++i) {
+    const Fold& fold = folds.rows.folds[i];
+    Sample& training = *fold.training;
+    Matrix coefficients = Matrix::Constant(training.layout().size(), candidates.cols(), kNaN);
+    if (iterates(method) && exact) {
+      for (Index j = 0; j < candidates.cols(); ++j) {
+        const Optimum optimum = folds.paths[i].fit(candidates(0, j) / k_factor(method, training),
+                                                   RidgePath::For::predicting);
+        if (optimum.converged()) coefficients.col(j) = optimum.coefficients;
+      }
+    } else {
+      filters.check(training);
+      const Spectrum& spectrum =
+          *(iterates(method) ? training.pilot()->spectrum() : training.unbiased());
+      coefficients =
+          coefficients_of(filters.apply(training, spectrum, candidates), training, spectrum);
+    }
+    const Run& run = sample_.analysis().run;
+    losses.row(i) = fold.deviances(completed(std::move(coefficients), training.decomposer(),
+                                             fold.held_out, fold.condensed, run),
+                                   run);
+  }
+  return folds.rows.summarize(losses);
+}
+
+MeanLoss Fitter::cross_validate(Filters& filters, const Matrix& candidates) {
+  return held_out_losses(folds_for(Tuning::cv), filters, candidates, true);
+}
+
+Vector Fitter::at_each_fit(const Method& method, const Matrix& candidates,
+                           const std::function<double(const Spectrum&, const Matrix&)>& score) {
+  Vector values(candidates.cols());
+  for (Index j = 0; j < values.size(); ++j) {
+    const Optimum optimum =
+        path_.fit(candidates(0, j) / k_factor(method, sample_), RidgePath::For::scoring);
+    values[j] = optimum.converged() ? score(*optimum.end->spectrum(), candidates.col(j)) : kNaN;
+  }
+  return values;
+}
+
+Vector Fitter::leave_one_out(Filters& filters, const Matrix& candidates) {
+  if (resampling_.groups)
+    return held_out_losses(folds_for(Tuning::loocv), filters, candidates, true).mean;
+  const auto on = [&](const Spectrum& spectrum, const Matrix& some) {
+    return LeaveOneOut(sample_, spectrum)(filters.apply(sample_, spectrum, some));
+  };
+  if (!iterates(filters.method())) return on(*sample_.unbiased(), candidates);
+  return at_each_fit(filters.method(), candidates,
+                     [&](const Spectrum& s, const Matrix& k) { return on(s, k)[0]; });
+}
+
+Vector Fitter::evaluate(Filters& filters, formula::Value value, const Matrix& candidates) {
+  const auto on = [&](const Spectrum& spectrum, const Matrix& some) -> Vector {
+    return filters.evaluate({value}, sample_, spectrum, some)[0].row(0);
+  };
+  if (!iterates(filters.method())) return on(*sample_.unbiased(), candidates);
+  return at_each_fit(filters.method(), candidates,
+                     [&](const Spectrum& s, const Matrix& k) { return on(s, k)[0]; });
+}
+
+/// A penalised GLM is searched twice: over the whole range with one Newton step from the pilot for
+/// each candidate, and then near the winner with full fits.
+Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuning tuning) {
+  const Method& method = filters.method();
+  const std::shared_ptr<const Spectrum> start = basis(method);
+  std::vector<Filters::Range> ranges;
+  ranges.reserve(open.size());
+  for (const std::string& name : open) ranges.push_back(filters.range(name, sample_, *start));
+  std::optional<LeaveOneOut> left_out;
+  if (tuning == Tuning::loocv && !resampling_.groups) left_out.emplace(sample_, *start);
+  const Objective rough = [&](const Matrix& candidates) {
+    if (!left_out) return held_out_losses(folds_for(tuning), filters, candidates, false).mean;
+    return (*left_out)(filters.apply(sample_, *start, candidates));
+  };
+  const Objective exact = [&](const Matrix& candidates) {
+    return tuning == Tuning::loocv ? leave_one_out(filters, candidates)
+                                   : cross_validate(filters, candidates).mean;
+  };
+  Vector best = minimize(rough, ranges);
+  // With few rows for each coefficient, one step says little of the held-out error far from it.
+  const bool few_rows = sample_.design().count() < 50 * sample_.rank();
+  if (iterates(method))
+    best[0] = minimize_near(exact, few_rows ? exact : rough, ranges[0], best[0]);
+  if (tuning != Tuning::cv1se || best.hasNaN()) return best;
+
+  if (open.size() > 1)
+    refuse("cv1se chooses one parameter, and {} asks it for {}", method.text, open.size());
+  const MeanLoss least = cross_validate(filters, best);
+  return Vector::Constant(
+      1, most_shrinkage_within(exact, ranges[0], best[0], least.mean[0] + least.standard_error[0]));
+}
+
+/// The criterion's formula holds exactly on the spectrum of each candidate's own fit.
+double Fitter::refine_criterion(const Method& method, double start) {
+  Filters filters(method, sample_.analysis(), {"k"});
+  const formula::Value criterion = filters.compile(method.parameters[0].criterion);
+  const Spectrum& pilot = *basis(method);
+  const Objective exact = [&](const Matrix& k) { return evaluate(filters, criterion, k); };
+  const Objective rough = [&](const Matrix& k) -> Vector {
+    return filters.evaluate({criterion}, sample_, pilot, k)[0].row(0);
+  };
+  return minimize_near(exact, sample_.wide() ? exact : rough, filters.range("k", sample_, pilot),
+                       start);
+}
+
+Estimate Fitter::fit(const Method& method) {
+  // The units' own effects take out what their rows share.
+  const bool dependent_rows = resampling_.groups && !resampling_.unit_effects;
+  const auto changed = dependent_rows ? with_folds_for_criteria(method) : std::nullopt;
+  if (!changed) return fit_as_written(method);
+  Estimate estimate = fit_as_written(*changed);
+  estimate.notes.push_back(
+      {"grouped_tuning",
+       fmt::format("The rows of a group are not independent, so {} is tuned on folds of whole "
+                   "groups and not by its formula.",
+                   method.text)});
+  return estimate;
+}
+
+Estimate Fitter::fit_as_written(const Method& method) {
+  const std::vector<std::string> open = method.tuned();
+  std::optional<Tuning> tuning;
+  for (const catalogue::Parameter& parameter : method.parameters) {
+    if (!parameter.tuning) continue;
+    if (parameter.tuning == Tuning::best)
+      parameter.value->fail("the best fixed value is known only in a study");
+    if (tuning && tuning != parameter.tuning)
+      parameter.value->fail("parameters that are tuned together need the same criterion");
+    tuning = parameter.tuning;
+  }
+  Filters filters(method, sample_.analysis(), open);
+  filters.check(sample_);
+  // With nothing to shrink, every value gives the same fit.
+  if (!tuning || sample_.rank() == 0) return fit_at(filters, Vector::Ones(std::ssize(open)));
+
+  Estimate estimate = fit_at(filters, tune(filters, open, *tuning));
+  if (tuning != Tuning::loocv || resampling_.groups) {
+    estimate.tuning = folds_for(*tuning).rows.description;
+  } else if (!(method.penalizes && sample_.layout().linear())) {
+    estimate.notes.push_back(approximate_loocv(sample_.layout().linear()));
+  }
+  return estimate;
+}
+
+Estimate Fitter::fit_unbiased() {
+  if (restrictions_) return fit(catalogue::parse_method("ols", {}));
+  const Spectrum& spectrum = *sample_.unbiased();
+  return {.decomposer = &sample_.decomposer(),
+          .spectrum = sample_.unbiased(),
+          .filter = Vector::Ones(spectrum.rank()),
+          .coefficients = sample_.decomposer().least_squares(spectrum),
+          .penalty = 0};
+}
+
+Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
+  const Method& method = filters.method();
+  Estimate estimate{.decomposer = &sample_.decomposer(), .spectrum = basis(method)};
+  const Spectrum& spectrum = *estimate.spectrum;
+  const Filters::Output output = filters.apply(sample_, spectrum, values);
+  for (std::size_t i = 0; i < method.parameters.size(); ++i) {
+    const std::string& name = method.parameters[i].name;
+    if (spectrum.rank() > 0 && output.used[i].hasNaN())
+      refuse("{} gives no value of {} for this data", method.text, name);
+    if (output.used[i].size() == 1)
+      estimate.parameters.emplace_back(name, shown(output.used[i](0, 0)));
+    if (name == "r" && spectrum.rank() > 0 && output.wanted[i](0, 0) > output.used[i](0, 0)) {
+      estimate.notes.push_back(
+          {"too_many_components", fmt::format("There are only {}, so all are used.",
+                                              counted(spectrum.rank(), "component"))});
+    }
+    if (name == "k" && (output.wanted[i].array() < 0).any()) {
+      estimate.notes.push_back(
+          {"negative_k",
+           fmt::format("The rule gives k = {:.4g}, so 0 is used.", output.wanted[i].minCoeff())});
+    }
+  }
+  if (!output.estimate.allFinite()) refuse("{} has no finite estimate for this data", method.text);
+
+  const bool searched =
+      iterates(method) && values.size() == 0 && !method.parameters[0].criterion.empty();
+  if (iterates(method) && estimate.parameters.empty()) {
+    refuse("in a GLM, ridge takes one k; for a k for each component use ridge_onestep");
+  }
+  if (iterates(method) || (method.is_unbiased() && restrictions_ && !sample_.layout().linear())) {
+    if (searched && spectrum.rank() > 0)
+      estimate.parameters[0].second = refine_criterion(method, estimate.parameters[0].second);
+    fit_penalized(method, estimate);
+  } else {
+    estimate.filter = output.filter;
+    estimate.coefficients = coefficients_of(output, sample_, spectrum);
+    if (sample_.layout().linear()) {
+      estimate.deviance = quadratic_deviance(
+          spectrum, output.complement.cwiseProduct(spectrum.alpha - output.target));
+    }
+  }
+  estimate.edf = static_cast<double>(sample_.decomposer().free_rank()) + estimate.filter.sum();
+  if (method.is_unbiased()) estimate.penalty = 0;
+  if (method.penalizes && !estimate.parameters.empty())
+    estimate.penalty = estimate.parameters[0].second / k_factor(method, sample_);
+  if (restrictions_) {
+    estimate.gain = restrictions_.gain(sample_.decomposer(), *estimate.spectrum, estimate.filter,
+                                       estimate.penalty);
+    estimate.coefficients = restrictions_.impose(estimate.gain, estimate.coefficients);
+    estimate.edf -= restrictions_.cost(sample_.decomposer(), *estimate.spectrum, estimate.filter,
+                                       estimate.penalty);
+    estimate.deviance = kNaN;
+  }
+  return estimate;
+}
+
+void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
+  const double k = estimate.parameters.empty() ? 0 : estimate.parameters[0].second;
+  const double penalty = sample_.rank() == 0 ? kInfinity : k / k_factor(method, sample_);
+  if (penalty == 0 && !sample_.unbiased()) {
+    refuse(
+        "{} has k = 0, and the maximum-likelihood fit does not exist: {}. ridge(k=auto) gives a "
+        "finite fit",
+        method.text, sample_.obstacle());
+  }
+  const Optimum optimum = path_.fit(penalty, RidgePath::For::reporting, &restrictions_);
+  if (!optimum.converged()) {
+    refuse("{} did not converge{}", method.text,
+           sample_.separated() && sample_.layout().free > 1
+               ? ": " + sample_.obstacle() +
+                     ", and an unpenalised column that separates has no finite coefficient"
+               : "");
+  }
+  estimate.spectrum = optimum.end->spectrum();
+  const Spectrum& spectrum = *estimate.spectrum;
+  estimate.filter = spectrum.lambda.array() / (spectrum.lambda.array() + penalty);
+  estimate.coefficients = std::isinf(penalty) && !restrictions_
+                              ? Vector(sample_.decomposer().coefficients(
+                                    spectrum, Vector::Zero(sample_.scaling().size())))
+                              : optimum.coefficients;
+  // The fit is so near the point of the last pass that the deviance is linear between them.
+  const Vector slopes = sample_.decomposer().scaled_slopes(estimate.coefficients);
+  const Vector moved = slopes - sample_.decomposer().scaled_slopes(spectrum.at);
+  estimate.deviance =
+      spectrum.evidence.deviance - (std::isinf(penalty) ? 0 : 2 * penalty * slopes.dot(moved));
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "solver/filters.h"
+#include "solver/restrictions.h"
+#include "tuning/cross_validation.h"
+
+namespace ridgelab {
+
+/// One method's fit to one sample.
+struct Estimate {
+  /// Those that are single numbers, in the estimator's order.
+  std::vector<std::pair<std::string, double>> parameters;
+  /// What made `spectrum`.
+  const Decomposer* decomposer = nullptr;
+  std::shared_ptr<const Spectrum> spectrum;
+  Vector filter;
+  /// Over the design.
+  Vector coefficients;
+  /// Of the restrictions, if any were imposed.
+  Matrix gain;
+  /// Counting the intercept and the other unpenalised coefficients.
+  double edf = 0;
+  /// Known without a pass over the rows, or NaN.
+  double deviance = kNaN;
+  std::vector<Note> notes;
+  /// Of ridge and of least squares, on the sample's Z; NaN for any other estimator.
+  double penalty = kNaN;
+  /// The held-out rows that chose the parameters, if any did.
+  std::string tuning;
+
+  /// Whether it is the least-squares or ML fit itself.
+  [[nodiscard]] bool unbiased() const { return (filter.array() == 1).all() && gain.size() == 0; }
+};
+
+/// Says why leave-one-out is not exact.
+Note approximate_loocv(bool linear);
+
+/// A criterion's formula takes the rows to be independent, and so shrinks too little where a
+/// group's rows share an error. If the method has one, this is the same method with grouped folds
+/// instead.
+std::optional<catalogue::Method> with_folds_for_criteria(const catalogue::Method& method);
+
+/// Penalised fits of a GLM, each starting from the last.
+class RidgePath {
+ public:
+  /// What is wanted of a fit, which decides how far Newton's method goes.
+  enum class For { reporting, scoring, predicting };
+
+  explicit RidgePath(Sample& sample) : sample_(&sample) {}
+
+  Optimum fit(double penalty, For use, const Restrictions* restrictions = nullptr);
+
+ private:
+  Sample* sample_;
+  std::shared_ptr<Quadratic> last_;
+};
+
+/// Fits methods to one sample, sharing its decomposition and its folds among them.
+class Fitter {
+ public:
+  Fitter(Sample& sample, Resampling resampling, const Restrictions& restrictions)
+      : sample_(sample),
+        resampling_(std::move(resampling)),
+        restrictions_(restrictions),
+        path_(sample) {}
+
+  Estimate fit(const catalogue::Method& method);
+  /// Least squares or ML, which must exist.
+  Estimate fit_unbiased();
+  /// With the open parameters of `filters` at these values.
+  Estimate fit_at(Filters& filters, const Vector& values);
+
+  /// The spectrum that the method filters, or that its search starts from.
+  std::shared_ptr<const Spectrum> basis(const catalogue::Method& method);
+  /// The held-out loss of each candidate.
+  MeanLoss cross_validate(Filters& filters, const Matrix& candidates);
+  /// Where the rows come in groups, a group is left out at a time.
+  Vector leave_one_out(Filters& filters, const Matrix& candidates);
+  /// A formula that is a single number, such as a criterion, for each candidate.
+  Vector evaluate(Filters& filters, formula::Value value, const Matrix& candidates);
+
+ private:
+  [[nodiscard]] bool iterates(const catalogue::Method& method) const {
+    return method.penalizes && !sample_.layout().linear();
+  }
+  /// Folds, and for each the path of its penalised fits.
+  struct FoldFits {
+    CrossValidation rows;
+    std::vector<RidgePath> paths;
+  };
+  FoldFits& folds_for(catalogue::Tuning tuning);
+  /// With `exact` unset, a penalised GLM takes one Newton step from its pilot.
+  MeanLoss held_out_losses(FoldFits& folds, Filters& filters, const Matrix& candidates, bool exact);
+  Estimate fit_as_written(const catalogue::Method& method);
+  /// `score` of each candidate's own penalised fit.
+  Vector at_each_fit(const catalogue::Method& method, const Matrix& candidates,
+                     const std::function<double(const Spectrum&, const Matrix&)>& score);
+  Vector tune(Filters& filters, const std::vector<std::string>& open, catalogue::Tuning tuning);
+  double refine_criterion(const catalogue::Method& method, double start);
+  void fit_penalized(const catalogue::Method& method, Estimate& estimate);
+
+  Sample& sample_;
+  Resampling resampling_;
+  const Restrictions& restrictions_;
+  std::optional<FoldFits> folds_, groups_;
+  RidgePath path_;
+};
+
+}  // namespace ridgelab

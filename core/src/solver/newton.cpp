@@ -1,0 +1,102 @@
+#include "solver/newton.h"
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace ridgelab {
+namespace {
+
+/// A step along which no row moves away from its response proves that the likelihood has no
+/// maximum (Albert and Anderson 1984). If every row moves toward it, the separation is complete.
+bool recedes(const simd::Evidence& step, double slack) {
+  return step.gain > 0.5 && step.loss <= slack * step.gain;
+}
+
+}  // namespace
+
+std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
+  const Layout& layout = decomposer.layout();
+  Vector start = Vector::Zero(layout.size());
+  if (!layout.intercept) return decomposer.linearize(start, {});
+
+  const double mean = decomposer.scaling().means[layout.size()];
+  const bool binary = layout.family == Family::binomial;
+  if (mean < kEpsilon || (binary && mean > 1 - 8 * kEpsilon)) {
+    refuse("the response '{}' is always {}, so there is nothing to model", layout.names.back(),
+           std::round(mean));
+  }
+  start[0] = std::log(binary ? mean / (1 - mean) : mean) - decomposer.design().mean_offset();
+  if (!std::isfinite(start[0]))
+    refuse("the offset is too large: it is on the link scale, so give the log of an exposure");
+  if (layout.offset.values != nullptr || !decomposer.design().has_rows())
+    return decomposer.linearize(start, {});
+
+  // Every row has the same working weight, so the linear model's spectrum needs only rescaling.
+  const double variance = binary ? mean * (1 - mean) : mean;
+  auto spectrum = std::make_shared<Spectrum>(*decomposer.plain());
+  spectrum->lambda *= variance;
+  spectrum->alpha /= variance;
+  spectrum->base[0] -= mean;
+  spectrum->base = spectrum->base / variance + start.head(layout.free);
+  spectrum->free_root *= std::sqrt(variance);
+  spectrum->at = start;
+  spectrum->evidence.deviance = decomposer.design().constant_deviance(start[0]);
+  spectrum->rss = spectrum->evidence.deviance - spectrum->lambda.dot(spectrum->alpha.cwiseAbs2());
+  if (spectrum->scores.size() > 0) spectrum->scores.rightCols(1) /= std::sqrt(variance);
+  return std::make_shared<Quadratic>(std::move(spectrum));
+}
+
+Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
+               const NewtonOptions& options) {
+  constexpr int most_passes = 300;
+  constexpr double longest_retry = 4;
+  const double k = options.penalty;
+  const bool may_recede = k == 0 && !options.restrict;
+  const auto objective = [&](const Quadratic& here) {
+    return here.evidence.deviance + k * decomposer.scaled_slopes(here.at).squaredNorm();
+  };
+  const auto minimum_of = [&](Quadratic& here, bool exact = false) -> Vector {
+    if (std::optional<Vector> found = exact || options.restrict ? std::nullopt : here.shortcut(k))
+      return std::move(*found);
+    const Spectrum& spectrum = *here.spectrum();
+    const Vector filter = spectrum.lambda.array() / (spectrum.lambda.array() + k);
+    const Vector free = decomposer.coefficients(
+        spectrum, decomposer.slopes(spectrum, filter.cwiseProduct(spectrum.alpha)));
+    return options.restrict ? options.restrict(spectrum, filter, free) : free;
+  };
+
+  std::shared_ptr<Quadratic> current = std::move(start);
+  // A start that breaks the restrictions is no standard for the points that meet them.
+  double standard = options.restrict ? kInfinity : objective(*current);
+  Vector step = minimum_of(*current) - current->at;
+  bool full = true;
+  for (int pass = 0; pass < most_passes && step.allFinite(); ++pass) {
+    std::shared_ptr<Quadratic> next = decomposer.linearize(current->at + step, step);
+    const simd::Evidence& seen = next->evidence;
+    if (may_recede && seen.margin > 0) return {Optimum::Status::separated, next->at, next};
+    if (may_recede && recedes(seen, -1e-9)) return {Optimum::Status::separated, step, next};
+    if (may_recede && recedes(seen, 1e-11)) return {Optimum::Status::quasi_separated, step, next};
+    if (full && seen.movement < options.tolerance)
+      return {Optimum::Status::converged, minimum_of(*next, options.decomposes), next};
+
+    // Both losses have |f'''| <= f'', so a step that moves no predictor by 1 always descends.
+    const double reach = std::max(seen.gain, seen.loss);
+    const double value = objective(*next);
+    if (reach > 1 && !(value <= standard + 1e-12 * std::abs(standard))) {
+      step *= std::max(1e-3, std::min(0.5, longest_retry / reach));
+      full = false;
+      continue;
+    }
+    current = std::move(next);
+    standard = value;
+    const Vector last = std::exchange(step, minimum_of(*current) - current->at);
+    full = true;
+    // Far out, the weights of separated rows vanish and rounding blurs the direction.
+    if (may_recede && pass > 60 && recedes(current->evidence, 1e-5))
+      return {Optimum::Status::quasi_separated, last, current};
+  }
+  return {Optimum::Status::stalled, current->at, current};
+}
+
+}  // namespace ridgelab

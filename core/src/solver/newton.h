@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "spectrum/spectrum.h"
+
+namespace ridgelab {
+
+/// Where Newton's method ended.
+struct Optimum {
+  /// Under quasi-complete separation, some rows lie on the boundary.
+  enum class Status { converged, separated, quasi_separated, stalled };
+  Status status = Status::converged;
+  /// Over the design. Under separation, a direction in which the likelihood rises for ever.
+  Vector coefficients;
+  /// Taken so near the optimum that it serves as the quadratic there.
+  std::shared_ptr<Quadratic> end;
+
+  [[nodiscard]] bool converged() const { return status == Status::converged; }
+};
+
+struct NewtonOptions {
+  /// The k of deviance + k |slopes of Z|^2.
+  double penalty = 0;
+  /// Stop once a full step moved no linear predictor by more than this. Convergence is quadratic,
+  /// so the weights are then right to its square, and the coefficients to its fourth power.
+  double tolerance = 2e-5;
+  /// Take the last step from the spectrum, which has all the digits, and which most callers go on
+  /// to use.
+  bool decomposes = true;
+  /// Moves the minimum of each quadratic model onto the restrictions, given its filter.
+  std::function<Vector(const Spectrum&, const Vector& filter, const Vector& coefficients)> restrict;
+};
+
+/// Around the model with an intercept alone, or with nothing.
+std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer);
+
+/// Minimises the penalised deviance. The first step is taken from `start`, which may come from a
+/// fit with another penalty.
+Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
+               const NewtonOptions& options);
+
+}  // namespace ridgelab

@@ -1,0 +1,136 @@
+#include "spectrum/dependence.h"
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace ridgelab {
+namespace {
+
+/// A part of a relation smaller than this share of the largest is rounding error.
+constexpr double kNegligible = 1e-7;
+
+/// How much a unit of each of the user's coefficients adds to the spread of the predictions.
+Vector leverage_of(const Dataset& dataset, const Decomposer& decomposer) {
+  const double root_weight = std::sqrt(decomposer.design().total_weight());
+  Vector sizes = dataset.spread(decomposer.scaling().lengths / root_weight, 1);
+  if (decomposer.layout().intercept) sizes[0] = 0;
+  return sizes;
+}
+
+/// Zeroes the parts of a relation that only rounding put there. The intercept's part is a
+/// difference of the others' means.
+void tidy(Eigen::Ref<Vector> relation, const Vector& sizes, const Vector& means, bool intercept) {
+  const double largest = relation.cwiseProduct(sizes).cwiseAbs().maxCoeff();
+  for (Index j = intercept ? 1 : 0; j < relation.size(); ++j) {
+    if (std::abs(relation[j]) * sizes[j] <= kNegligible * largest) relation[j] = 0;
+  }
+  const double cancelled = relation.cwiseProduct(means).cwiseAbs().sum();
+  if (intercept && std::abs(relation[0]) <= kNegligible * largest + 1e-11 * cancelled)
+    relation[0] = 0;
+}
+
+}  // namespace
+
+std::string written_sum(const Vector& weights, const std::vector<std::string>& names,
+                        bool intercept) {
+  std::string text;
+  for (Index j = 0; j < weights.size(); ++j) {
+    if (weights[j] == 0) continue;
+    const std::string size = fmt::format("{:.6g}", std::abs(weights[j]));
+    text += text.empty() ? (weights[j] < 0 ? "-" : "") : (weights[j] < 0 ? " - " : " + ");
+    text += intercept && j == 0 ? size
+            : size == "1"       ? names[j]
+                                : fmt::format("{} {}", size, names[j]);
+  }
+  return text.empty() ? "0" : text;
+}
+
+ExactDependence exact_dependence(const Dataset& dataset, const Decomposer& decomposer) {
+  const Spectrum& spectrum = *decomposer.plain();
+  const bool intercept = decomposer.layout().intercept;
+  ExactDependence found{Matrix(decomposer.layout().size(), 0)};
+  if (spectrum.null.cols() == 0) return found;
+  found.null = dataset.decode(decomposer.effects(spectrum, spectrum.null));
+  const Vector sizes = leverage_of(dataset, decomposer);
+  const Vector means = dataset.spread(decomposer.scaling().means, 1);
+  const std::vector<std::string> names = dataset.model().coefficient_names();
+
+  // Gauss-Jordan from the last column, so that each relation gives a later column by earlier ones.
+  std::vector<Index> pivots;
+  Matrix& null = found.null;
+  for (Index row = null.rows() - 1; row >= 0 && std::ssize(pivots) < null.cols(); --row) {
+    const Index done = std::ssize(pivots);
+    const auto open = null.rightCols(null.cols() - done);
+    const Vector largest = (sizes.asDiagonal() * open).cwiseAbs().colwise().maxCoeff();
+    Index best = 0;
+    if (sizes[row] * open.row(row).transpose().cwiseAbs().cwiseQuotient(largest).maxCoeff(&best) <
+        1e-5)
+      continue;
+    null.col(done).swap(null.col(done + best));
+    null.col(done) /= double{null(row, done)};
+    for (Index other = 0; other < null.cols(); ++other) {
+      if (other != done) null.col(other) -= double{null(row, other)} * null.col(done);
+    }
+    pivots.push_back(row);
+  }
+  for (Index i = std::ssize(pivots) - 1; i >= 0; --i) {
+    tidy(null.col(i), sizes, means, intercept);
+    Vector rest = -null.col(i);
+    rest[pivots[i]] = 0;
+    found.equations.push_back(
+        fmt::format("{} = {}", names[pivots[i]], written_sum(rest, names, intercept)));
+  }
+  return found;
+}
+
+std::string exact_response(const Dataset& dataset, const Decomposer& decomposer) {
+  const Layout& layout = decomposer.layout();
+  const Scaling& scaling = decomposer.scaling();
+  const Spectrum& spectrum = *decomposer.plain();
+  const Index size = layout.size();
+  const double spread = scaling.lengths[size];
+  if (spectrum.rank() + layout.free >= decomposer.design().count() ||
+      std::sqrt(spectrum.rss) >= 1e-10 * spread)
+    return "";
+  Vector weights = dataset.decode(decomposer.least_squares(spectrum));
+  if (layout.intercept) weights[0] += layout.shift[size];
+  tidy(weights, leverage_of(dataset, decomposer), dataset.spread(scaling.means, 1),
+       layout.intercept);
+  return fmt::format("{} = {}", dataset.model().response,
+                     written_sum(weights, dataset.model().coefficient_names(), layout.intercept));
+}
+
+std::vector<Note> design_notes(const Dataset& dataset, const Decomposer& decomposer,
+                               const ExactDependence& dependence) {
+  std::vector<Note> notes = dataset.notes();
+  const Layout& layout = decomposer.layout();
+  const std::vector<Index>& active = decomposer.scaling().active;
+  std::vector<std::string> constant;
+  for (Index j = layout.free; j < layout.size(); ++j) {
+    if (!std::binary_search(active.begin(), active.end(), j)) constant.push_back(layout.names[j]);
+  }
+  if (!constant.empty()) {
+    notes.push_back(
+        {"constant_column",
+         fmt::format(
+             fmt::runtime(constant.size() == 1 ? "{} is constant, so its coefficient is 0."
+                                               : "{} are constant, so their coefficients are 0."),
+             listed(constant))});
+  }
+  const Index rows = decomposer.design().count();
+  const Index columns = decomposer.scaling().size() + layout.free;
+  if (columns > rows) {
+    notes.push_back(
+        {"rank_deficient",
+         fmt::format(
+             "There are {} coefficients but only {} rows, so the data alone cannot determine them.",
+             columns, rows)});
+  } else if (!dependence.equations.empty()) {
+    notes.push_back({"rank_deficient", fmt::format("The predictors are exactly dependent: {}.",
+                                                   listed(dependence.equations))});
+  }
+  return notes;
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,158 @@
+#include "spectrum/spectrum.h"
+
+#include <cmath>
+
+#include "base/text.h"
+
+namespace ridgelab {
+
+Scaling::Scaling(const Design& design, const Vector& shifted_means, Vector centered_lengths,
+                 const Preparation& how)
+    : means(shifted_means), lengths(std::move(centered_lengths)) {
+  const Layout& layout = design.layout();
+  if (!lengths.allFinite()) design.refuse_bad_value();
+  means += Eigen::Map<const Vector>(layout.shift.data(), means.size());
+  const double root_weight = std::sqrt(design.total_weight());
+  std::vector<double> divisors;
+  for (Index first = layout.free, end = first; first < layout.size(); first = end) {
+    while (end < layout.size() && layout.terms[end] == layout.terms[first]) ++end;
+    const Index width = end - first;
+    // What is left of a constant once rounding has had its way with it.
+    const double noise =
+        root_weight * kEpsilon *
+        (4 * means.segment(first, width).norm() + 1e3 * shifted_means.segment(first, width).norm());
+    const double length = lengths.segment(first, width).norm();
+    if (length <= noise) continue;
+    const double step = how.steps.size() > 0 ? how.steps[first] : 0;
+    const double unit =
+        step > 0 ? root_weight * step : length / std::sqrt(static_cast<double>(width));
+    for (Index j = first; j < end; ++j) {
+      active.push_back(j);
+      divisors.push_back(how.unit ? unit : 1);
+    }
+  }
+  scales = Eigen::Map<Vector>(divisors.data(), size());
+}
+
+Vector Scaling::raw_lengths(double total_weight) const {
+  const Vector raw = (lengths.array().square() + total_weight * means.array().square()).sqrt();
+  return raw(active).cwiseQuotient(scales);
+}
+
+const std::shared_ptr<const Spectrum>& Quadratic::keep(Spectrum step, const Vector& rotated,
+                                                       const Vector& base) {
+  step.rss = evidence.deviance - step.lambda.dot(step.alpha.cwiseAbs2());
+  step.alpha += rotated;
+  step.base += base;
+  step.at = at;
+  step.evidence = evidence;
+  return spectrum_ = std::make_shared<Spectrum>(std::move(step));
+}
+
+WorkingRows working_rows(const Design& design, const Vector& at, const Vector& step,
+                         const Run& run) {
+  const Index size = padded(design.count());
+  WorkingRows rows{Buffer(size), Buffer(size), Buffer(size)};
+  Buffer change(size);
+  const BlockSource source = design.blocks();
+  const BlockVector x(source, at);
+  const BlockVector dx(source, step);
+  for_each_block(source, run, [&](Index block, const Panels& cells) {
+    x.multiply(source, block, cells, &rows.eta[block * source.block_rows]);
+    dx.multiply(source, block, cells, &change[block * source.block_rows]);
+  });
+  rows.evidence = simd::linearize(design.observations(0, design.count()), rows.eta.data(),
+                                  change.data(), rows.root_weights.data(), rows.residuals.data());
+  return rows;
+}
+
+Matrix Decomposer::directions(const Spectrum& spectrum) const {
+  if (spectrum.dual.size() == 0) return spectrum.vectors;
+  return slopes(spectrum, Matrix::Identity(spectrum.rank(), spectrum.rank()));
+}
+
+void Decomposer::write_effects(const Spectrum& spectrum, const Matrix& slopes, const Vector& gains,
+                               Eigen::Ref<Matrix> out) const {
+  const Vector inverse = scaling_->scales.cwiseInverse();
+  const Matrix on_free = product(spectrum.partial, slopes, run_);
+  for (Index j = 0; j < slopes.cols(); ++j) {
+    out.col(j).setZero();
+    out.col(j).head(layout().free) = -gains[j] * on_free.col(j);
+    for (Index i = 0; i < slopes.rows(); ++i)
+      out(scaling_->active[i], j) = inverse[i] * slopes(i, j) * gains[j];
+  }
+}
+
+Matrix Decomposer::effects(const Spectrum& spectrum, const Matrix& slopes) const {
+  Matrix result(layout().size(), slopes.cols());
+  write_effects(spectrum, slopes, Vector::Ones(slopes.cols()), result);
+  return result;
+}
+
+Matrix Decomposer::coefficients(const Spectrum& spectrum, const Matrix& slopes) const {
+  Matrix result = effects(spectrum, slopes);
+  result.topRows(layout().free).colwise() += spectrum.base;
+  return result;
+}
+
+Matrix Decomposer::loadings(const Spectrum& spectrum, const Vector& filter) const {
+  const Index free = layout().free;
+  const Index rank = spectrum.rank();
+  Matrix result(layout().size(), free + rank);
+  result.leftCols(free).setZero();
+  result.topLeftCorner(free, free) = solve_upper(spectrum.free_root, Matrix::Identity(free, free));
+  const Vector gains = filter.cwiseQuotient(spectrum.lambda.cwiseSqrt());
+  const bool stored = spectrum.dual.size() == 0;
+  const Matrix made = stored ? Matrix() : directions(spectrum);
+  write_effects(spectrum, stored ? spectrum.vectors : made, gains, result.rightCols(rank));
+  return result;
+}
+
+Vector Decomposer::scaled_slopes(const Vector& coefficients) const {
+  return coefficients(scaling_->active).cwiseProduct(scaling_->scales);
+}
+
+double Decomposer::tolerance() const {
+  return kEpsilon * (100 + 2 * std::sqrt(static_cast<double>(design_.count() + layout().size())));
+}
+
+void Decomposer::settle_free_columns(Matrix& root) {
+  const Index free = layout().free;
+  const double root_weight = std::sqrt(design_.total_weight());
+  for (Index j = layout().intercept ? 1 : 0; j < free; ++j) {
+    const double level = std::max(std::abs(scaling_->means[j]), std::abs(layout().shift[j]));
+    const double size = std::hypot(scaling_->lengths[j], root_weight * level);
+    if (std::abs(root(j, j)) > tolerance() * size) continue;
+    if (!preparation_.training) {
+      refuse(
+          "the unpenalised column '{}' is constant or depends on the other unpenalised columns, so "
+          "it has no estimate; drop it or penalise it",
+          layout().names[j]);
+    }
+    Matrix pin = Matrix::Zero(1, root.cols());
+    pin(0, j) = size > 0 ? size : root_weight;
+    root = stacked_root(root, pin);
+    pins_ = stacked(pins_, pin);
+  }
+  undetermined_ = Matrix::Zero(layout().size(), pins_.rows());
+  if (pins_.rows() == 0) return;
+  // With G the rows' cross-products and P the pins, G v = 0 gives v = (G + P'P)^-1 P' (P v).
+  const auto own = root.topLeftCorner(free, free);
+  undetermined_.topRows(free) =
+      solve_upper(own, solve_upper_transposed(own, pins_.leftCols(free).transpose()));
+}
+
+std::unique_ptr<Decomposer> decompose(Design design, const Preparation& how, const Run& run) {
+  // Below this the tall route is as quick, and it can name exact dependences.
+  constexpr Index few = 24;
+  constexpr Index largest = 20000;
+  const Index size = design.layout().size();
+  if (std::min(size, design.count()) > largest) {
+    refuse("the data has {} rows and {} columns; one of the two may be at most {}", design.count(),
+           size, largest);
+  }
+  if (size > design.count() && size > few) return decompose_wide(std::move(design), how, run);
+  return decompose_tall(std::move(design), how, run);
+}
+
+}  // namespace ridgelab

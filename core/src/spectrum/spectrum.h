@@ -1,0 +1,188 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "data/design.h"
+
+namespace ridgelab {
+
+/// What a decomposition needs to know besides the rows.
+struct Preparation {
+  /// Divide each penalised column by its length.
+  bool unit = true;
+  /// Unless it has a positive one of these: see data/steps.h.
+  Vector steps;
+  /// The rows are a training set, which may lack a level of an unpenalised factor.
+  bool training = false;
+};
+
+/// How a design's penalised columns become the Z of the ridge literature.
+struct Scaling {
+  /// The penalised columns that vary. The others have coefficient 0.
+  std::vector<Index> active;
+  Vector scales;  ///< What each of those is divided by.
+  /// For every column of [1 X y], under the weights. Without an intercept, means are 0.
+  Vector means;
+  Vector lengths;  ///< About the means.
+
+  /// `shifted_means` are those of the columns less their shift.
+  Scaling(const Design& design, const Vector& shifted_means, Vector lengths,
+          const Preparation& how);
+  [[nodiscard]] Index size() const { return std::ssize(active); }
+  /// The length of each column of Z before it was centred, which bounds its rounding error.
+  [[nodiscard]] Vector raw_lengths(double total_weight) const;
+};
+
+/// The decomposition that every estimator is a filter on: Z'WZ = Q diag(lambda) Q', with the
+/// unpenalised columns partialled out and the components of no variance left out.
+struct Spectrum {
+  Vector lambda;  ///< Descending.
+  Vector alpha;   ///< The least-squares slopes, rotated.
+  /// In a GLM, what makes rss + sum lambda (alpha - a)^2 the deviance near the fit.
+  double rss = 0;
+
+  /// The unpenalised coefficients are `base - partial * slopes`, for slopes of Z.
+  Vector base;
+  Matrix partial;
+  /// The triangular factor of the unpenalised columns.
+  Matrix free_root;
+
+  /// Tall data: Q, and the directions in which Z has no variance.
+  Matrix vectors;
+  Matrix null;
+  /// Wide data: the scores of `Decomposer::scores`, and the D with Q = Z'D.
+  Matrix scores;
+  Matrix dual;
+
+  /// Of a GLM: the coefficients at which the weights were taken, and the fit there.
+  Vector at;
+  simd::Evidence evidence;
+
+  [[nodiscard]] Index rank() const { return lambda.size(); }
+  [[nodiscard]] double log_det_free() const {
+    return 2 * free_root.diagonal().array().abs().log().sum();
+  }
+};
+
+/// A GLM's deviance as a quadratic around one point.
+class Quadratic {
+ public:
+  explicit Quadratic(std::shared_ptr<const Spectrum> spectrum)
+      : at(spectrum->at), evidence(spectrum->evidence), spectrum_(std::move(spectrum)) {}
+  virtual ~Quadratic() = default;
+
+  /// Made when it is first asked for, if the decomposer has put that off.
+  virtual const std::shared_ptr<const Spectrum>& spectrum() { return spectrum_; }
+  /// The minimum of this plus `penalty` |slopes of Z|^2, if that is quicker without a spectrum.
+  [[nodiscard]] virtual std::optional<Vector> shortcut(double /*penalty*/) const { return {}; }
+
+  Vector at;
+  simd::Evidence evidence;
+
+ protected:
+  Quadratic(Vector point, const simd::Evidence& fit) : at(std::move(point)), evidence(fit) {}
+
+  /// From the spectrum of the working residual, and the point's own rotated slopes and base.
+  const std::shared_ptr<const Spectrum>& keep(Spectrum step, const Vector& rotated,
+                                              const Vector& base);
+
+  std::shared_ptr<const Spectrum> spectrum_;
+};
+
+/// A GLM's rows as the weighted least-squares problem of a Newton step.
+struct WorkingRows {
+  Buffer eta;  ///< Without the offset.
+  Buffer root_weights;
+  Buffer residuals;
+  simd::Evidence evidence;
+};
+WorkingRows working_rows(const Design& design, const Vector& at, const Vector& step,
+                         const Run& run);
+
+/// Makes the spectra of one design.
+class Decomposer {
+ public:
+  virtual ~Decomposer() = default;
+
+  [[nodiscard]] const Design& design() const { return design_; }
+  [[nodiscard]] const Layout& layout() const { return design_.layout(); }
+  [[nodiscard]] const Scaling& scaling() const { return *scaling_; }
+  [[nodiscard]] const Run& run() const { return run_; }
+  [[nodiscard]] const Preparation& preparation() const { return preparation_; }
+  /// A column for each change to the unpenalised coefficients that a training set cannot see.
+  [[nodiscard]] const Matrix& undetermined() const { return undetermined_; }
+  /// How many unpenalised coefficients the rows do determine.
+  [[nodiscard]] Index free_rank() const { return layout().free - undetermined_.cols(); }
+  void use(Run run) { run_ = std::move(run); }
+  /// That of the linear model, whatever the family.
+  [[nodiscard]] const std::shared_ptr<const Spectrum>& plain() const { return plain_; }
+
+  /// A GLM around `at`, which `step` led to. Its spectrum has the rank of `plain`.
+  [[nodiscard]] virtual std::shared_ptr<Quadratic> linearize(const Vector& at,
+                                                             const Vector& step) const = 0;
+  /// Q times each column.
+  [[nodiscard]] virtual Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const = 0;
+  /// Rows of an orthonormal basis for the weighted unpenalised columns and then the components,
+  /// followed by the weighted least-squares residual. Valid while `spectrum` is.
+  [[nodiscard]] virtual BlockSource scores(const Spectrum& spectrum) const = 0;
+
+  /// Of any coefficients over the design.
+  [[nodiscard]] virtual double deviance(const Vector& coefficients) const {
+    return design_.deviances(coefficients, run_)[0];
+  }
+
+  /// Q.
+  [[nodiscard]] Matrix directions(const Spectrum& spectrum) const;
+  /// The change in the coefficients over the design that each column of slopes of Z makes.
+  [[nodiscard]] Matrix effects(const Spectrum& spectrum, const Matrix& slopes) const;
+  /// The coefficients over the design for each column of slopes of Z.
+  [[nodiscard]] Matrix coefficients(const Spectrum& spectrum, const Matrix& slopes) const;
+  /// Those of the spectrum's least-squares fit.
+  [[nodiscard]] Vector least_squares(const Spectrum& spectrum) const {
+    return coefficients(spectrum, slopes(spectrum, spectrum.alpha));
+  }
+  /// The L that turns the scores' products with the response into the coefficients of a filter.
+  [[nodiscard]] Matrix loadings(const Spectrum& spectrum, const Vector& filter) const;
+  /// Those of least squares.
+  [[nodiscard]] Matrix loadings(const Spectrum& spectrum) const {
+    return loadings(spectrum, Vector::Ones(spectrum.rank()));
+  }
+  [[nodiscard]] Vector scaled_slopes(const Vector& coefficients) const;
+
+ protected:
+  Decomposer(Design design, Preparation how, Run run)
+      : design_(std::move(design)), preparation_(std::move(how)), run_(std::move(run)) {}
+
+  /// What counts as zero, relative to the size of the numbers that were rounded. Data saved with 15
+  /// digits is within it.
+  [[nodiscard]] double tolerance() const;
+  /// Given a triangular factor that starts with the unpenalised columns, throws if one of them
+  /// depends on those before it. In a training set it is pinned instead, in the factor too.
+  void settle_free_columns(Matrix& root);
+
+  Design design_;
+  Preparation preparation_;
+  Run run_;
+  std::optional<Scaling> scaling_;
+  /// Made-up rows, each of which holds at 0 a coefficient that the real rows do not determine.
+  Matrix pins_;
+  Matrix undetermined_;
+  std::shared_ptr<const Spectrum> plain_;
+
+ private:
+  /// Those of each column of slopes times its gain.
+  void write_effects(const Spectrum& spectrum, const Matrix& slopes, const Vector& gains,
+                     Eigen::Ref<Matrix> out) const;
+};
+
+/// Through the triangular factor of [1 X y], which the caller may already have.
+std::unique_ptr<Decomposer> decompose_tall(Design design, const Preparation& how, const Run& run,
+                                           std::optional<Matrix> root = std::nullopt);
+/// Through Z Z'.
+std::unique_ptr<Decomposer> decompose_wide(Design design, const Preparation& how, const Run& run);
+/// Whichever is smaller.
+std::unique_ptr<Decomposer> decompose(Design design, const Preparation& how, const Run& run);
+
+}  // namespace ridgelab

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "spectrum/spectrum.h"
+
+namespace ridgelab {
+
+/// All that a pass over the rows leaves: the triangular factor of the weighted [1 X y], in which a
+/// GLM has its working weights and working residuals.
+struct Summary {
+  Matrix root;
+  simd::Evidence evidence;
+};
+
+/// One Newton step's pass, from `at`, which `step` led to.
+Summary summarize_working(const Design& design, const Vector& at, const Vector& step,
+                          const Run& run);
+
+/// The weighted [1 X y]; or in a GLM, the weighted [1 X r] at `at`, r being the working residual.
+BlockSource weighted_rows(const Design& design, const Vector& at);
+
+/// The M for which those rows times M are `Decomposer::scores`, given the least-squares loadings.
+Matrix score_map(const Decomposer& decomposer, const Spectrum& spectrum, const Matrix& loadings);
+
+/// Decomposes the triangular factor of [1 X y].
+class Tall : public Decomposer {
+ public:
+  Tall(Design design, Matrix root, const Preparation& how, const Run& run);
+
+  [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
+                                                     const Vector& step) const override;
+  [[nodiscard]] Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const override;
+  [[nodiscard]] BlockSource scores(const Spectrum& spectrum) const override;
+
+ protected:
+  [[nodiscard]] virtual Summary pass(const Vector& at, const Vector& step) const {
+    return summarize_working(design_, at, step, run_);
+  }
+
+ private:
+  class Step;
+
+  [[nodiscard]] Spectrum spectrum_of(const Matrix& root) const;
+};
+
+}  // namespace ridgelab
