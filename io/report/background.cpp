@@ -15,10 +15,12 @@ namespace ridgelab::report {
 namespace {
 
 /// The one that chose the parameter. A rule has none, and is judged by leaving one out.
-std::string criterion_for(const std::string& value) {
+std::string criterion_for(const std::string& value, const Result& fit) {
   constexpr std::array drawn{"auto", "reml", "gcv", "cp", "min_mse", "cv"};
   if (value == "cv1se") return "cv";
-  return std::ranges::find(drawn, value) == drawn.end() ? "loocv" : value;
+  if (value != "loocv" && std::ranges::find(drawn, value) == drawn.end()) return "loocv";
+  // Where the rows are not independent, folds take the place of any other criterion.
+  return fact_text(fit, "tuning").empty() ? value : "cv";
 }
 
 /// A linear path costs little more than one fit. A GLM is fitted anew at each point and in each
@@ -43,7 +45,7 @@ void add_path(Background& background, const Result& fit, const Frame& data, Anal
     const Series* number = fit.table("parameters").find(name);
     if (number == fitted.data()) {
       background.criterion =
-          analysis.methods.rules.contains(value) ? "loocv" : criterion_for(value);
+          analysis.methods.rules.contains(value) ? "loocv" : criterion_for(value, fit);
     } else {
       held.push_back(number == nullptr
                          ? fmt::format("{}={}", name, value)

@@ -138,8 +138,12 @@ std::string Sources::sentence_on(const std::string& method, const std::string& t
   std::string sentence = "The estimator is " + call.name;
   if (estimator != nullptr) sentence += in_parentheses(estimator->source.citation);
   for (const auto& [name, value] : call.arguments) {
+    // Where the rows are not independent, folds take the place of any other criterion.
+    const Entry* entry = find(value, false);
+    const bool by_folds =
+        !tuning.empty() && entry != nullptr && entry->criterion && value != "cv1se";
     sentence += fmt::format("{} {} {}", &name == &call.arguments[0].first ? ", with" : " and", name,
-                            phrase_for(value == "auto" && !tuning.empty() ? "cv" : value));
+                            phrase_for(by_folds ? "cv" : value));
   }
   return sentence + (tuning.empty() ? "." : ", on " + tuning + ".");
 }

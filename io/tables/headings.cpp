@@ -132,6 +132,12 @@ std::string heading_of(const Result& result, const Table& table, const Series& c
   return heading;
 }
 
+std::string group_of(const Table& table, const Series& column) {
+  const Series* combination = table.name == "dependences" ? table.find("combination") : nullptr;
+  if (combination == nullptr || &column == table.columns.data()) return printable(column.group);
+  return &column < combination ? "Joint test" : "What the data determine";
+}
+
 std::string title_of(const Table& table) {
   return table.title.empty() ? capitalized(label_of(table.name)) : printable(table.title);
 }

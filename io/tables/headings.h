@@ -15,6 +15,9 @@ std::string capitalized(std::string label);
 /// As `label_of`, but knowing the result: its level, its groups, and which names are the user's.
 std::string heading_of(const Result& result, const Table& table, const Series& column);
 
+/// The heading over the column and its neighbours, or empty.
+std::string group_of(const Table& table, const Series& column);
+
 std::string title_of(const Table& table);
 
 }  // namespace ridgelab::io

@@ -20,6 +20,9 @@ std::string legend_of(const Result& result, const Table& table) {
            (fact_is(result, "family", "gaussian") ? " mean squared errors" : " mean deviances") +
            " on held-out rows.";
   }
+  if (table.name == "dependences") {
+    return "This table is from the unshrunk fit, in which b(x) is the slope of x.";
+  }
   if (table.name == "predictions" && fact_is(result, "intervals", "unbiased") &&
       !fact_is(result, "method", "ols") && !fact_is(result, "method", "ml")) {
     return "The intervals are those of least squares, or of maximum likelihood in a GLM. Shrinkage "
@@ -62,7 +65,7 @@ Sheet sheet_of(const Result& result, const Table& table, int digits) {
     SheetColumn column{.heading = heading_of(result, table, series),
                        .numeric = is_numeric(series),
                        .cells = cells_of(table, series, digits),
-                       .group = printable(series.group)};
+                       .group = group_of(table, series)};
     if (estimates && series.name == "estimate" && mark_outside_intervals(table, column.cells)) {
       add_to_legend(sheet, std::string(kDagger) + " Outside the interval in its row.");
     }

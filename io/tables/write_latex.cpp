@@ -184,8 +184,9 @@ class LatexTable {
     constexpr std::size_t heading_lines = 4;
     const std::size_t lines = 42 - std::clamp<std::size_t>(lines_of_note, 6, kMostNoteLines);
     const bool wraps = std::ranges::any_of(columns_, &LatexColumn::wraps);
-    const std::size_t rows = lines / (wraps ? 4 : two_lines_ ? 2 : 1);
-    const bool together = blocks_.size() * (sheet_->rows() + heading_lines) <= rows;
+    const std::size_t lines_a_row = wraps ? 4 : two_lines_ ? 2 : 1;
+    const std::size_t rows = lines / lines_a_row;
+    const bool together = blocks_.size() * (sheet_->rows() * lines_a_row + heading_lines) <= lines;
     std::vector<std::string> bodies;
     for (const ColumnBlock& block : blocks_) {
       for (std::size_t first = 0; first < sheet_->rows(); first += rows) {

@@ -101,6 +101,7 @@ def test_codes_that_are_equal_as_numbers_stay_apart(ridgelab, last, option):
 
 def test_borrowed_intervals_are_labelled_and_the_table_stays_whole(ridgelab):
     text = ridgelab("fit", "longley.csv", "-y", "employed")
-    assert text.count("(Intercept)") == 1
+    assert text.count("\n(Intercept)") == 1
+    assert "- Least squares -" in text
     assert "ignore its bias" in ridgelab(*FIT, "--intervals", "sampling", "--format", "markdown")
     assert "Unbiased" not in ridgelab(*FIT, "-m", "ols")

@@ -55,7 +55,7 @@ def test_a_workbook_holds_every_digit(ridgelab):
     expected = [row["residual"] for row in ridgelab.json(*FIT, "--residuals")["residuals"]]
     assert any(float(f"{value:.16g}") != value for value in expected)
     ridgelab(*FIT, "--table", "residuals", "-o", "fit.xlsx")
-    assert list(pd.read_excel("fit.xlsx", header=1, nrows=16)["Residual"]) == expected
+    assert list(pd.read_excel("fit.xlsx", header=2, nrows=16)["Residual"]) == expected
 
 
 def test_a_workbook_goes_through_a_named_pipe(ridgelab):

@@ -35,8 +35,9 @@ def awkward(ridgelab):
     ],
 )
 def test_the_extension_chooses_the_format(ridgelab, name, form):
-    assert ridgelab(*FIT, "-o", name) == ""
-    assert Path(name).read_text() == ridgelab(*FIT, "--format", form)
+    fit = [*FIT, "--table", "coefficients"]
+    assert ridgelab(*fit, "-o", name) == ""
+    assert Path(name).read_text() == ridgelab(*fit, "--format", form)
 
 
 def test_csv_json_and_workbook_hold_the_same_numbers(ridgelab):
@@ -44,9 +45,9 @@ def test_csv_json_and_workbook_hold_the_same_numbers(ridgelab):
     rows = csv.DictReader(io.StringIO(ridgelab(*FIT, "--format", "csv")))
     assert [float(row["estimate"]) for row in rows] == expected
     ridgelab(*FIT, "-o", "fit.xlsx")
-    _, heading, *cells = openpyxl.load_workbook("fit.xlsx")["coefficients"]["B"][:7]
+    heading, *cells = openpyxl.load_workbook("fit.xlsx")["coefficients"]["B"][2:8]
     assert heading.value == "Estimate"
-    assert [cell.value for cell in cells] == pytest.approx(expected, rel=1e-15)
+    assert [cell.value for cell in cells] == expected
 
 
 def test_names_stay_text(ridgelab, awkward):
@@ -59,7 +60,7 @@ def test_names_stay_text(ridgelab, awkward):
     assert set(SHOWN) <= plain
 
     ridgelab(*awkward, "-o", "fit.xlsx")
-    cells = openpyxl.load_workbook("fit.xlsx")["coefficients"]["A"][3:9]
+    cells = openpyxl.load_workbook("fit.xlsx")["coefficients"]["A"][4:10]
     assert [(cell.value, cell.data_type) for cell in cells] == [(name, "s") for name in SHOWN]
 
 
@@ -82,6 +83,7 @@ def test_latex_compiles_and_keeps_to_the_margins(ridgelab, awkward):
         ["path", "longley.csv", "-y", "employed"],
         ["simulate", "study.toml", "--replications", 500],
         ["methods"],
+        ["fit", "longley.csv", "-y", "employed"],
         ["compare", "longley.csv", "-y", "employed"],
         ["fit", "foreign.csv", "-y", "y"],
         ["diagnose", "foreign.csv", "-y", "y"],

@@ -18,7 +18,8 @@ def test_a_descriptor_adds_to_a_redirected_log(ridgelab, name):
     with open("log", "a") as log:
         ridgelab(*FIT, "-o", name, stdout=log)
         log.write("after\n")
-    assert Path("log").read_text() == f"before\n{ridgelab(*FIT)}after\n"
+    ridgelab(*FIT, "-o", "plain.txt")
+    assert Path("log").read_text() == f"before\n{Path('plain.txt').read_text()}after\n"
 
 
 def test_a_study_is_saved_once_to_a_descriptor(ridgelab):
@@ -66,7 +67,8 @@ def test_a_dangling_link_gets_its_file(ridgelab):
     Path("a.txt").symlink_to("results/latest.txt")
     ridgelab(*FIT, "-o", "a.txt")
     assert Path("a.txt").is_symlink()
-    assert Path("results/next.txt").read_text() == ridgelab(*FIT)
+    ridgelab(*FIT, "-o", "plain.txt")
+    assert Path("results/next.txt").read_text() == Path("plain.txt").read_text()
 
 
 @pytest.mark.parametrize(("target", "reason"), [("a.txt", "links"), ("absent/b", "No such file")])
