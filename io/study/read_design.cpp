@@ -81,9 +81,10 @@ std::optional<double> read_intercept(const Entry& entry) {
   return std::nullopt;
 }
 
-std::optional<Scale> read_scale(const Entry& entry) {
+template <class Choice>
+std::optional<Choice> read_or_default(const Entry& entry) {
   if (entry.as<std::string>() == "default") return std::nullopt;
-  return entry.as<Scale>();
+  return entry.as<Choice>();
 }
 
 Rows read_matrix(const Entry& entry) {
@@ -145,9 +146,10 @@ StudyDesign read_design(const Entry& table, const DataReader& read_data, const P
   });
   read_values(keys.find("beta"), design.beta, read_beta, 1);
   read_values(keys.find("intercept"), design.intercept, read_intercept);
-  read_values(keys.find("scale"), design.scale, read_scale);
+  read_values(keys.find("scale"), design.scale, read_or_default<Scale>);
   read_values(keys.find("x"), design.x);
   read_values(keys.find("errors"), design.errors);
+  read_values(keys.find("vcov"), design.vcov, read_or_default<Vcov>);
   std::vector<std::string> columns;
   keys.read("columns", columns);
   // In TOML, a key typed at the end of the file falls into the last table.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "io/document/keys.h"
@@ -12,7 +13,7 @@ namespace ridgelab::io {
 namespace {
 
 constexpr auto record_format = "ridgelab study result";
-constexpr int record_version = 1;
+constexpr int record_version = 2;
 
 bool shard_exists(const Shard& shard) { return shard.index >= 1 && shard.index <= shard.count; }
 
@@ -34,6 +35,19 @@ Tally::Piece read_piece(const Entry& entry) {
     entry.fail("a piece of the tally lies beyond any study");
   }
   return piece;
+}
+
+/// Version 1 had classical standard errors alone. They are named where they are not now the
+/// default.
+void name_classical_errors(Study& study) {
+  if (!needs_standard_errors(study)) return;
+  const auto chooses = [](const std::string& errors) {
+    return errors.find("heteroscedastic") != std::string::npos ||
+           errors.find("ar1") != std::string::npos;
+  };
+  for (StudyDesign& design : study.designs) {
+    if (std::ranges::any_of(design.errors, chooses)) design.vcov = {Vcov::classical};
+  }
 }
 
 }  // namespace
@@ -58,6 +72,7 @@ Record record_from_json(std::string_view text, const std::string& source) {
   Keys keys(Entry::from_json(text, source));
   keys.expect_format(record_format, record_version);
   Record record{.study = read_study(keys.at("study"))};
+  if (keys.at("version").as<int>() == 1) name_classical_errors(record.study);
   keys.at("program").read(record.program);
   keys.at("simd").read(record.simd);
   keys.at("shard").read(record.shard.index);

@@ -40,7 +40,7 @@ json::Members design_members(const StudyDesign& design) {
   const auto intercept = [](std::optional<double> given) {
     return given ? json::of(*given) : json::of(false);
   };
-  const auto scale = [](std::optional<Scale> given) {
+  const auto or_default = [](const auto& given) {
     return given ? json::of(*given) : json::of("default");
   };
   json::Members members{
@@ -50,9 +50,10 @@ json::Members design_members(const StudyDesign& design) {
       {shared_key(design.noise), json::list_of(design.noise, noise)},
       {"beta", json::list_of(design.beta, beta)},
       {"intercept", json::list_of(design.intercept, intercept)},
-      {"scale", json::list_of(design.scale, scale)},
+      {"scale", json::list_of(design.scale, or_default)},
       {"x", json::of(design.x)},
-      {"errors", json::of(design.errors)}};
+      {"errors", json::of(design.errors)},
+      {"vcov", json::list_of(design.vcov, or_default)}};
   std::erase_if(members, [](const auto& member) { return member.second == "[]"; });
   return members;
 }

@@ -63,7 +63,9 @@ class StudyLayout {
   void describe_designs() {
     for (const Series* series = table_.columns.data(); series != &method_; ++series) {
       if (!describes_design(series->name)) continue;
-      SheetColumn column{capitalized(label_of(series->name)), is_numeric(*series)};
+      // A fit's `vcov` is headed "errors", which here is another column.
+      const std::string label = series->name == "vcov" ? series->name : label_of(series->name);
+      SheetColumn column{capitalized(label), is_numeric(*series)};
       bool varies = false;
       for (const std::size_t row : first_rows_) {
         column.cells.push_back(cell_of(*series, row, std::max(digits_, 6)));
@@ -73,7 +75,7 @@ class StudyLayout {
         designs_.push_back(std::move(column));
       } else if (series->name != "cell" && series->name != "replications" &&
                  !column.cells.front().text.empty()) {
-        settings_.push_back(label_of(series->name) + " = " + column.cells.front().text);
+        settings_.push_back(label + " = " + column.cells.front().text);
       }
     }
   }

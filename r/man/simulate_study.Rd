@@ -23,8 +23,10 @@ draw_replication(study, cell = 1, number = 1, seed = NULL)
 \item{study}{A TOML file, its text, or a list of the same structure: \code{methods}, \code{design}
   and optionally \code{family}, \code{replications}, \code{seed}, \code{rules} and \code{measures}.
   The design's \code{n}, \code{p}, \code{correlation} (or \code{rho}, \code{ar1}, or a matrix as
-  \code{data}), \code{sigma}, \code{beta}, \code{intercept} and \code{errors} each take one value or
-  several, which are crossed.}
+  \code{data}), \code{sigma}, \code{beta}, \code{intercept}, \code{scale}, \code{errors} and
+  \code{vcov} each take one value or several, which are crossed. Without \code{vcov}, standard errors
+  are chosen from each replication's data if the errors are heteroscedastic, serially correlated or
+  clustered, and are classical otherwise.}
 \item{replications, seed}{In place of the study's own. If neither gives a seed it is drawn from R's
   generator, so \code{\link{set.seed}} governs; but shards, which must agree, then use 1.}
 \item{save}{A file for the result and its checkpoints. Without one, checkpoints of a long run go to

@@ -84,13 +84,14 @@ enum class Measure {
   coverage,  ///< Mean and worst coverage of the intervals, and their width.
   tests,     ///< Size and power.
   parameter,
+  classical,  ///< The share of replications that kept the classical standard errors.
 };
 template <>
 struct Spelling<Measure> {
   static constexpr auto what = "measure";
-  static constexpr std::array names{"mse",         "mse_per_coefficient", "bias",     "risk",
-                                    "plug_in_mse", "efficiency",          "coverage", "tests",
-                                    "parameter"};
+  static constexpr std::array names{
+      "mse",   "mse_per_coefficient", "bias",     "risk", "plug_in_mse", "efficiency", "coverage",
+      "tests", "parameter",           "classical"};
 };
 
 /// The lists are crossed, and each combination is a cell.
@@ -106,9 +107,12 @@ struct StudyDesign {
   /// Unset is as in `fit`.
   std::vector<std::optional<Scale>> scale{std::nullopt};
   std::vector<Predictors> x{Predictors::random};
-  /// "normal", "t(df=5)", "skewed(shape=2)", "heteroscedastic(strength=1)", "ar1(phi=0.5)" or
-  /// "outliers(share=0.1, size=10)".
+  /// "normal", "t(df=5)", "skewed(shape=2)", "heteroscedastic(strength=1, pattern=first)",
+  /// "ar1(phi=0.5)", "outliers(share=0.1, size=10)" or "clustered(groups=15, icc=0.5)".
   std::vector<std::string> errors{"normal"};
+  /// Unset is classical where the errors are independent with one variance, and otherwise chosen
+  /// from each replication's data, as in `fit`.
+  std::vector<std::optional<Vcov>> vcov{std::nullopt};
 };
 
 struct Study {
@@ -133,6 +137,9 @@ struct Study {
   /// The cells of each design in turn.
   std::vector<StudyDesign> designs;
 };
+
+/// Whether any of its measures rests on standard errors. If none does, `vcov` changes nothing.
+bool needs_standard_errors(const Study& study);
 
 /// The work done on a study so far. Replications form blocks, and blocks merge along a fixed
 /// binary tree, so the numbers do not depend on who ran which block, or when.
@@ -171,7 +178,8 @@ Tally simulate(const Study& study, const SimulateOptions& options = {});
 /// column that is ranked. Throws `InputError` unless the tallies cover the study exactly once.
 Result summarize(const Study& study, const std::vector<Tally>& tallies);
 
-/// The data of one replication, both counted from 1: `x1`, ..., `y`.
+/// The data of one replication, both counted from 1: `x1`, ..., `y`, and `group` or `time` if the
+/// fits were given one.
 Frame replication(const Study& study, std::int64_t cell, std::int64_t number);
 
 }  // namespace ridgelab

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "base/text.h"
 #include "formula/columns.h"
@@ -39,6 +40,24 @@ void check_noise(const Noise& noise, Family family) {
   }
 }
 
+Vcov vcov_for(std::optional<Vcov> asked, const Cell& cell) {
+  const CellErrors& errors = cell.errors;
+  if (asked == Vcov::cluster && errors.groups == 0) {
+    refuse(
+        "vcov = \"cluster\" needs groups, which {} errors do not have; give it a [[design]] "
+        "whose errors are clustered",
+        cell.errors_name);
+  }
+  if (asked == Vcov::hac && errors.groups > 0) {
+    refuse(
+        "vcov = \"hac\" is for one series, but {} errors divide the rows into groups; give it "
+        "a [[design]] with other errors",
+        cell.errors_name);
+  }
+  return asked.value_or(errors.tied_to_rows() || errors.serial() ? Vcov::automatic
+                                                                 : Vcov::classical);
+}
+
 class Crossing {
  public:
   explicit Crossing(const Study& study) : study_(study) {}
@@ -67,7 +86,7 @@ class Crossing {
     for (const std::size_t size :
          {std::max<std::size_t>(d.n.size(), 1), std::max<std::size_t>(d.p.size(), 1),
           d.dependence.size(), d.noise.size(), d.beta.size(), d.intercept.size(), d.scale.size(),
-          d.x.size(), d.errors.size()}) {
+          d.x.size(), d.errors.size(), d.vcov.size()}) {
       count *= static_cast<double>(size);
     }
     if (count == 0) refuse("a list in the design is empty");
@@ -124,27 +143,37 @@ class Crossing {
   }
 
   void add(const StudyDesign& design, Cell cell, const std::string& errors) {
-    cell.errors = parse_errors(errors, *cell.population);
+    cell.errors = parse_errors(errors, *cell.population, cell.intercept.has_value());
     cell.errors_name = errors;
-    if (study_.family != Family::gaussian && cell.errors.kind != simd::ErrorLaw::Kind::normal) {
+    if (study_.family != Family::gaussian && !cell.errors.plain()) {
       refuse("a {} study has no errors to choose", name_of(study_.family));
     }
     Hash hash(cell.population->key);
     hash.add(static_cast<double>(study_.family))
         .add(static_cast<double>(cell.noise.kind))
         .add(cell.noise.value);
-    hash.add(cell.intercept.value_or(kInfinity)).add(static_cast<double>(cell.errors.kind));
-    cell.key = hash.add(cell.errors.first).add(cell.errors.second).add_all(cell.beta).value();
+    const auto& [law, pattern, strength, groups, icc] = cell.errors;
+    hash.add(cell.intercept.value_or(kInfinity)).add(static_cast<double>(law.kind));
+    hash.add(law.first).add(law.second).add_all(cell.beta);
+    if (cell.errors.patterned()) hash.add(static_cast<double>(pattern)).add(strength);
+    if (groups > 0) hash.add(icc).add(static_cast<double>(groups));
+    cell.key = hash.value();
     for (const std::optional<Scale>& scale : design.scale) {
       cell.scale = scale;
-      if (seen_.emplace(cell.key, scale).second) cells.push_back(cell);
+      for (const std::optional<Vcov>& vcov : design.vcov) {
+        cell.vcov = vcov_for(vcov, cell);
+        cell.time_ordered =
+            needs_standard_errors(study_) &&
+            (cell.vcov == Vcov::hac || (cell.vcov == Vcov::automatic && cell.errors.serial()));
+        if (seen_.emplace(cell.key, scale, cell.vcov).second) cells.push_back(cell);
+      }
     }
   }
 
   const Study& study_;
   double planned_ = 0;
   std::set<Index> sizes_;
-  std::set<std::pair<std::uint64_t, std::optional<Scale>>> seen_;
+  std::set<std::tuple<std::uint64_t, std::optional<Scale>, Vcov>> seen_;
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include "linalg/decompose.h"
 #include "ridgelab/study.h"
 #include "simd/lane_rows.h"
-#include "simd/random.h"
+#include "study/errors.h"
 
 namespace ridgelab {
 
@@ -27,6 +27,8 @@ struct Population {
   /// Of the correlation matrix; or for a fixed X, of X'X / n, centred if there is an intercept.
   simd::Mixing mixing;
   Eigenpairs eigen;
+  /// Some column has a step, so that the `mixed` scale is not `unit`.
+  bool stepped = false;
 
   [[nodiscard]] bool fixed() const { return x.size() > 0; }
 };
@@ -37,8 +39,6 @@ std::shared_ptr<const Population> make_population(const Dependence& dependence, 
 /// The true slopes; empty if they are drawn for each replication.
 Vector true_slopes(const Beta& beta, const Population& population);
 
-simd::ErrorLaw parse_errors(const std::string& text, const Population& population);
-
 /// One combination of a study's design.
 struct Cell {
   std::shared_ptr<const Population> population;
@@ -47,8 +47,11 @@ struct Cell {
   std::string beta_name;
   std::optional<double> intercept;
   std::optional<Scale> scale;
-  simd::ErrorLaw errors;
+  CellErrors errors;
   std::string errors_name;
+  Vcov vcov = Vcov::classical;
+  /// The fits are told that the rows are in time order.
+  bool time_ordered = false;
   /// Of its random numbers: a hash of the seed and of all that shapes its data.
   std::uint64_t key = 0;
 

@@ -54,7 +54,8 @@ Ingredients ingredients_of(const StudyPlan& plan) {
     found.methods.push_back(method.text);
     const std::string rule = self_contained(k, plan.study.options, {});
     found.rules.push_back(k.kind == formula::Expr::Kind::name ? rule : fmt::format("({})", rule));
-    if (found.scale == Scale::unit) found.scale = method.source_scale;
+    if (found.scale == Scale::unit && method.source_scale != Scale::mixed)
+      found.scale = method.source_scale;
   }
   if (found.rules.size() < 2)
     refuse(

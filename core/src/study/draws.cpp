@@ -1,6 +1,6 @@
 #include "study/draws.h"
 
-#include "base/text.h"
+#include "study/columns.h"
 
 namespace ridgelab {
 namespace {
@@ -27,6 +27,22 @@ Matrix centered_x(const Cell& cell) {
   return cell.intercept ? x.rowwise() - x.colwise().mean() : x;
 }
 
+/// The standard deviations of the errors of these rows, whose squares average 1.
+Eigen::ArrayXd error_sizes(const Cell& cell, const Matrix& x) {
+  const Matrix centered = x.rowwise() - x.colwise().mean();
+  Eigen::ArrayXd sizes;
+  if (cell.errors.pattern == VariancePattern::leverage) {
+    sizes = orthonormalized(cell.intercept ? centered : x).rowwise().squaredNorm();
+    if (cell.intercept) sizes += 1 / static_cast<double>(x.rows());
+  } else {
+    const bool weakest = cell.errors.pattern == VariancePattern::weakest;
+    const Beta direction{weakest ? Beta::Kind::min_eigen : Beta::Kind::single};
+    sizes = (centered * true_slopes(direction, *cell.population)).cwiseAbs();
+  }
+  sizes = (sizes / sizes.maxCoeff()).pow(cell.errors.strength);
+  return sizes / std::sqrt(sizes.square().mean());
+}
+
 }  // namespace
 
 Draws::Draws(const Cell& cell, Family family, Route route, Index lanes)
@@ -42,8 +58,8 @@ Draws::Draws(const Cell& cell, Family family, Route route, Index lanes)
   if (family != Family::gaussian) y = Lanes(lanes, cell.n());
   if (route == Route::canonical) chi_squared_ = Lanes(lanes, 1);
   if (route != Route::canonical && family == Family::gaussian) cross_ = Lanes(lanes, p + 1, p + 1);
-  if (route == Route::wishart && cell.errors.kind != simd::ErrorLaw::Kind::normal)
-    errors_ = Lanes(lanes, cell.n());
+  if (route == Route::wishart && !cell.errors.plain()) errors_ = Lanes(lanes, cell.n());
+  if (cell.errors.groups > 0) shared_ = Lanes(lanes, cell.errors.groups, p + 1);
   if (cell.beta.size() > 0) array(beta).rowwise() = cell.beta.array().transpose();
   array(sigma) = array(noise).setConstant(cell.sigma());
 }
@@ -70,24 +86,53 @@ void Draws::draw_beta() {
 void Draws::draw_rows() {
   const Population& population = *cell_.population;
   const Index p = cell_.p();
+  if (shared_.rows() > 0) simd::draw_normals(stream(Purpose::means), p + 1, shared_);
   if (population.fixed()) {
     for (Index i = 0; i < cell_.n(); ++i)
       array(rows).middleCols(i * (p + 1), p).rowwise() = population.x.row(i).array();
   } else {
     simd::draw_normals(stream(Purpose::predictors), p, rows);
+    share_within_groups(0, p);
     simd::correlate(population.mixing, rows);
   }
-  if (family_ == Family::gaussian)
-    return simd::draw_errors(stream(Purpose::errors), cell_.errors, rows);
+  if (family_ == Family::gaussian) {
+    simd::draw_errors(stream(Purpose::errors), cell_.errors.law, rows);
+    share_within_groups(p, p + 1);
+    if (cell_.errors.patterned()) scale_errors();
+    return;
+  }
   for (Index i = 0; i < cell_.n(); ++i) std::fill_n(rows(i, p), rows.lanes(), 1.0);
   simd::draw_response(stream(Purpose::errors), family_, rows, beta, cell_.intercept.value_or(0), y);
+}
+
+/// z becomes sqrt(1 - icc) z + sqrt(icc) g, which keeps its variance.
+void Draws::share_within_groups(Index first, Index end) {
+  const CellErrors& errors = cell_.errors;
+  if (errors.groups == 0) return;
+  const auto part = [&](Lanes& of, Index row) {
+    return Eigen::ArrayXd::Map(of(row, first), (end - first) * of.lanes());
+  };
+  for (Index i = 0; i < cell_.n(); ++i) {
+    part(rows, i) = std::sqrt(1 - errors.icc) * part(rows, i) +
+                    std::sqrt(errors.icc) * part(shared_, errors.group_of(i, cell_.n()));
+  }
+}
+
+void Draws::scale_errors() {
+  const Index p = cell_.p();
+  Eigen::ArrayXd sizes;
+  for (Index lane = 0; lane < rows.lanes(); ++lane) {
+    if (lane == 0 || !cell_.population->fixed())
+      sizes = error_sizes(cell_, lane_of(rows, lane).leftCols(p));
+    for (Index i = 0; i < cell_.n(); ++i) rows(i, p)[lane] *= sizes[i];
+  }
 }
 
 void Draws::draw_wishart() {
   simd::draw_bartlett(stream(Purpose::predictors), static_cast<double>(cell_.df()), rows);
   simd::correlate(cell_.population->mixing, rows);
   if (errors_.rows() == 0) return;
-  simd::draw_errors(stream(Purpose::errors), cell_.errors, errors_);
+  simd::draw_errors(stream(Purpose::errors), cell_.errors.law, errors_);
   Lanes length(rows.lanes(), 1);
   simd::standardize(errors_, 1, cell_.intercept.has_value(), &length);
   array(noise) = 0;
@@ -172,10 +217,13 @@ Frame Draws::frame(Index lane) const {
   } else {
     data.col(p) = lane_of(y, lane);
   }
-  Frame frame{.rows = cell_.n(), .drop_missing = false};
-  for (Index j = 0; j <= p; ++j) {
-    frame.columns.push_back(Column::of(j < p ? fmt::format("x{}", j + 1) : "y",
-                                       {data.col(j).begin(), data.col(j).end()}));
+  Frame frame = frame_of(data);
+  const bool grouped = cell_.errors.groups > 0;
+  if (grouped || cell_.time_ordered) {
+    std::vector<double> labels(cell_.n());
+    for (Index i = 0; i < cell_.n(); ++i)
+      labels[i] = static_cast<double>(1 + (grouped ? cell_.errors.group_of(i, cell_.n()) : i));
+    frame.columns.push_back(Column::of(grouped ? kGroupColumn : kTimeColumn, std::move(labels)));
   }
   return frame;
 }

@@ -53,6 +53,9 @@ class Draws {
   }
   void draw_beta();
   void draw_rows();
+  /// Mixes a draw for each group into columns `first` to `end` of its rows.
+  void share_within_groups(Index first, Index end);
+  void scale_errors();
   void draw_wishart();
   void decompose_fixed(bool unit, simd::LaneSpectra& spectra);
   [[nodiscard]] Matrix complete_rows(Index lane) const;
@@ -64,6 +67,8 @@ class Draws {
   Lanes cross_;
   Lanes errors_;
   Lanes chi_squared_;
+  /// Of [X e], a row for each group.
+  Lanes shared_;
   Eigenpairs fixed_;
 };
 

@@ -30,6 +30,14 @@ Index Ledger::Account::length(Index p) const {
   return 1 + 2 * count + (full ? count * (count + 1) / 2 : count);
 }
 
+bool needs_standard_errors(const Study& study) {
+  const auto needs = [](Measure measure) {
+    return measure == Measure::coverage || measure == Measure::tests ||
+           measure == Measure::plug_in_mse || measure == Measure::classical;
+  };
+  return needs(study.rank_by) || std::ranges::any_of(study.measures, needs);
+}
+
 Quantity Ledger::quantity_of(Measure ranked) {
   if (ranked == Measure::risk) return Quantity::risk;
   if (ranked == Measure::plug_in_mse) return Quantity::plug_in;
@@ -52,6 +60,7 @@ Ledger::Ledger(const Study& study, int methods)
       accounts_.push_back({{{m, coverage}, {m, Quantity::width}, {m, covered}}});
     if (measures(Measure::tests))
       accounts_.insert(accounts_.end(), {{{{m, size}}}, {{{m, power}}}});
+    if (measures(Measure::classical)) accounts_.push_back({{{m, classical}}});
     if (m == 0) per_method_ = accounts_.size() - 1;
   }
 }

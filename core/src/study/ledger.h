@@ -19,6 +19,7 @@ enum class Quantity {
   width,
   size,
   power,
+  classical,
   error,
   covered
 };

@@ -93,9 +93,10 @@ std::map<int, double> StudyPlan::best_values(std::size_t index) const {
     };
     const Vector& lambda = cell.population->eigen.values;
     const Scale scale = methods[m].scale(program(index).options);
-    const double size = scale == Scale::unit ? 1
-                                             : static_cast<double>(cell.n()) *
-                                                   (scale == Scale::none ? lambda.mean() : 1);
+    const double size =
+        scale == Scale::unit || scale == Scale::mixed
+            ? 1
+            : static_cast<double>(cell.n()) * (scale == Scale::none ? lambda.mean() : 1);
     const auto p = static_cast<double>(cell.p());
     const Filters::Range range =
         name == "k"   ? Filters::Range{formula::Domain::positive, 1e-4 * size, 20 * p * size}

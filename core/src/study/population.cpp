@@ -2,8 +2,10 @@
 #include <cmath>
 
 #include "base/text.h"
-#include "formula/columns.h"
+#include "data/dataset.h"
+#include "data/steps.h"
 #include "study/cell.h"
+#include "study/columns.h"
 
 namespace ridgelab {
 namespace {
@@ -59,6 +61,14 @@ Matrix draw_once(const Population& population) {
                              [&](Index i, Index j) { return *rows(i, j); });
 }
 
+bool has_steps(const Matrix& x, bool intercept) {
+  Matrix data(x.rows(), x.cols() + 1);
+  data << x, Vector::LinSpaced(x.rows(), 0, 1);
+  const Frame frame = frame_of(data);
+  const Analysis analysis{.roles = roles_of(x.cols(), intercept), .run = {.threads = 1}};
+  return steps_of(Dataset(frame, analysis).design(), analysis.run).size() > 0;
+}
+
 /// The unit vector nearest to `preferred` among the eigenvectors that tie with this one.
 Vector eigenvector(const Eigenpairs& eigen, Index which, const Vector& preferred) {
   const Vector tied =
@@ -109,6 +119,7 @@ std::shared_ptr<const Population> make_population(const Dependence& dependence, 
         "definite");
   }
   describe(*population, triangular_factor(centered / std::sqrt(static_cast<double>(n))), kNaN);
+  population->stepped = dependence.kind == Kind::data && has_steps(population->x, intercept);
   return population;
 }
 
@@ -139,52 +150,6 @@ Vector true_slopes(const Beta& beta, const Population& population) {
     default:
       return {};
   }
-}
-
-simd::ErrorLaw parse_errors(const std::string& text, const Population& population) {
-  struct Setting {
-    std::string name;
-    double value, above, below;
-  };
-  const std::vector<std::string> names{"normal",          "t",   "skewed",
-                                       "heteroscedastic", "ar1", "outliers"};
-  std::vector<std::vector<Setting>> settings{{},
-                                             {{"df", 5, 0.1, 1e9}},
-                                             {{"shape", 2, 0.01, 1e9}},
-                                             {{"strength", 1, -10, 10}},
-                                             {{"phi", 0.5, -1, 1}},
-                                             {{"share", 0.1, 0, 1}, {"size", 10, 0, 1e9}}};
-  const formula::Expr call = formula::parse(text);
-  const std::size_t kind = std::find(names.begin(), names.end(), call.name) - names.begin();
-  if (kind == names.size()) call.fail(unknown_name("kind of errors", call.name, names));
-  std::vector<Setting>& own = settings[kind];
-  for (std::size_t i = 0; i < call.args.size(); ++i) {
-    const formula::Expr& arg = call.args[i];
-    const bool by_name = arg.is_call("=");
-    const auto setting =
-        by_name ? std::find_if(own.begin(), own.end(),
-                               [&](const Setting& s) { return s.name == arg.args[0].name; })
-                : own.begin() + static_cast<Index>(std::min(i, own.size()));
-    if (setting == own.end()) arg.fail(fmt::format("{} errors have no such setting", call.name));
-    setting->value = *formula::compute_column(by_name ? arg.args[1] : arg, {.rows = 1}).values;
-    if (!(setting->value > setting->above && setting->value < setting->below)) {
-      arg.fail(fmt::format("{} must lie between {} and {}", setting->name, setting->above,
-                           setting->below));
-    }
-  }
-  own.resize(2);
-  simd::ErrorLaw law{static_cast<simd::ErrorLaw::Kind>(kind), own[0].value, own[1].value};
-  if (law.kind != simd::ErrorLaw::Kind::heteroscedastic) return law;
-
-  // The variances follow the standardised first predictor, and average 1.
-  law.second = -law.first * law.first / 2;
-  if (population.fixed()) {
-    const Eigen::ArrayXd first = population.x.col(0).array() - population.x.col(0).mean();
-    law.first /= std::sqrt(first.square().mean());
-    law.second =
-        -std::log((law.first * first).exp().mean()) - law.first * population.x.col(0).mean();
-  }
-  return law;
 }
 
 }  // namespace ridgelab

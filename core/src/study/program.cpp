@@ -33,9 +33,10 @@ class Builder {
   }
 
   void add(const Method& method) {
-    const int key = Program::kFirstOwn + 3 * static_cast<int>(program_.parts.size());
-    Program::Part& part = program_.parts.emplace_back(Program::Part{
-        Program::way_of(method, study_.family, program_.kind), key, key + 1, key + 2});
+    const int key = Program::kFirstOwn + 6 * static_cast<int>(program_.parts.size());
+    Program::Part& part = program_.parts.emplace_back(
+        Program::Part{Program::way_of(method, study_.family, program_.kind), key, key + 1, key + 2,
+                      key + 3, key + 4, key + 5});
     catalogue::Given given;
     for (const catalogue::Parameter& parameter : method.parameters) {
       if (!parameter.tuning) continue;
@@ -84,14 +85,9 @@ class Builder {
         entry.method < std::ssize(outcomes_) ? outcomes_[entry.method] : unbiased_;
     const Value errors = outcome.slopes - beta_;
     const Value bias = outcome.slopes - unbiased_.slopes;
-    // A method that failed has no interval, even if the interval would not be its own.
-    const Value center =
-        study_.intervals == Intervals::unbiased ? unbiased_.slopes + 0 * errors : outcome.slopes;
-    const Value variances = study_.intervals == Intervals::unbiased ? unbiased_.variances
-                            : study_.intervals == Intervals::sampling
-                                ? outcome.variances
-                                : outcome.variances + squared(bias);
-    const Value half_width = own(Program::kMultiplier) * sqrt(variances);
+    const bool supplied = program_.kind.robust && entry.method < std::ssize(outcomes_);
+    const auto [center, half_width] = supplied ? supplied_interval(program_.parts[entry.method])
+                                               : classical_interval(outcome, errors, bias);
     const Value covered = (center - beta_).apply(Op::abs) <= half_width;
     const Value rejected = half_width <= center.apply(Op::abs);
     const Value null = beta_.apply(Op::equal, number(0));
@@ -111,6 +107,8 @@ class Builder {
         return sum(rejected * null) / sum(null);
       case Quantity::power:
         return sum(rejected * (1 - null)) / sum(1 - null);
+      case Quantity::classical:
+        return supplied ? own(program_.parts[entry.method].classical_key) : 1 - 0 * sum(errors);
       case Quantity::covered:
         return covered;
       default:
@@ -122,6 +120,22 @@ class Builder {
   Value number(double x) { return {&program_.graph, program_.graph.constant(x)}; }
   Value own(int key, Shape shape = Shape::scalar) {
     return {&program_.graph, program_.graph.input(key, shape)};
+  }
+
+  /// The centres and the half-widths.
+  std::pair<Value, Value> classical_interval(const Outcome& outcome, Value errors, Value bias) {
+    // A method that failed has no interval, even if the interval would not be its own.
+    const Value center =
+        study_.intervals == Intervals::unbiased ? unbiased_.slopes + 0 * errors : outcome.slopes;
+    const Value variances = study_.intervals == Intervals::unbiased ? unbiased_.variances
+                            : study_.intervals == Intervals::sampling
+                                ? outcome.variances
+                                : outcome.variances + squared(bias);
+    return {center, own(Program::kMultiplier) * sqrt(variances)};
+  }
+
+  std::pair<Value, Value> supplied_interval(const Program::Part& part) {
+    return {own(part.centers_key, Shape::coefficients), own(part.margins_key, Shape::coefficients)};
   }
 
   Outcome filtered(Compiler& compiler, Value filter, Value estimate) {
@@ -167,6 +181,10 @@ Program::Way Program::way_of(const Method& method, Family family, const Kind& ce
                          [&](const catalogue::Parameter& own) { return own.tuning == tuning; });
   };
   const bool linear = family == Family::gaussian;
+  if (cells.robust ||
+      (cells.stepped && cells.scale.value_or(method.source_scale) == Scale::mixed) ||
+      (cells.grouped && std::ranges::any_of(method.parameters, &catalogue::Parameter::is_searched)))
+    return Way::refit;
   if (cells.wide || count(Tuning::cv1se) > 0 || count(Tuning::loocv) > (linear ? 1 : 0))
     return Way::refit;
   if (count(Tuning::cv) > 0)

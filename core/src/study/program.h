@@ -19,10 +19,17 @@ class Program {
     bool wide = false;
     /// Every training set has a least-squares fit, and the folds of all lanes fit in cache.
     bool folds_in_lanes = false;
-    bool operator<(const Kind& other) const {
-      return std::tie(scale, route, wide, folds_in_lanes) <
-             std::tie(other.scale, other.route, other.wide, other.folds_in_lanes);
+    /// Standard errors are measured and need not be classical, so each fit supplies its own.
+    bool robust = false;
+    /// The rows have groups, which tuning keeps whole.
+    bool grouped = false;
+    /// Some column has a step, so that the `mixed` scale is not `unit`.
+    bool stepped = false;
+
+    [[nodiscard]] auto fields() const {
+      return std::tie(scale, route, wide, folds_in_lanes, robust, grouped, stepped);
     }
+    bool operator<(const Kind& other) const { return fields() < other.fields(); }
   };
 
   /// How a method's estimate is found.
@@ -51,6 +58,8 @@ class Program {
     Way way = Way::formula;
     /// Its own inputs: a parameter, slopes in original units, and their variances.
     int parameter_key, slopes_key, variances_key;
+    /// In a robust cell: its intervals' centres and half-widths, and 1 if its errors are classical.
+    int centers_key, margins_key, classical_key;
     /// The name of what it needs of the unbiased fit, if anything.
     std::string needs;
     /// The parameter that is the best fixed value, or that held-out rows choose.

@@ -1,57 +1,137 @@
 #include "study/refit.h"
 
+#include "base/distributions.h"
 #include "inference/inference.h"
+#include "study/columns.h"
 
 namespace ridgelab {
+namespace {
+
+Analysis analysis_of(const Batch& batch) {
+  const Cell& cell = batch.cell;
+  Analysis analysis{.roles = roles_of(cell.p(), cell.intercept.has_value()),
+                    .family = batch.study.family,
+                    .methods = batch.program.options,
+                    .folds = {.count = batch.study.folds},
+                    .vcov = batch.program.kind.robust ? cell.vcov : Vcov::classical,
+                    .run = {.threads = 1}};
+  if (cell.errors.groups > 0) analysis.roles.group = kGroupColumn;
+  if (cell.time_ordered) analysis.roles.time = kTimeColumn;
+  return analysis;
+}
+
+/// One replication on one scale, which all the methods on that scale share.
+class ScaledReplication {
+ public:
+  ScaledReplication(const Dataset& dataset, Scale scale, const Analysis& analysis)
+      : dataset_(dataset),
+        none_({}, dataset),
+        sample_(dataset.design(), preparation_for(scale, dataset.design(), analysis.run), analysis),
+        fitter_(sample_, resampling_of(sample_, splitter_for(dataset, analysis)), none_) {}
+
+  Estimate fit(const catalogue::Method& method) { return fitter_.fit(method); }
+  Inference& inference() {
+    if (!inference_) inference_.emplace(dataset_, sample_, fitter_, none_);
+    return *inference_;
+  }
+
+ private:
+  const Dataset& dataset_;
+  Restrictions none_;
+  Sample sample_;
+  Fitter fitter_;
+  std::optional<Inference> inference_;
+};
+
+/// Gives the measures what the methods make of one lane's data.
+class LaneFits {
+ public:
+  LaneFits(const Batch& batch, const Analysis& analysis, Index lane, formula::Evaluator& measures)
+      : batch_(batch),
+        analysis_(analysis),
+        lane_(lane),
+        p_(batch.cell.p()),
+        measures_(measures),
+        frame_(batch.draws.frame(lane)) {}
+
+  void add(const catalogue::Method& method, const Program::Part& part) {
+    for (const int key : {part.slopes_key, part.variances_key, part.centers_key, part.margins_key})
+      give(key, Vector::Constant(p_, kNaN));
+    for (const int key : {part.parameter_key, part.classical_key}) give(key, kNaN);
+    try {
+      ScaledReplication& scaled = on_scale_of(method);
+      const Estimate estimate = scaled.fit(method);
+      if (wants(part.variances_key)) {
+        const Matrix factor = scaled.inference().sampling_factor(estimate);
+        if (factor.cols() > 0)
+          give(part.variances_key, factor.bottomRows(p_).rowwise().squaredNorm());
+      }
+      if (wants(part.margins_key)) add_intervals(scaled.inference(), estimate, part);
+      if (wants(part.classical_key))
+        give(part.classical_key, scaled.inference().vcov() == Vcov::classical ? 1 : 0);
+      give(part.slopes_key, estimate.coefficients.tail(p_));
+      if (!estimate.parameters.empty())
+        give(part.parameter_key, std::min(estimate.parameters[0].second, catalogue::kHugeK));
+    } catch (const InputError&) {
+      // This data set has no such estimate, which the ledger counts as a failure.
+    }
+  }
+
+ private:
+  ScaledReplication& on_scale_of(const catalogue::Method& method) {
+    if (!dataset_) dataset_.emplace(frame_, analysis_);
+    if (batch_.program.kind.stepped && method.scale(analysis_.methods) == Scale::mixed)
+      return mixed_ ? *mixed_ : mixed_.emplace(*dataset_, Scale::mixed, analysis_);
+    return plain_ ? *plain_
+                  : plain_.emplace(*dataset_, batch_.unit() ? Scale::unit : Scale::none, analysis_);
+  }
+
+  /// A withheld interval stays NaN, so the ledger leaves the replication out of what rests on it.
+  void add_intervals(Inference& inference, const Estimate& estimate, const Program::Part& part) {
+    const std::optional<IntervalBasis> basis =
+        inference.intervals(estimate, batch_.study.intervals);
+    if (!basis || basis->df.tail(p_).hasNaN()) return;
+    Vector margins = basis->factor.bottomRows(p_).rowwise().norm();
+    const Vector df = basis->df.tail(p_);
+    double multiplier = kNaN;
+    for (Index j = 0; j < p_; ++j) {
+      if (j == 0 || df[j] != df[j - 1]) multiplier = interval_multiplier(batch_.study.level, df[j]);
+      margins[j] *= multiplier;
+    }
+    give(part.centers_key, basis->center.tail(p_));
+    give(part.margins_key, margins);
+  }
+
+  bool wants(int key) { return measures_.input(key) != nullptr; }
+  void give(int key, double value) {
+    if (double* row = measures_.input(key)) row[lane_] = value;
+  }
+  void give(int key, const Vector& values) {
+    double* rows = measures_.input(key);
+    for (Index j = 0; rows != nullptr && j < p_; ++j) rows[j * batch_.lanes + lane_] = values[j];
+  }
+
+  const Batch& batch_;
+  const Analysis& analysis_;
+  Index lane_;
+  Index p_;
+  formula::Evaluator& measures_;
+  Frame frame_;
+  std::optional<Dataset> dataset_;
+  std::optional<ScaledReplication> plain_, mixed_;
+};
+
+}  // namespace
 
 void refit(const Batch& batch, const std::vector<catalogue::Method>& methods, std::int64_t first,
            Index count, formula::Evaluator& measures) {
-  const Index p = batch.cell.p();
-  Analysis analysis{
-      .roles = {.response = "y", .time = "none", .intercept = batch.cell.intercept.has_value()},
-      .family = batch.study.family,
-      .methods = batch.program.options,
-      .folds = {.count = batch.study.folds},
-      .vcov = Vcov::classical,
-      .run = {.threads = 1}};
+  Analysis analysis = analysis_of(batch);
   for (Index lane = 0; lane < count; ++lane) {
     analysis.seed = batch.cell.seed_of(first + lane);
-    const Frame frame = batch.draws.frame(lane);
-    const Dataset dataset(frame, analysis);
-    Sample sample(dataset.design(), {.unit = batch.unit()}, analysis);
-
-    const Restrictions none({}, dataset);
-    Fitter fitter(sample, resampling_of(sample, splitter_for(dataset, analysis)), none);
+    LaneFits fits(batch, analysis, lane, measures);
     for (std::size_t m = 0; m < methods.size(); ++m) {
       const Program::Part& part = batch.program.parts[m];
-      if (part.way != Program::Way::refit) continue;
-      const auto give = [&](int key, const Vector& values) {
-        double* rows = measures.input(key);
-        for (Index j = 0; rows != nullptr && j < values.size(); ++j)
-          rows[j * batch.lanes + lane] = values[j];
-      };
-      Vector slopes = Vector::Constant(p, kNaN);
-      Vector variances = slopes;
-      double parameter = kNaN;
-      try {
-        const Estimate estimate = fitter.fit(methods[m]);
-        slopes = estimate.coefficients.tail(p);
-        if (!estimate.parameters.empty())
-          parameter = std::min(estimate.parameters[0].second, catalogue::kHugeK);
-        if (measures.input(part.variances_key) != nullptr && !std::isnan(sample.dispersion().phi)) {
-          variances = Inference(dataset, sample, fitter, none)
-                          .sampling_factor(estimate)
-                          .bottomRows(p)
-                          .rowwise()
-                          .squaredNorm();
-        }
-      } catch (const InputError&) {
-        // This data set has no such estimate, which the ledger counts as a failure.
-        slopes.setConstant(kNaN);
-      }
-      give(part.slopes_key, slopes);
-      give(part.variances_key, variances);
-      give(part.parameter_key, Vector::Constant(1, parameter));
+      if (part.way == Program::Way::refit) fits.add(methods[m], part);
     }
   }
 }

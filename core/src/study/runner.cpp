@@ -29,7 +29,6 @@ Index power_of_two(double value, Index least, Index most) {
 Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& methods,
                       const Cell& cell) {
   constexpr double most_values = 1e7;
-  using Law = simd::ErrorLaw::Kind;
   constexpr Index most_in_folds = 100'000;
   const Index folds = std::min<Index>(study.folds, cell.n());
   // Given data may have a column that is constant without some fold.
@@ -37,7 +36,10 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
                      .wide = cell.df() <= cell.p(),
                      .folds_in_lanes = cell.df() - ceil_div(cell.n(), folds) > cell.p() &&
                                        folds * (cell.p() + 8) * (cell.p() + 8) <= most_in_folds &&
-                                       cell.population->kind != Dependence::Kind::data};
+                                       cell.population->kind != Dependence::Kind::data,
+                     .robust = cell.vcov != Vcov::classical && needs_standard_errors(study),
+                     .grouped = cell.errors.groups > 0,
+                     .stepped = cell.population->stepped};
   const auto uses = [&](Way way) {
     return std::any_of(methods.begin(), methods.end(), [&](const catalogue::Method& method) {
       return Program::way_of(method, study.family, kind) == way;
@@ -46,12 +48,12 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
   const bool slow = uses(Way::refit) || uses(Way::folds);
   const bool fixed = cell.population->fixed();
   const bool linear = study.family == Family::gaussian;
-  const bool rows =
-      study.sampling == Sampling::rows || !linear || slow || uses(Way::leave_one_out) ||
-      (fixed ? cell.errors.kind != Law::normal : cell.errors.kind == Law::heteroscedastic);
+  const bool rows = study.sampling == Sampling::rows || !linear || slow ||
+                    uses(Way::leave_one_out) ||
+                    (fixed ? !cell.errors.plain() : cell.errors.tied_to_rows());
   const auto n = static_cast<double>(cell.n());
   const auto columns = static_cast<double>(cell.p() + 1);
-  const double drawn = rows ? n * columns : cell.errors.kind == Law::normal ? 0 : n;
+  const double drawn = rows ? n * columns : cell.errors.plain() ? 0 : n;
   if (drawn > most_values)
     refuse("n = {} with p = {} needs {:.0f} values for each replication; the limit is {:.0f}",
            cell.n(), cell.p(), drawn, most_values);

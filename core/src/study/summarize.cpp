@@ -41,6 +41,7 @@ std::vector<Field> design_fields(const Cell& cell, Family family,
                        : x.fixed()          ? "fixed"
                                             : "random"}});
   if (family == Family::gaussian) fields.emplace_back("errors", cell.errors_name);
+  if (used.contains("vcov")) fields.emplace_back("vcov", name_of(cell.vcov));
   return fields;
 }
 
@@ -118,6 +119,8 @@ void add_measures(std::vector<Field>& row, const Ledger& ledger, const Ledger::P
     add_mean(row, "size", page.of(m, Quantity::size));
     add_mean(row, "power", page.of(m, Quantity::power));
   }
+  if (ledger.measures(Measure::classical))
+    add_mean(row, "classical", page.of(m, Quantity::classical));
   if (ledger.measures(Measure::parameter)) {
     const Moments parameter = page.of(m, Quantity::parameter);
     const bool infinite = parameter.greatest() >= catalogue::kHugeK;
@@ -126,9 +129,20 @@ void add_measures(std::vector<Field>& row, const Ledger& ledger, const Ledger::P
   }
 }
 
+/// The replications in which the method had an estimate but no intervals.
+void add_withheld(std::vector<Field>& row, const Ledger& ledger, const Ledger::Page& page, int m) {
+  const auto count = [&](Quantity quantity) { return page.of(m, quantity).count(); };
+  const bool coverage = ledger.measures(Measure::coverage);
+  if (!coverage && !ledger.measures(Measure::tests)) return;
+  const double given = coverage ? count(Quantity::coverage)
+                                : std::max(count(Quantity::size), count(Quantity::power));
+  row.emplace_back("withheld", std::llround(count(Quantity::loss) - given));
+}
+
 /// One replication makes up much of the mean, or theory says that there is no mean.
 bool unstable(const Moments& loss, const catalogue::Method& method, const Cell& cell) {
-  const bool heavy_errors = cell.errors.kind == simd::ErrorLaw::Kind::t && cell.errors.first <= 2;
+  const bool heavy_errors =
+      cell.errors.law.kind == simd::ErrorLaw::Kind::t && cell.errors.law.first <= 2;
   const bool inverse_wishart =
       method.is_unbiased() && !cell.population->fixed() && cell.df() <= cell.p() + 1;
   return heavy_errors || inverse_wishart ||
@@ -162,6 +176,13 @@ void add_notes(Result& result, const StudyPlan& plan, const std::vector<Standing
              "In {} of {}, some replications had no finite estimate. A mean is over the rest, and "
              "comparisons are over those where every method succeeded.",
              count, counted(static_cast<Index>(rows.rows()), "row"))});
+  }
+  if (const Index count = rows.find("withheld") == nullptr ? 0 : rows_with("withheld"); count > 0) {
+    result.notes.push_back(
+        {"withheld_intervals",
+         fmt::format("In {}, some fits gave no intervals; `withheld` counts them. Coverage, width, "
+                     "size and power are over the rest.",
+                     counted(count, "row"))});
   }
   if (const Index count = rows_with("unstable"); count > 0) {
     result.notes.push_back(
@@ -212,6 +233,12 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
   std::set<std::string> used;
   for (const Cell& cell : plan.cells)
     used.insert({name_of(cell.population->kind), name_of(cell.noise.kind)});
+  const auto names_vcov = [](const StudyDesign& design) {
+    return design.vcov.size() > 1 || design.vcov[0].has_value();
+  };
+  if (std::ranges::any_of(study.designs, names_vcov) ||
+      std::ranges::any_of(plan.schedules, [](const Schedule& own) { return own.kind.robust; }))
+    used.insert("vcov");
   std::vector<std::string> names;
   names.reserve(plan.methods.size());
   for (const catalogue::Method& method : plan.methods) names.push_back(method.text);
@@ -242,6 +269,7 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
       row.emplace_back("method", names[m]);
       add_mean(row, "mse", loss);
       row.emplace_back("failed", replications - std::llround(loss.count()));
+      if (used.contains("vcov")) add_withheld(row, plan.ledger, page, m);
       add_measures(row, plan.ledger, page, m, cell.p());
       add_mean(row, "gap", place.gap, place.gap_se);
       row.insert(row.end(), {{"best", place.best},
