@@ -10,8 +10,7 @@
 
 // Fitting data that is never in memory at once. Each part of the rows reduces to a small summary,
 // and summaries merge. A linear model takes one pass over the parts; factors, k-fold tuning and
-// robust errors each add one, and a GLM one for each Newton step. Parts that are elsewhere are also
-// asked for a sample of their residuals.
+// robust errors each add one, and a GLM one for each Newton step.
 namespace ridgelab {
 
 /// Thrown by a fit to parts that cannot be made from summaries, such as one to a series or a panel.

@@ -16,8 +16,9 @@ namespace ridgelab::catalogue {
 enum class Tuning {
   loocv,
   cv,
-  cv1se,  ///< The most shrinkage within one standard error of the best.
-  best,   ///< In a study, the fixed value with the least mean loss.
+  cv1se,   ///< The most shrinkage within one standard error of the best.
+  best,    ///< In a study, the fixed value with the least mean loss.
+  groups,  ///< What stands in for a criterion in grouped data: folds that ignore the seed.
 };
 
 inline constexpr std::array<std::string_view, 4> kTuningNames{"loocv", "cv", "cv1se", "best"};
@@ -55,6 +56,10 @@ struct Method {
   [[nodiscard]] bool is_complete() const {
     return std::all_of(parameters.begin(), parameters.end(),
                        [](const Parameter& p) { return p.value.has_value(); });
+  }
+  [[nodiscard]] bool is_tuned_by(Tuning tuning) const {
+    return std::any_of(parameters.begin(), parameters.end(),
+                       [&](const Parameter& p) { return p.tuning == tuning; });
   }
   /// A rule has a scale of its own.
   [[nodiscard]] bool names_no_rule() const {

@@ -36,7 +36,7 @@ std::optional<Method> with_folds_for_criteria(const Method& method) {
   for (catalogue::Parameter& parameter : changed.parameters) {
     if (!has_criterion(parameter)) continue;
     parameter.criterion.clear();
-    parameter.tuning = tuned == method.parameters.end() ? Tuning::cv : tuned->tuning;
+    parameter.tuning = tuned == method.parameters.end() ? Tuning::groups : tuned->tuning;
   }
   return changed;
 }
@@ -62,15 +62,16 @@ std::shared_ptr<const Spectrum> Fitter::basis(const Method& method) {
 }
 
 Fitter::FoldFits& Fitter::folds_for(Tuning tuning) {
-  const bool each_group = tuning == Tuning::loocv;
-  std::optional<FoldFits>& kept = each_group ? groups_ : folds_;
-  if (kept) return *kept;
-  FoldFits made{each_group ? resampling_.groups() : resampling_.folds()};
+  if (tuning == Tuning::cv1se) tuning = Tuning::cv;
+  if (folds_.contains(tuning)) return folds_[tuning];
+  FoldFits made{tuning == Tuning::loocv    ? resampling_.groups()
+                : tuning == Tuning::groups ? resampling_.unseeded()
+                                           : resampling_.folds()};
   for (Fold& fold : made.rows.folds) {
     if (!sample_.layout().linear()) fold.training->start_from(sample_.pilot()->at);
     made.paths.emplace_back(*fold.training);
   }
-  return kept.emplace(std::move(made));
+  return folds_[tuning] = std::move(made);
 }
 
 MeanLoss Fitter::held_out_losses(FoldFits& folds, Filters& filters, const Matrix& candidates,
@@ -152,8 +153,9 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
     return (*left_out)(filters.apply(sample_, *start, candidates));
   };
   const Objective exact = [&](const Matrix& candidates) {
-    return tuning == Tuning::loocv ? leave_one_out(filters, candidates)
-                                   : cross_validate(filters, candidates).mean;
+    return tuning == Tuning::loocv
+               ? leave_one_out(filters, candidates)
+               : held_out_losses(folds_for(tuning), filters, candidates, true).mean;
   };
   Vector best = minimize(rough, ranges);
   // With few rows for each coefficient, one step says little of the held-out error far from it.

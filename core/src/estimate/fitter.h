@@ -107,7 +107,7 @@ class Fitter {
   Sample& sample_;
   Resampling resampling_;
   const Restrictions& restrictions_;
-  std::optional<FoldFits> folds_, groups_;
+  std::map<catalogue::Tuning, FoldFits> folds_;
   RidgePath path_;
 };
 

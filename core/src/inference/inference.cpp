@@ -9,11 +9,6 @@
 namespace ridgelab {
 namespace {
 
-/// How often equal variances are taken for unequal ones. In a sample of large data the test has
-/// power to spare, and a false alarm costs a pass over the rows.
-constexpr double kLevelOfAllRows = 0.125;
-constexpr double kLevelOfSample = 0.005;
-
 void check_choice(Vcov asked, const Dataset& dataset) {
   const std::optional<Column>& group = dataset.variables().group;
   if (asked == Vcov::cluster && !group) refuse("clustered errors need a group; name its column");
@@ -71,8 +66,7 @@ Inference::Inference(const Dataset& dataset, Sample& sample, Fitter& fitter,
   if (!sample.wide() && sample.unbiased()) {
     unbiased_ = fitter.fit_unbiased();
     const Matrix plain = sample.decomposer().loadings(*unbiased_->spectrum);
-    loadings_ = restrictions ? dataset.decode(restrictions.project(unbiased_->gain, plain))
-                             : dataset.decode(plain);
+    loadings_ = for_users(plain, *unbiased_);
     if (sample.residual_df() > 0) query_ = query_at(*unbiased_, plain);
     if (query_ && dataset.time_ordered())
       serial_ = serial_correlation(sample.decomposer(), *sample.unbiased());
@@ -145,6 +139,17 @@ const RowSums& Inference::inspection() {
   return inspection_;
 }
 
+Matrix Inference::for_users(const Matrix& loadings, const Estimate& estimate) const {
+  Matrix free = dataset_.decode(loadings);
+  if (!restrictions_) return free;
+  Matrix restricted = dataset_.decode(restrictions_.project(estimate.gain, loadings));
+  // A coefficient that the restrictions fix has no error, though rounding leaves it a trace of one.
+  for (Index j = 0; j < free.rows(); ++j) {
+    if (restricted.row(j).norm() < 1e-10 * free.row(j).norm()) restricted.row(j).setZero();
+  }
+  return restricted;
+}
+
 RowQuery Inference::query_at(const Estimate& estimate, const Matrix& loadings) const {
   return {.at = estimate.spectrum->at,
           .map = score_map(*estimate.decomposer, *estimate.spectrum, loadings),
@@ -193,8 +198,6 @@ std::pair<Matrix, const Covariance*> Inference::sampling(const Estimate& estimat
     filter.tail(spectrum.rank()) = estimate.filter;
     return {loadings_ * filter.asDiagonal(), &covariance_};
   }
-  Matrix loadings = estimate.decomposer->loadings(spectrum, estimate.filter);
-  if (restrictions_) loadings = restrictions_.project(estimate.gain, loadings);
   if (!shared && other_.first != estimate.spectrum) {
     // The sandwich needs residuals, which a GLM with no ML fit has at its penalised one.
     const bool sandwich = vcov_ != Vcov::classical && !sample_.wide() && sample_.residual_df() > 0;
@@ -205,7 +208,8 @@ std::pair<Matrix, const Covariance*> Inference::sampling(const Estimate& estimat
           dispersion(estimate));
     }
   }
-  return {dataset_.decode(loadings), shared ? &covariance_ : &other_.second};
+  return {for_users(estimate.decomposer->loadings(spectrum, estimate.filter), estimate),
+          shared ? &covariance_ : &other_.second};
 }
 
 Matrix Inference::sampling_factor(const Estimate& estimate) {

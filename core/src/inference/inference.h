@@ -60,6 +60,8 @@ class Inference {
   void choose();
   /// Looks at the residuals, once.
   bool variances_are_unequal();
+  /// Loadings over the design as those of the user's coefficients, under the restrictions.
+  [[nodiscard]] Matrix for_users(const Matrix& loadings, const Estimate& estimate) const;
   [[nodiscard]] RowQuery query_at(const Estimate& estimate, const Matrix& loadings) const;
   Covariance covariance_from(RowQuery query, double phi);
   /// An estimate's loadings over the user's coefficients, and the covariance that goes with them.

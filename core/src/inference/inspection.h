@@ -10,6 +10,11 @@ namespace ridgelab {
 /// first.
 inline constexpr Index kMostSampled = 1536;
 
+/// How often equal variances are taken for unequal ones. In a sample of large data the test has
+/// power to spare, and a false alarm costs a pass over the rows.
+inline constexpr double kLevelOfAllRows = 0.125;
+inline constexpr double kLevelOfSample = 0.005;
+
 /// Cook and Weisberg's (1982) mark of a row that moves the fit to the edge of a 50% confidence
 /// region.
 inline constexpr double kLargeCooksDistance = 1;

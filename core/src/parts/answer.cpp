@@ -72,7 +72,8 @@ Split split_of(const Dataset& part, Index first, const Analysis& analysis,
                         analysis.folds.count, analysis.seed, repeat);
   }
   const std::vector<int> folds =
-      deal_groups(request.group_sizes, analysis.folds.count, analysis.seed, repeat);
+      deal_groups(request.group_sizes, analysis.folds.count,
+                  request.unseeded ? Splitter().seed : analysis.seed, repeat);
   Split split{.count = *std::ranges::max_element(folds) + 1};
   for (const Index row : design.rows())
     split.labels.push_back(folds[static_cast<Index>((*group)[row])]);
@@ -138,6 +139,7 @@ PartAnswer answer_of(const Frame& part, Index index, const Analysis& analysis,
   if (request.kind == Kind::summary) {
     add_rows(design, request, analysis.run, answer);
     if (request.with_survey) answer.survey = survey_values(design, analysis.run);
+    if (request.remote) answer.carried = CarriedRows::of(design, index);
     answer.usable_rows = design.rows();
   }
   const auto first = static_cast<Index>(request.starts.empty() ? 0 : request.starts.at(index));
@@ -172,6 +174,7 @@ void PartAnswer::merge(const PartAnswer& more) {
   residuals.add(std::move(later));
   missing.add(more.missing);
   survey.add(more.survey);
+  carried.add(more.carried);
   for (std::size_t i = 0; i < totals.size(); ++i) totals[i].add(more.totals.at(i));
   for (std::size_t i = 0; i < roots.size(); ++i)
     roots[i] = stacked_root(roots[i], more.roots.at(i));

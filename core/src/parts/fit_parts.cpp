@@ -14,10 +14,10 @@ namespace ridgelab {
 namespace {
 
 /// Rows that are elsewhere, of which each Newton step asks a summary.
-class Distant : public Tall {
+class RemoteRows : public Tall {
  public:
-  Distant(Design design, const Matrix& root, const Preparation& how, const Run& run, Ask ask,
-          PartRequest request)
+  RemoteRows(Design design, const Matrix& root, const Preparation& how, const Run& run, Ask ask,
+             PartRequest request)
       : Tall(std::move(design), root, how, run),
         root_(root),
         ask_(std::move(ask)),
@@ -58,8 +58,8 @@ PartAnswer summary_of(PartRequest& request, const Design& first, const Ask& ask,
 }
 
 /// Nothing if the answer is in sums by level, and those would lose too many digits.
-std::optional<CrossValidation> distant_folds(const PartAnswer& folds, const Design& first,
-                                             const Sample& whole) {
+std::optional<CrossValidation> remote_folds(const PartAnswer& folds, const Design& first,
+                                            const Sample& whole) {
   const Analysis& analysis = whole.analysis();
   Preparation how = whole.decomposer().preparation();
   how.training = true;
@@ -103,8 +103,8 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
   const catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   const Preparation how{analysis.methods.scale != Scale::none,
                         request.with_survey ? steps_of(*layout, whole.survey) : Vector()};
-  Sample sample(std::make_unique<Distant>(Design(layout, whole.totals[0]), whole.roots[0], how,
-                                          analysis.run, ask, request),
+  Sample sample(std::make_unique<RemoteRows>(Design(layout, whole.totals[0]), whole.roots[0], how,
+                                             analysis.run, ask, request),
                 analysis);
   request.starts = {0};
   std::partial_sum(whole.counts.begin(), whole.counts.end(), std::back_inserter(request.starts));
@@ -118,15 +118,18 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
              splitter.group->name);
     PartRequest for_folds = request;
     for_folds.kind = PartRequest::Kind::folds;
-    std::optional<CrossValidation> made = distant_folds(ask(for_folds), first, sample);
+    std::optional<CrossValidation> made = remote_folds(ask(for_folds), first, sample);
     for_folds.planned_rows = 0;
-    if (!made) made = distant_folds(ask(for_folds), first, sample);
+    if (!made) made = remote_folds(ask(for_folds), first, sample);
     made->description = splitter.describe(static_cast<int>(made->folds.size()) / made->repeats);
     return std::move(*made);
   };
   // Leaving out a group at a time has been ruled out, as needing all the rows.
-  if (splitter.group) resampling.groups = resampling.folds;
+  if (splitter.group) resampling.groups = resampling.unseeded = resampling.folds;
+  request.unseeded = splitter.group && with_folds_for_criteria(method).value_or(method).is_tuned_by(
+                                           catalogue::Tuning::groups);
   const RowPass rows = [&](const RowQuery& query) {
+    if (auto found = whole.carried.answer(query, analysis.run)) return std::move(*found);
     PartRequest for_residuals = request;
     for_residuals.kind = PartRequest::Kind::residuals;
     for_residuals.query = query;
@@ -151,7 +154,10 @@ Index parts_in_a_batch(const Frame& first_part, const PartRequest& request) {
 
 Fit fit(const Frame& first_part, const std::function<Packet(const Packet&)>& pass,
         const Analysis& analysis, const FitOptions& options) {
-  const Ask ask = [&](const PartRequest& request) { return answer_in(pass(to_packet(request))); };
+  const Ask ask = [&](PartRequest request) {
+    request.remote = true;
+    return answer_in(pass(to_packet(std::move(request))));
+  };
   return fit_by_asking(first_part, ask, analysis, options);
 }
 

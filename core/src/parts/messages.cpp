@@ -6,80 +6,80 @@ namespace ridgelab {
 namespace {
 
 /// Writes values to a packet or reads them back, so that each message lists its fields once.
-class Courier {
+class Serializer {
  public:
-  Courier(Packet packet, bool reading) : packet_(std::move(packet)), reading_(reading) {}
+  Serializer(Packet packet, bool reading) : packet_(std::move(packet)), reading_(reading) {}
   Packet finish() { return std::move(packet_); }
 
   template <class... Values>
   void operator()(Values&... values) {
-    (carry(values), ...);
+    (transfer(values), ...);
   }
 
  private:
   template <class Number>
   requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
-  void carry(Number& value) {
+  void transfer(Number& value) {
     if (reading_) value = static_cast<Number>(packet_.numbers.at(numbers_++));
     if (!reading_) packet_.numbers.push_back(static_cast<double>(value));
   }
 
-  void carry(std::string& text) {
+  void transfer(std::string& text) {
     if (reading_) text = packet_.texts.at(texts_++);
     if (!reading_) packet_.texts.push_back(text);
   }
 
   template <int cols>
-  void carry(Eigen::Matrix<double, Eigen::Dynamic, cols>& matrix) {
+  void transfer(Eigen::Matrix<double, Eigen::Dynamic, cols>& matrix) {
     std::pair shape{matrix.rows(), matrix.cols()};
-    carry(shape);
+    transfer(shape);
     matrix.resize(shape.first, shape.second);
-    for (double& cell : matrix.reshaped()) carry(cell);
+    for (double& cell : matrix.reshaped()) transfer(cell);
   }
 
   template <class First, class Second>
-  void carry(std::pair<First, Second>& pair) {
+  void transfer(std::pair<First, Second>& pair) {
     (*this)(pair.first, pair.second);
   }
 
   template <class Item>
-  void carry(std::vector<Item>& items) {
+  void transfer(std::vector<Item>& items) {
     std::size_t size = items.size();
-    carry(size);
+    transfer(size);
     items.resize(size);
-    for (Item& item : items) carry(item);
+    for (Item& item : items) transfer(item);
   }
 
   template <class Key, class Item>
-  void carry(std::map<Key, Item>& map) {
+  void transfer(std::map<Key, Item>& map) {
     std::vector<std::pair<Key, Item>> items(map.begin(), map.end());
-    carry(items);
+    transfer(items);
     map = {items.begin(), items.end()};
   }
 
-  void carry(Totals& t) {
+  void transfer(Totals& t) {
     (*this)(t.rows, t.weight, t.offset, t.saturated, t.events, t.uncounted, t.shares,
             t.trial_pairs);
   }
-  void carry(RowQuery& q) { (*this)(q.kind, q.at, q.map, q.slopes, q.phi, q.rows, q.n); }
-  void carry(RowSums& s) { (*this)(s.sums, s.clusters, s.influential, s.highest_leverage); }
-  void carry(PartAnswer::Level& level) { (*this)(level.key, level.rows); }
-  void carry(DistinctValues& values) { (*this)(values.sample); }
-  void carry(TimeProfile& t) { (*this)(t.notations, t.dated, t.repeats, t.units); }
-  void carry(TableProfile& t) { (*this)(t.rows, t.columns, t.times); }
-  void carry(ColumnProfile& c) {
+  void transfer(RowQuery& q) { (*this)(q.kind, q.at, q.map, q.slopes, q.phi, q.rows, q.n); }
+  void transfer(RowSums& s) { (*this)(s.sums, s.clusters, s.influential, s.highest_leverage); }
+  void transfer(PartAnswer::Level& level) { (*this)(level.key, level.rows); }
+  void transfer(DistinctValues& values) { (*this)(values.sample); }
+  void transfer(TimeProfile& t) { (*this)(t.notations, t.dated, t.repeats, t.units); }
+  void transfer(TableProfile& t) { (*this)(t.rows, t.columns, t.times); }
+  void transfer(ColumnProfile& c) {
     (*this)(c.kind, c.fault, c.empty, c.mixed, c.has_word, c.has_fraction, c.distinct, c.example);
   }
 
-  void carry(PartRequest& r) {
+  void transfer(PartRequest& r) {
     (*this)(r.kind, r.with_profile, r.predictors, r.levels, r.shift, r.planned_rows, r.at, r.step,
-            r.with_survey, r.starts, r.group_sizes, r.query);
+            r.with_survey, r.remote, r.unseeded, r.starts, r.group_sizes, r.query);
   }
 
-  void carry(PartAnswer& a) {
+  void transfer(PartAnswer& a) {
     simd::Evidence& e = a.evidence;
     (*this)(a.profile, a.levels, a.shift, a.counts, a.totals, a.roots, a.sums);
-    (*this)(a.survey.values, a.survey.n, a.residuals);
+    (*this)(a.survey.values, a.survey.n, a.residuals, a.carried.rows);
     (*this)(a.missing.rows, a.missing.dropped, a.missing.by_column);
     (*this)(e.deviance, e.pearson, e.pearson_skew, e.squares, e.movement, e.gain, e.loss, e.margin);
   }
@@ -92,15 +92,15 @@ class Courier {
 
 template <class Message>
 Packet written(Message& message) {
-  Courier courier({}, false);
-  courier(message);
-  return courier.finish();
+  Serializer serializer({}, false);
+  serializer(message);
+  return serializer.finish();
 }
 
 template <class Message>
 Message read_from(const Packet& packet) {
   Message message;
-  Courier(packet, true)(message);
+  Serializer(packet, true)(message);
   return message;
 }
 

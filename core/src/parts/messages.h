@@ -8,6 +8,7 @@
 #include "data/dataset.h"
 #include "data/steps.h"
 #include "inference/row_sums.h"
+#include "parts/carried_rows.h"
 #include "ridgelab/partitions.h"
 #include "spectrum/tall.h"
 
@@ -27,7 +28,11 @@ struct PartRequest {
   Index planned_rows = 0;
   /// Asks a summary to survey the columns' values as well, for the `mixed` scale.
   bool with_survey = false;
+  /// The parts are on other machines, and a summary carries some of its rows.
+  bool remote = false;
   Vector at, step;
+  /// Draw grouped folds as a criterion's stand-in does, whatever the seed.
+  bool unseeded = false;
   /// For folds and residuals: the position at which each part starts, and then the total.
   std::vector<double> starts;
   /// The rows of each group, if there are groups.
@@ -57,6 +62,7 @@ struct PartAnswer {
   simd::Evidence evidence;
   ValueSurvey survey;
   RowSums residuals;
+  CarriedRows carried;
   /// Those of one part that a summary used. They are neither merged nor sent.
   std::vector<Index> usable_rows;
 

@@ -205,6 +205,10 @@ Resampling resampling_of(const Sample& sample, const Splitter& splitter, Trainin
     return result;
   };
   if (!splitter.group) return found;
+  found.unseeded = [&sample, fixed = splitter, rows]() mutable {
+    fixed.seed = Splitter().seed;
+    return resampling_of(sample, fixed, rows).folds();
+  };
   found.groups = [&sample, splitter, rows] {
     CrossValidation result;
     add_folds(splitter.by_group(sample.design()), sample, rows, result.folds);

@@ -39,8 +39,9 @@ struct CrossValidation {
 /// The ways in which a sample's rows may be held out. Folds are made when they are first needed.
 struct Resampling {
   std::function<CrossValidation()> folds;
-  /// Set where the rows come in groups: leaves out a group at a time.
-  std::function<CrossValidation()> groups;
+  /// Set where the rows come in groups. The first leaves out a group at a time, and the second is
+  /// `folds` with the default seed.
+  std::function<CrossValidation()> groups, unseeded;
   /// The groups have effects of their own in the model.
   bool unit_effects = false;
 };

@@ -213,7 +213,8 @@ Division Splitter::by_group(const Design& design) const {
   const Index most = std::clamp<Index>(most_cells / (size * design.layout().size()), 10,
                                        design.layout().linear() ? kMostFolds : 100);
   const Groups groups(design, *group);
-  return {design, groups.split(deal_groups(groups.sizes, static_cast<int>(most), seed, 1))};
+  return {design,
+          groups.split(deal_groups(groups.sizes, static_cast<int>(most), Splitter().seed, 1))};
 }
 
 Division Splitter::test_set(const Design& design, double share) const {

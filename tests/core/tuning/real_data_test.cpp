@@ -62,6 +62,8 @@ TEST(Groups, AreRespectedByEveryWayOfTuning) {
   Analysis analysis = of_y();
   analysis.roles.group = "g";
   const double by_folds = k_of(fit(frame, analysis, {"ridge(k=cv)"}));
+  // A criterion gives one answer, whatever the seed.
+  analysis.seed = 99;
   for (const char* method : {"ridge(k=auto)", "ridge(k=gcv)", "ridge(k=reml)"})
     EXPECT_EQ(k_of(fit(frame, analysis, {method})), by_folds);
   const Fit left_out = fit(frame, analysis, {"ridge(k=loocv)"});
@@ -165,6 +167,7 @@ TEST(Restrictions, HoldForWideAndDependentRidge) {
     sides << with_ones(x).transpose() * y, 1, 0;
     const Fit got = fit(frame_of(x, y), analysis, {"ridge(k=3)"});
     EXPECT_LT(gap(column(got), system.partialPivLu().solve(sides).head(p + 1)), 1e-9);
+    EXPECT_TRUE(std::isnan(column(got, "p_value")[3]));
     EXPECT_EQ(got.result.facts.find("sklearn_alpha"), nullptr);
   }
 }
