@@ -107,7 +107,7 @@ class Comparison {
                 analysis),
         steps_(steps_if_needed(methods_, sample_)),
         fits_(sample_, steps_, splitter_, restrictions_, methods_),
-        inference_(dataset_, sample_, fits_.fitters.plain(), restrictions_),
+        inference_(dataset_, sample_, fits_.fitters.unstepped(), restrictions_),
         users_(fits_.coefficients) {
     if (fits_.coefficients.row(0).array().isNaN().all()) throw InputError(fits_.reasons[0]);
     for (auto column : users_.colwise()) column = reported(dataset_, column);

@@ -68,7 +68,7 @@ class FitReport {
     unbiased_ = Vector::Constant(layout_.size(), kNaN);
     if (!inference_.unbiased()) return;
     unbiased_ = reported(dataset_, inference_.unbiased()->coefficients);
-    const Vector& lambda = sample_.decomposer().plain()->lambda;
+    const Vector& lambda = sample_.decomposer().linear_spectrum()->lambda;
     const bool delicate = lambda.size() > 0 && lambda[0] > 1e10 * lambda.minCoeff();
     if (layout_.linear() && !restrictions_ && sample_.design().has_rows() &&
         (estimate_.unbiased() || delicate)) {
@@ -135,7 +135,7 @@ class FitReport {
     add_goodness_of_fit(estimate_, estimate_.deviance, inference_.dispersion(estimate_), sample_,
                         facts);
     if (method_.penalizes && model.parameters.contains("k") && !restrictions_)
-      add_equivalent_penalties(model.parameters.at("k"), method_, sample_, facts);
+      add_equivalent_penalties(*estimate_.penalty, sample_, facts);
   }
 
   Model model() {

@@ -45,7 +45,7 @@ double calibration_slope(const Predicted& rows, Index method) {
   layout->choose_shift(all);
   layout->plan_blocks(rows.y.size());
   const auto decomposer = decompose({layout, std::move(all)}, {}, {.threads = 1});
-  if (decomposer->plain()->rank() == 0) return kNaN;
+  if (decomposer->linear_spectrum()->rank() == 0) return kNaN;
   const Optimum optimum = newton(*decomposer, null_model(*decomposer), {});
   return optimum.converged() ? optimum.coefficients[1] : kNaN;
 }

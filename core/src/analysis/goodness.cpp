@@ -41,7 +41,7 @@ void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispe
   if (!binomial || totals.shares > 0) facts.extend({{"dispersion", dispersion}});
 }
 
-void add_equivalent_penalties(double k, const catalogue::Method& method, const Sample& sample,
+void add_equivalent_penalties(const Penalty& ridge, const Sample& sample,
                               Table& facts) {
   const Layout& layout = sample.layout();
   const std::vector<int>& terms = layout.terms;
@@ -52,7 +52,7 @@ void add_equivalent_penalties(double k, const catalogue::Method& method, const S
   if (!layout.intercept || layout.free > 1 || wide_factor || other_scale) return;
   // Both peers add a penalty to columns that are raw or have a population variance of 1.
   const double weight = sample.design().total_weight();
-  const double penalty = how.unit ? weight * k / k_factor(method, sample) : k;
+  const double penalty = how.unit ? weight * ridge.k : ridge.k;
   const double y_spread =
       layout.linear() ? sample.scaling().lengths[layout.size()] / std::sqrt(weight) : 1;
   facts.extend({{"glmnet_lambda", penalty / weight * y_spread}});

@@ -71,14 +71,14 @@ std::shared_ptr<Quadratic> Sample::first_guess() {
   for (Index i = 0; i < count; ++i) positions[i] = i / kWide * kWide * every + i % kWide;
   try {
     const auto few = decompose(design().subset(positions), {}, decomposer_->run());
-    const Optimum rough = newton(*few, null_model(*few), {.tolerance = 1, .decomposes = false});
+    const Optimum rough = newton(*few, null_model(*few), {.tolerance = 1, .wanted = Wanted::coefficients});
     if (!rough.converged()) return null();
     Vector start = rough.coefficients;
     if (layout().family == Family::binomial) {
       // Least squares shows how those rows differ from all of them. A logistic fit differs in about
       // the same way, over its mean variance.
       start +=
-          (decomposer_->least_squares(*decomposer_->plain()) - few->least_squares(*few->plain())) *
+          (decomposer_->least_squares(*decomposer_->linear_spectrum()) - few->least_squares(*few->linear_spectrum())) *
           (few->design().total_weight() / rough.end->evidence.squares);
     }
     const auto guess = decomposer_->linearize(start, {});
@@ -100,7 +100,7 @@ const Optimum& Sample::maximum_likelihood() {
 }
 
 const std::shared_ptr<const Spectrum>& Sample::unbiased() {
-  if (layout().linear()) return decomposer_->plain();
+  if (layout().linear()) return decomposer_->linear_spectrum();
   maximum_likelihood();
   return unbiased_;
 }
@@ -109,9 +109,9 @@ const std::shared_ptr<Quadratic>& Sample::pilot() {
   if (start_) return start_;
   if (unbiased()) return ml_->end;
   if (!pilot_) {
-    const double spread = decomposer_->plain()->lambda.sum() / design().total_weight();
+    const double spread = decomposer_->linear_spectrum()->lambda.sum() / design().total_weight();
     const Optimum mild = newton(*decomposer_, null(),
-                                {.penalty = kPilotPenalty * spread + kEpsilon, .tolerance = 0.05});
+                                {.penalty = {kPilotPenalty * spread + kEpsilon}, .tolerance = 0.05});
     pilot_ = mild.converged() ? mild.end : null();
   }
   return pilot_;

@@ -31,7 +31,7 @@ class Sample {
   [[nodiscard]] const Design& design() const { return decomposer_->design(); }
   [[nodiscard]] const Layout& layout() const { return decomposer_->layout(); }
   [[nodiscard]] const Scaling& scaling() const { return decomposer_->scaling(); }
-  [[nodiscard]] Index rank() const { return decomposer_->plain()->rank(); }
+  [[nodiscard]] Index rank() const { return decomposer_->linear_spectrum()->rank(); }
   [[nodiscard]] bool wide() const { return scaling().size() + layout().free > design().count(); }
   [[nodiscard]] double residual_df() const {
     return design().n() - static_cast<double>(rank() + decomposer_->free_rank());

@@ -76,7 +76,7 @@ class Diagnosis {
         sample_(decomposed(dataset_, analysis), analysis),
         decomposer_(sample_.decomposer()),
         fitted_(dataset_.variables().response ? sample_.unbiased() : nullptr),
-        x_(dataset_, decomposer_, fitted_ ? *fitted_ : *decomposer_.plain()),
+        x_(dataset_, decomposer_, fitted_ ? *fitted_ : *decomposer_.linear_spectrum()),
         dependence_(exact_dependence(dataset_, decomposer_)),
         no_restrictions_({}, dataset_) {
     if (dataset_.variables().response) correlations_ = response_correlations(dataset_, decomposer_);
@@ -124,7 +124,7 @@ class Diagnosis {
              kMostColumns, counted(columns, "column"), counted(design.count(), "row"));
     }
     auto decomposer = decompose(design, {}, analysis.run);
-    if (decomposer->plain()->rank() == 0) refuse("no predictor varies");
+    if (decomposer->linear_spectrum()->rank() == 0) refuse("no predictor varies");
     return decomposer;
   }
 
@@ -132,7 +132,7 @@ class Diagnosis {
   [[nodiscard]] bool may_have_wild_rows() const {
     const Design& design = sample_.design();
     if (design.count() <= kMostSampled) return true;
-    const Matrix loadings = decomposer_.loadings(*decomposer_.plain());
+    const Matrix loadings = decomposer_.loadings(*decomposer_.linear_spectrum());
     RowQuery query{.kind = RowQuery::Kind::sample,
                    .map = Matrix::Zero(loadings.rows() + 1, loadings.cols() + 1),
                    .rows = design.count()};
@@ -166,7 +166,7 @@ class Diagnosis {
 
   /// Of the data as it is, whatever weights a GLM has.
   [[nodiscard]] Table correlation_table() const {
-    const Spectrum& plain = *decomposer_.plain();
+    const Spectrum& plain = *decomposer_.linear_spectrum();
     Matrix correlations = x_.correlations;
     if (fitted_ && fitted_.get() != &plain)
       correlations = Collinearity(dataset_, decomposer_, plain).correlations;

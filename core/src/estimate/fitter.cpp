@@ -41,17 +41,11 @@ std::optional<Method> with_folds_for_criteria(const Method& method) {
   return changed;
 }
 
-Optimum RidgePath::fit(double penalty, For use, const Restrictions* restrictions) {
-  NewtonOptions options{.penalty = std::min(penalty, catalogue::kHugeK),
-                        .decomposes = use != For::predicting};
+Optimum RidgePath::fit(Penalty penalty, For use) {
+  penalty.k = std::min(penalty.k, catalogue::kHugeK);
+  NewtonOptions options{penalty};
   if (use != For::reporting) options.tolerance = use == For::scoring ? 3e-3 : 3e-2;
-  if (restrictions != nullptr && *restrictions) {
-    options.restrict = [&](const Spectrum& spectrum, const Vector& filter,
-                           const Vector& coefficients) {
-      return restrictions->impose(
-          restrictions->gain(sample_->decomposer(), spectrum, filter, penalty), coefficients);
-    };
-  }
+  if (use == For::predicting) options.wanted = Wanted::coefficients;
   Optimum optimum = newton(sample_->decomposer(), last_ ? last_ : sample_->pilot(), options);
   if (optimum.converged()) last_ = optimum.end;
   return optimum;
@@ -84,7 +78,7 @@ MeanLoss Fitter::held_out_losses(FoldFits& folds, Filters& filters, const Matrix
     Matrix coefficients = Matrix::Constant(training.layout().size(), candidates.cols(), kNaN);
     if (iterates(method) && exact) {
       for (Index j = 0; j < candidates.cols(); ++j) {
-        const Optimum optimum = folds.paths[i].fit(candidates(0, j) / k_factor(method, training),
+        const Optimum optimum = folds.paths[i].fit(penalty_of(candidates(0, j), method, training),
                                                    RidgePath::For::predicting);
         if (optimum.converged()) coefficients.col(j) = optimum.coefficients;
       }
@@ -112,7 +106,7 @@ Vector Fitter::at_each_fit(const Method& method, const Matrix& candidates,
   Vector values(candidates.cols());
   for (Index j = 0; j < values.size(); ++j) {
     const Optimum optimum =
-        path_.fit(candidates(0, j) / k_factor(method, sample_), RidgePath::For::scoring);
+        path_.fit(penalty_of(candidates(0, j), method, sample_), RidgePath::For::scoring);
     values[j] = optimum.converged() ? score(*optimum.end->spectrum(), candidates.col(j)) : kNaN;
   }
   return values;
@@ -230,7 +224,7 @@ Estimate Fitter::fit_unbiased() {
           .spectrum = sample_.unbiased(),
           .filter = Vector::Ones(spectrum.rank()),
           .coefficients = sample_.decomposer().least_squares(spectrum),
-          .penalty = 0};
+          .penalty = Penalty{}};
 }
 
 Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
@@ -275,9 +269,9 @@ Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
     }
   }
   estimate.edf = static_cast<double>(sample_.decomposer().free_rank()) + estimate.filter.sum();
-  if (method.is_unbiased()) estimate.penalty = 0;
+  if (method.is_unbiased()) estimate.penalty = Penalty{};
   if (method.penalizes && !estimate.parameters.empty())
-    estimate.penalty = estimate.parameters[0].second / k_factor(method, sample_);
+    estimate.penalty = penalty_of(estimate.parameters[0].second, method, sample_);
   if (restrictions_) {
     estimate.gain = restrictions_.gain(sample_.decomposer(), *estimate.spectrum, estimate.filter,
                                        estimate.penalty);
@@ -291,14 +285,15 @@ Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
 
 void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
   const double k = estimate.parameters.empty() ? 0 : estimate.parameters[0].second;
-  const double penalty = sample_.rank() == 0 ? kInfinity : k / k_factor(method, sample_);
-  if (penalty == 0 && !sample_.unbiased()) {
+  Penalty penalty = penalty_of(sample_.rank() == 0 ? kInfinity : k, method, sample_);
+  if (restrictions_) penalty.restrictions = &restrictions_;
+  if (penalty.k == 0 && !sample_.unbiased()) {
     refuse(
         "{} has k = 0, and the maximum-likelihood fit does not exist: {}. ridge(k=auto) gives a "
         "finite fit",
         method.text, sample_.obstacle());
   }
-  const Optimum optimum = path_.fit(penalty, RidgePath::For::reporting, &restrictions_);
+  const Optimum optimum = path_.fit(penalty, RidgePath::For::reporting);
   if (!optimum.converged()) {
     refuse("{} did not converge{}", method.text,
            sample_.separated() && sample_.layout().free > 1
@@ -308,8 +303,8 @@ void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
   }
   estimate.spectrum = optimum.end->spectrum();
   const Spectrum& spectrum = *estimate.spectrum;
-  estimate.filter = spectrum.lambda.array() / (spectrum.lambda.array() + penalty);
-  estimate.coefficients = std::isinf(penalty) && !restrictions_
+  estimate.filter = penalty.filter(spectrum.lambda);
+  estimate.coefficients = std::isinf(penalty.k) && !restrictions_
                               ? Vector(sample_.decomposer().coefficients(
                                     spectrum, Vector::Zero(sample_.scaling().size())))
                               : optimum.coefficients;
@@ -317,7 +312,7 @@ void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
   const Vector slopes = sample_.decomposer().scaled_slopes(estimate.coefficients);
   const Vector moved = slopes - sample_.decomposer().scaled_slopes(spectrum.at);
   estimate.deviance =
-      spectrum.evidence.deviance - (std::isinf(penalty) ? 0 : 2 * penalty * slopes.dot(moved));
+      spectrum.evidence.deviance - (std::isinf(penalty.k) ? 0 : 2 * penalty.k * slopes.dot(moved));
 }
 
 }  // namespace ridgelab

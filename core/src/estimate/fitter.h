@@ -28,8 +28,8 @@ struct Estimate {
   /// Known without a pass over the rows, or NaN.
   double deviance = kNaN;
   std::vector<Note> notes;
-  /// Of ridge and of least squares, on the sample's Z; NaN for any other estimator.
-  double penalty = kNaN;
+  /// Of ridge and of least squares, on the sample's Z; no other estimator has one.
+  std::optional<Penalty> penalty;
   /// The held-out rows that chose the parameters, if any did.
   std::string tuning;
 
@@ -53,7 +53,7 @@ class RidgePath {
 
   explicit RidgePath(Sample& sample) : sample_(&sample) {}
 
-  Optimum fit(double penalty, For use, const Restrictions* restrictions = nullptr);
+  Optimum fit(Penalty penalty, For use);
 
  private:
   Sample* sample_;

@@ -14,13 +14,13 @@ class Fitters {
         steps_(std::move(steps)),
         splitter_(std::move(splitter)),
         restrictions_(restrictions),
-        plain_(sample, resampling_of(sample, splitter_), restrictions) {}
+        unstepped_(sample, resampling_of(sample, splitter_), restrictions) {}
 
-  Fitter& plain() { return plain_; }
+  Fitter& unstepped() { return unstepped_; }
 
   Estimate fit(const catalogue::Method& method) {
     if (steps_.size() == 0 || method.scale(sample_.analysis().methods) != Scale::mixed)
-      return plain_.fit(method);
+      return unstepped_.fit(method);
     if (!mixed_) {
       Preparation how = sample_.decomposer().preparation();
       how.steps = steps_;
@@ -35,7 +35,7 @@ class Fitters {
   Vector steps_;
   Splitter splitter_;
   const Restrictions& restrictions_;
-  Fitter plain_;
+  Fitter unstepped_;
   std::optional<Sample> mixed_sample_;
   std::optional<Fitter> mixed_;
 };

@@ -62,4 +62,8 @@ Scale scale_in_effect(const catalogue::Method& method, const Sample& sample);
 /// What a k on the method's scale is divided by to give the penalty on the sample's Z.
 double k_factor(const catalogue::Method& method, const Sample& sample);
 
+inline Penalty penalty_of(double k, const catalogue::Method& method, const Sample& sample) {
+  return {k / k_factor(method, sample)};
+}
+
 }  // namespace ridgelab

@@ -34,7 +34,7 @@ std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
 
   // Every row has the same working weight, so the linear model's spectrum needs only rescaling.
   const double variance = binary ? mean * (1 - mean) : mean;
-  auto spectrum = std::make_shared<Spectrum>(*decomposer.plain());
+  auto spectrum = std::make_shared<Spectrum>(*decomposer.linear_spectrum());
   spectrum->lambda *= variance;
   spectrum->alpha /= variance;
   spectrum->base[0] -= mean;
@@ -51,25 +51,16 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
                const NewtonOptions& options) {
   constexpr int most_passes = 300;
   constexpr double longest_retry = 4;
-  const double k = options.penalty;
-  const bool may_recede = k == 0 && !options.restrict;
+  const Penalty& penalty = options.penalty;
+  const bool may_recede = penalty.none();
   const auto objective = [&](const Quadratic& here) {
-    return here.evidence.deviance + k * decomposer.scaled_slopes(here.at).squaredNorm();
-  };
-  const auto minimum_of = [&](Quadratic& here, bool exact = false) -> Vector {
-    if (std::optional<Vector> found = exact || options.restrict ? std::nullopt : here.shortcut(k))
-      return std::move(*found);
-    const Spectrum& spectrum = *here.spectrum();
-    const Vector filter = spectrum.lambda.array() / (spectrum.lambda.array() + k);
-    const Vector free = decomposer.coefficients(
-        spectrum, decomposer.slopes(spectrum, filter.cwiseProduct(spectrum.alpha)));
-    return options.restrict ? options.restrict(spectrum, filter, free) : free;
+    return here.evidence.deviance + penalty.value(decomposer.scaled_slopes(here.at));
   };
 
   std::shared_ptr<Quadratic> current = std::move(start);
   // A start that breaks the restrictions is no standard for the points that meet them.
-  double standard = options.restrict ? kInfinity : objective(*current);
-  Vector step = minimum_of(*current) - current->at;
+  double standard = penalty.restrictions != nullptr ? kInfinity : objective(*current);
+  Vector step = solve(decomposer, *current, penalty) - current->at;
   bool full = true;
   for (int pass = 0; pass < most_passes && step.allFinite(); ++pass) {
     std::shared_ptr<Quadratic> next = decomposer.linearize(current->at + step, step);
@@ -78,7 +69,7 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
     if (may_recede && recedes(seen, -1e-9)) return {Optimum::Status::separated, step, next};
     if (may_recede && recedes(seen, 1e-11)) return {Optimum::Status::quasi_separated, step, next};
     if (full && seen.movement < options.tolerance)
-      return {Optimum::Status::converged, minimum_of(*next, options.decomposes), next};
+      return {Optimum::Status::converged, solve(decomposer, *next, penalty, options.wanted), next};
 
     // Both losses have |f'''| <= f'', so a step that moves no predictor by 1 always descends.
     const double reach = std::max(seen.gain, seen.loss);
@@ -90,7 +81,7 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
     }
     current = std::move(next);
     standard = value;
-    const Vector last = std::exchange(step, minimum_of(*current) - current->at);
+    const Vector last = std::exchange(step, solve(decomposer, *current, penalty) - current->at);
     full = true;
     // Far out, the weights of separated rows vanish and rounding blurs the direction.
     if (may_recede && pass > 60 && recedes(current->evidence, 1e-5))

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
-#include "spectrum/spectrum.h"
+#include "solver/solve.h"
 
 namespace ridgelab {
 
@@ -21,16 +20,12 @@ struct Optimum {
 };
 
 struct NewtonOptions {
-  /// The k of deviance + k |slopes of Z|^2.
-  double penalty = 0;
+  Penalty penalty;
   /// Stop once a full step moved no linear predictor by more than this. Convergence is quadratic,
   /// so the weights are then right to its square, and the coefficients to its fourth power.
   double tolerance = 2e-5;
-  /// Take the last step from the spectrum, which has all the digits, and which most callers go on
-  /// to use.
-  bool decomposes = true;
-  /// Moves the minimum of each quadratic model onto the restrictions, given its filter.
-  std::function<Vector(const Spectrum&, const Vector& filter, const Vector& coefficients)> restrict;
+  /// Of the last quadratic. Its spectrum has all the digits, and most callers go on to use it.
+  Wanted wanted = Wanted::spectrum;
 };
 
 /// Around the model with an intercept alone, or with nothing.

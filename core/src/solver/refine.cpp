@@ -61,7 +61,7 @@ Score exact_score(const Design& design, const Vector& coefficients, const Run& r
 Refined refine_least_squares(const Decomposer& decomposer) {
   constexpr int most_steps = 6;
   const Layout& layout = decomposer.layout();
-  const Spectrum& spectrum = *decomposer.plain();
+  const Spectrum& spectrum = *decomposer.linear_spectrum();
   const Index size = layout.size();
   const auto unshifted = [&](Vector coefficients) {
     if (layout.intercept)

@@ -84,10 +84,10 @@ Matrix Restrictions::unseen_slopes(const Decomposer& decomposer, const Spectrum&
 
 Restrictions::Geometry Restrictions::geometry(const Decomposer& decomposer,
                                               const Spectrum& spectrum, const Vector& filter,
-                                              double penalty) const {
+                                              const std::optional<Penalty>& penalty) const {
   constexpr double least_filter = 1e-20;
   const bool deficient = spectrum.rank() < decomposer.scaling().size();
-  if (deficient && (std::isnan(penalty) || spectrum.rank() == 0)) {
+  if (deficient && (!penalty || spectrum.rank() == 0)) {
     refuse(
         "with exactly dependent predictors, or more of them than rows, only ridge and least "
         "squares take restrictions");
@@ -104,7 +104,7 @@ Restrictions::Geometry Restrictions::geometry(const Decomposer& decomposer,
   if (deficient) {
     // A component's weight is filter / lambda = 1 / (lambda + k), which here is 1 / k.
     const double k =
-        std::clamp(penalty, 1e-12 * spectrum.lambda.minCoeff(), spectrum.lambda[0] / least_filter);
+        std::clamp(penalty->k, 1e-12 * spectrum.lambda.minCoeff(), spectrum.lambda[0] / least_filter);
     g.weighted.rightCols(unseen.cols()) = unseen / std::sqrt(k);
   }
   const Matrix images = product(rows_, g.weighted).transpose();
@@ -118,13 +118,13 @@ Restrictions::Geometry Restrictions::geometry(const Decomposer& decomposer,
 }
 
 Matrix Restrictions::gain(const Decomposer& decomposer, const Spectrum& spectrum,
-                          const Vector& filter, double penalty) const {
+                          const Vector& filter, const std::optional<Penalty>& penalty) const {
   const Geometry g = geometry(decomposer, spectrum, filter, penalty);
   return solve_upper(g.root, product(g.weighted, g.basis).transpose()).transpose();
 }
 
 double Restrictions::cost(const Decomposer& decomposer, const Spectrum& spectrum,
-                          const Vector& filter, double penalty) const {
+                          const Vector& filter, const std::optional<Penalty>& penalty) const {
   const Geometry g = geometry(decomposer, spectrum, filter, penalty);
   return g.filter.dot(g.basis.rowwise().squaredNorm());
 }

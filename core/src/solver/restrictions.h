@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/dataset.h"
+#include "solver/penalty.h"
 #include "spectrum/spectrum.h"
 
 namespace ridgelab {
@@ -18,9 +19,9 @@ class Restrictions {
 
   /// The G that takes an estimate b to the nearest one that meets the equations, b + G (r - C b).
   /// Nearness is in the estimator's own metric, which for ridge is the penalised sum of squares.
-  /// Only ridge, whose `penalty` is not NaN, has one where the data do not vary.
+  /// Only ridge, which has a `penalty`, has one where the data do not vary.
   [[nodiscard]] Matrix gain(const Decomposer& decomposer, const Spectrum& spectrum,
-                            const Vector& filter, double penalty) const;
+                            const Vector& filter, const std::optional<Penalty>& penalty) const;
   [[nodiscard]] Vector impose(const Matrix& gain, const Vector& coefficients) const {
     return coefficients + gain * (values_ - rows_ * coefficients);
   }
@@ -30,7 +31,7 @@ class Restrictions {
   }
   /// The effective degrees of freedom that the equations take from a filter.
   [[nodiscard]] double cost(const Decomposer& decomposer, const Spectrum& spectrum,
-                            const Vector& filter, double penalty) const;
+                            const Vector& filter, const std::optional<Penalty>& penalty) const;
 
  private:
   /// The loadings times the root of the filter, and an orthonormal basis B and triangular R with
@@ -40,7 +41,7 @@ class Restrictions {
     Vector filter;
   };
   [[nodiscard]] Geometry geometry(const Decomposer& decomposer, const Spectrum& spectrum,
-                                  const Vector& filter, double penalty) const;
+                                  const Vector& filter, const std::optional<Penalty>& penalty) const;
   /// An orthonormal basis for what the equations involve of the slopes outside the components.
   [[nodiscard]] Matrix unseen_slopes(const Decomposer& decomposer, const Spectrum& spectrum) const;
 

@@ -47,7 +47,7 @@ std::string written_sum(const Vector& weights, const std::vector<std::string>& n
 }
 
 ExactDependence exact_dependence(const Dataset& dataset, const Decomposer& decomposer) {
-  const Spectrum& spectrum = *decomposer.plain();
+  const Spectrum& spectrum = *decomposer.linear_spectrum();
   const bool intercept = decomposer.layout().intercept;
   ExactDependence found{Matrix(decomposer.layout().size(), 0)};
   if (spectrum.null.cols() == 0) return found;
@@ -87,7 +87,7 @@ ExactDependence exact_dependence(const Dataset& dataset, const Decomposer& decom
 std::string exact_response(const Dataset& dataset, const Decomposer& decomposer) {
   const Layout& layout = decomposer.layout();
   const Scaling& scaling = decomposer.scaling();
-  const Spectrum& spectrum = *decomposer.plain();
+  const Spectrum& spectrum = *decomposer.linear_spectrum();
   const Index size = layout.size();
   const double spread = scaling.lengths[size];
   if (spectrum.rank() + layout.free >= decomposer.design().count() ||

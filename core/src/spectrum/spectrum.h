@@ -66,7 +66,14 @@ struct Spectrum {
   }
 };
 
-/// A GLM's deviance as a quadratic around one point.
+/// A weighted least-squares problem in terms of its rows, for data with more columns than those.
+struct DualForm {
+  Matrix kernel;   ///< Z Z', to which any multiple of F F' may have been added.
+  Matrix columns;  ///< F, the unpenalised columns, and then the response.
+  std::function<Vector(const Vector&)> slopes;  ///< Z' times a vector.
+};
+
+/// A deviance as a quadratic around one point, in the forms that solvers take.
 class Quadratic {
  public:
   explicit Quadratic(std::shared_ptr<const Spectrum> spectrum)
@@ -75,8 +82,11 @@ class Quadratic {
 
   /// Made when it is first asked for, if the decomposer has put that off.
   virtual const std::shared_ptr<const Spectrum>& spectrum() { return spectrum_; }
-  /// The minimum of this plus `penalty` |slopes of Z|^2, if that is quicker without a spectrum.
-  [[nodiscard]] virtual std::optional<Vector> shortcut(double /*penalty*/) const { return {}; }
+  [[nodiscard]] bool decomposed() const { return spectrum_ != nullptr; }
+  /// Until it is decomposed, it has one of these at most. The first is of the weighted [1 X r], r
+  /// being the working residual.
+  [[nodiscard]] virtual Matrix cross_products() const { return {}; }
+  [[nodiscard]] virtual std::optional<DualForm> dual_form() const { return {}; }
 
   Vector at;
   simd::Evidence evidence;
@@ -117,9 +127,9 @@ class Decomposer {
   [[nodiscard]] Index free_rank() const { return layout().free - undetermined_.cols(); }
   void use(Run run) { run_ = std::move(run); }
   /// That of the linear model, whatever the family.
-  [[nodiscard]] const std::shared_ptr<const Spectrum>& plain() const { return plain_; }
+  [[nodiscard]] const std::shared_ptr<const Spectrum>& linear_spectrum() const { return plain_; }
 
-  /// A GLM around `at`, which `step` led to. Its spectrum has the rank of `plain`.
+  /// A GLM around `at`, which `step` led to. Its spectrum has the rank of the linear one.
   [[nodiscard]] virtual std::shared_ptr<Quadratic> linearize(const Vector& at,
                                                              const Vector& step) const = 0;
   /// Q times each column.

@@ -116,18 +116,7 @@ class Tall::Step : public Quadratic {
     return keep(std::move(found), rotated, base);
   }
 
-  [[nodiscard]] std::optional<Vector> shortcut(double penalty) const override {
-    const Index size = at.size();
-    const Index rank = tall_.plain_->rank();
-    if (spectrum_ || tall_.layout().free + rank < size) return {};
-    Matrix cross = gram(root_.topRows(size), tall_.run_);
-    const Vector weights = penalty * tall_.scaling_->scales.cwiseAbs2();
-    cross.diagonal().segment(size - rank, rank) += weights;
-    cross.col(size).segment(size - rank, rank) -= weights.cwiseProduct(at.tail(rank));
-    const std::optional<Matrix> r = accurate_cholesky(cross.topLeftCorner(size, size), tall_.run_);
-    if (!r || !(r->diagonal().array() > 0).all()) return {};
-    return at + solve_upper(*r, solve_upper_transposed(*r, cross.col(size).head(size)));
-  }
+  [[nodiscard]] Matrix cross_products() const override { return gram(root_, tall_.run_); }
 
  private:
   const Tall& tall_;

@@ -80,26 +80,13 @@ class Wide : public Decomposer {
       return keep(std::move(found), rotated, base);
     }
 
-    /// With F the unpenalised columns and all weighted, the slopes are Z'u, where
-    /// (Z Z' + k I) u + F base is the working response and F'u = 0.
-    [[nodiscard]] std::optional<Vector> shortcut(double penalty) const override {
-      if (spectrum_ || penalty == 0 || wide_.pins_.rows() > 0) return {};
-      Matrix kernel = roots_.asDiagonal() * wide_.kernel_ * roots_.asDiagonal();
-      kernel.diagonal().array() += penalty;
-      const std::optional<Matrix> r = accurate_cholesky(kernel, wide_.run_);
-      if (!r) return {};
-      const Index free = wide_.layout().free;
-      Matrix both(roots_.size(), free + 1);
-      both << roots_.asDiagonal() * wide_.free_columns_, eta_ + roots_.cwiseProduct(residuals_);
-      both = solve_upper_transposed(*r, both);
-      const Matrix fit = triangular_factor(both);
-      const Vector base = solve_upper(fit.topLeftCorner(free, free), fit.col(free).head(free));
-      const Vector u = solve_upper(*r, both.col(free) - both.leftCols(free) * base);
-      Vector coefficients = Vector::Zero(at.size());
-      coefficients.head(free) = base;
-      coefficients(wide_.scaling_->active) =
-          wide_.transposed_times(roots_.cwiseProduct(u)).cwiseQuotient(wide_.scaling_->scales);
-      return coefficients;
+    [[nodiscard]] std::optional<DualForm> dual_form() const override {
+      if (wide_.pins_.rows() > 0) return {};
+      Matrix columns(roots_.size(), wide_.layout().free + 1);
+      columns << roots_.asDiagonal() * wide_.free_columns_, eta_ + roots_.cwiseProduct(residuals_);
+      return DualForm{
+          roots_.asDiagonal() * wide_.kernel_ * roots_.asDiagonal(), columns,
+          [this](const Vector& u) { return wide_.transposed_times(roots_.cwiseProduct(u)); }};
     }
 
    private:
