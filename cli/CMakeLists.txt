@@ -11,7 +11,6 @@ add_executable(ridgelab ${sources})
 target_link_libraries(ridgelab
   PRIVATE ridgelab::io ridgelab_read ridgelab::report ridgelab_reproduce CLI11::CLI11 fmt::fmt
           PkgConfig::Minizip)
-target_include_directories(ridgelab PRIVATE ${PROJECT_SOURCE_DIR}/core/src)
 # One unit, because CLI11 is slow to compile and every command includes it.
 set_target_properties(ridgelab PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,6 +1,6 @@
 #include "cli/lists.h"
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

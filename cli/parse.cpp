@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -5,9 +5,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "cli/lists.h"
-#include "formula/syntax.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "cli/commands/analysis.h"
-#include "cli/rehearsal.h"
 #include "io/model_file.h"
 #include "io/saving.h"
 #include "ridgelab/partitions.h"
+#include "ridgelab/validate.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -52,19 +52,21 @@ class FitCommand : public AnalysisCommand {
   }
 
   std::optional<Result> analyse_chunks(Chunks& chunks, Context& context) override {
-    // Its figures show every row.
-    if (context.output.report.wanted()) return std::nullopt;
     const FitOptions options = options_for(context);
     Fit fitted;
-    std::string refusal;
+    std::exception_ptr mistake;
     const bool streamed = chunks.stream([&] {
       const Frame first = chunks.chunk(0);
       const Analysis analysis = analysis_of(first);
-      // A GLM would parse the file again at each of its many Newton steps.
-      if (analysis.family != Family::gaussian) return false;
-      // Thrown from here, it would wait for the whole file to be checked.
-      refusal = certain_refusal(first, analysis, options);
-      if (!refusal.empty()) return false;
+      try {
+        validate(first, analysis, options);
+      } catch (const InputError&) {
+        // Thrown from here, it would wait for the whole file to be checked.
+        mistake = std::current_exception();
+        return false;
+      }
+      // A report's figures show every row, and a GLM would parse the file at each Newton step.
+      if (context.output.report.wanted() || analysis.family != Family::gaussian) return false;
       const Parts parts{chunks.count(), [&](std::ptrdiff_t part) { return chunks.chunk(part); }};
       try {
         fitted = fit(parts, analysis, options);
@@ -73,9 +75,9 @@ class FitCommand : public AnalysisCommand {
       }
       return true;
     });
-    if (!refusal.empty()) {
+    if (mistake) {
       context.note(chunks.notes());
-      throw InputError(refusal);
+      std::rethrow_exception(mistake);
     }
     if (!streamed) return std::nullopt;
     return finish(std::move(fitted), context);

@@ -1,11 +1,10 @@
 #include <algorithm>
 
-#include "base/text.h"
 #include "cli/command.h"
 #include "cli/lists.h"
-#include "formula/syntax.h"
 #include "io/model_file.h"
 #include "ridgelab/partitions.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -10,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(ridgelab_read STATIC ${sources})
 target_include_directories(ridgelab_read
   PUBLIC ${PROJECT_SOURCE_DIR}
-  PRIVATE ${PROJECT_SOURCE_DIR}/core/src ${READSTAT_INCLUDE_DIR})
+  PRIVATE ${READSTAT_INCLUDE_DIR})
 target_link_libraries(ridgelab_read
   PUBLIC ridgelab::core
   PRIVATE FastFloat::fast_float fmt::fmt Iconv::Iconv PkgConfig::ReaderLibraries pugixml::pugixml

@@ -9,8 +9,8 @@
 #include <filesystem>
 #include <system_error>
 
-#include "base/text.h"
 #include "cli/read/limits.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

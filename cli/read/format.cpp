@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

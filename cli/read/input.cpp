@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "base/text.h"
 #include "cli/read/format.h"
 #include "cli/read/labelled/labelled.h"
 #include "cli/read/workbook/workbook.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

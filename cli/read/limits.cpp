@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "ridgelab/cgroup.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

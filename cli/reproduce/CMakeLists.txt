@@ -10,8 +10,7 @@ file(CONFIGURE OUTPUT examples.inc CONTENT "@entries@" @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ridgelab_reproduce STATIC ${sources})
-target_include_directories(ridgelab_reproduce
-  PRIVATE ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/core/src)
+target_include_directories(ridgelab_reproduce PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(ridgelab_reproduce PRIVATE ridgelab::io ridgelab_read fmt::fmt)
 set_target_properties(ridgelab_reproduce PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(ridgelab_reproduce PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -6,13 +6,13 @@
 #include <cmath>
 #include <optional>
 
-#include "base/text.h"
 #include "cli/reproduce/examples.h"
 #include "cli/reproduce/mohamad.h"
 #include "cli/reproduce/reproduction.h"
 #include "cli/reproduce/rows.h"
 #include "ridgelab/compare.h"
 #include "ridgelab/diagnose.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli::papers {
 namespace {

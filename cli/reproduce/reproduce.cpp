@@ -1,7 +1,7 @@
 #include "cli/reproduce/reproduce.h"
 
-#include "base/text.h"
 #include "cli/reproduce/reproduction.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 

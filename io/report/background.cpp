@@ -61,14 +61,14 @@ void add_path(Background& background, const Result& fit, const Frame& data, Anal
       .folds = background.criterion == "cv"};
   try {
     if (points < 4) {
-      throw InputError("they would take far longer than the fit; 'ridgelab path' draws them");
+      throw NoEstimate("they would take far longer than the fit; 'ridgelab path' draws them");
     }
     background.path = path(data, analysis, options);
     if (background.path->table("criteria").find(background.criterion) == nullptr) {
       background.criterion = "loocv";
       if (!std::exchange(options.held_out, true)) background.path = path(data, analysis, options);
     }
-  } catch (const InputError& error) {
+  } catch (const NoEstimate& error) {
     background.no_path = {"no_path",
                           fmt::format("There is no trace or tuning curve: {}.", error.what())};
   }

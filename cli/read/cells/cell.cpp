@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
-#include "base/text.h"
 #include "cli/read/cells/date.h"
 #include "cli/read/cells/numeral.h"
 #include "cli/read/cells/unicode.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <string>
 #include <utility>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

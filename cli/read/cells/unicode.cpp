@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -7,10 +7,10 @@
 #include <exception>
 #include <memory>
 
-#include "base/text.h"
 #include "cli/read/cells/cell.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

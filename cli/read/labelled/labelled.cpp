@@ -3,12 +3,12 @@
 #include <filesystem>
 #include <map>
 
-#include "base/text.h"
 #include "cli/read/labelled/clock.h"
 #include "cli/read/labelled/labels.h"
 #include "cli/read/labelled/transport.h"
 #include "cli/read/table/assemble.h"
 #include "cli/read/table/known.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

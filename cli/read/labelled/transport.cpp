@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
 #include "ridgelab/names.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

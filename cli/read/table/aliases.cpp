@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -6,11 +6,11 @@
 #include <span>
 #include <utility>
 
-#include "base/text.h"
 #include "cli/read/limits.h"
 #include "cli/read/table/known.h"
 #include "cli/read/totals/totals.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

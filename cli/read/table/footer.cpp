@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
 #include "cli/read/table/layout.h"
 #include "cli/read/table/outline.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

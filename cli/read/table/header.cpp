@@ -5,12 +5,12 @@
 #include <set>
 #include <tuple>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
 #include "cli/read/table/known.h"
 #include "cli/read/table/layout.h"
 #include "cli/read/table/outline.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
 #include "cli/read/cells/cell.h"
 #include "cli/read/table/aliases.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

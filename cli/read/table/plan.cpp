@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/text.h"
 #include "cli/read/table/aliases.h"
 #include "cli/read/table/known.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -4,12 +4,12 @@
 #include <exception>
 #include <utility>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/table/assemble.h"
 #include "cli/read/text/encoding.h"
 #include "cli/read/totals/totals.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "base/text.h"
 #include "cli/read/text/fields.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -23,7 +23,8 @@ std::string guess_encoding(std::string_view sample) {
   uchardet_handle_data(detector.get(), sample.data(), sample.size());
   uchardet_data_end(detector.get());
   std::string name = uchardet_get_charset(detector.get());
-  if (name.empty()) refuse("the file is not UTF-8, and its encoding is unclear; {}", encoding_advice);
+  if (name.empty())
+    refuse("the file is not UTF-8, and its encoding is unclear; {}", encoding_advice);
   return name;
 }
 

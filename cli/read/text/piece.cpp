@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/text.h"
 #include "cli/read/cells/plain_number.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -4,10 +4,10 @@
 #include <limits>
 #include <string>
 
-#include "base/text.h"
 #include "cli/read/limits.h"
 #include "cli/read/text/delimiter.h"
 #include "cli/read/text/fields.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

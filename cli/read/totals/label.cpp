@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "base/text.h"
 #include "cli/read/cells/numeral.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

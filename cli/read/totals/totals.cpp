@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "base/text.h"
 #include "cli/read/totals/search.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

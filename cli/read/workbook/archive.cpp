@@ -4,8 +4,8 @@
 #include <array>
 #include <cstring>
 
-#include "base/text.h"
 #include "cli/read/limits.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 

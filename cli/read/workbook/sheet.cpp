@@ -6,13 +6,13 @@
 #include <map>
 #include <utility>
 
-#include "base/text.h"
 #include "cli/read/cells/date.h"
 #include "cli/read/cells/numeral.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
 #include "cli/read/table/assemble.h"
 #include "cli/read/workbook/archive.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

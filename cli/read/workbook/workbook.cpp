@@ -3,11 +3,11 @@
 #include <filesystem>
 #include <map>
 
-#include "base/text.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/workbook/archive.h"
 #include "cli/read/workbook/sheet.h"
 #include "ridgelab/names.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -1,10 +1,10 @@
 #include "analysis/caveats.h"
 
 #include "base/distributions.h"
-#include "base/text.h"
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
 #include "inference/wild_rows.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "analysis/shared.h"
 #include "base/distributions.h"
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 

@@ -7,11 +7,12 @@
 #include "analysis/encode.h"
 #include "analysis/held_out.h"
 #include "analysis/shared.h"
-#include "base/text.h"
 #include "data/steps.h"
 #include "estimate/fitters.h"
+#include "estimate/validate.h"
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 #include "spectrum/dependence.h"
 #include "tuning/counts.h"
 #include "tuning/own_effects.h"
@@ -34,7 +35,7 @@ struct Fits {
       try {
         estimates[m] = fitters.fit(methods[m]);
         coefficients.col(m) = estimates[m]->coefficients;
-      } catch (const InputError& error) {
+      } catch (const NoEstimate& error) {
         reasons[m] = error.what();
       }
     }
@@ -56,9 +57,7 @@ std::vector<Method> methods_to_compare(const Analysis& analysis, const CompareOp
   std::vector<Method> methods;
   for (const std::string& text : catalogue::expand_methods(
            options.methods.empty() ? usual : options.methods, analysis.methods)) {
-    // Compiled now, so that a bad formula is an error and not a method without a fit.
-    methods.push_back(catalogue::parse_method(text, analysis.methods));
-    const Filters checked(methods.back(), analysis, methods.back().tuned());
+    validate(methods.emplace_back(catalogue::parse_method(text, analysis.methods)));
   }
   return methods;
 }
@@ -109,7 +108,7 @@ class Comparison {
         fits_(sample_, steps_, splitter_, restrictions_, methods_),
         inference_(dataset_, sample_, fits_.fitters.unstepped(), restrictions_),
         users_(fits_.coefficients) {
-    if (fits_.coefficients.row(0).array().isNaN().all()) throw InputError(fits_.reasons[0]);
+    if (fits_.coefficients.row(0).array().isNaN().all()) throw NoEstimate(fits_.reasons[0]);
     for (auto column : users_.colwise()) column = reported(dataset_, column);
     if (options.test_data) {
       test_on(encode(dataset_.model(), *options.test_data, {}, &analysis, analysis.run), users_,
@@ -325,7 +324,7 @@ class Comparison {
 }  // namespace
 
 Result compare(const Frame& data, const Analysis& analysis, const CompareOptions& options) {
-  require_response(analysis);
+  validate(analysis);
   return Comparison(data, analysis, options).finish();
 }
 

@@ -5,10 +5,10 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "base/text.h"
 #include "data/lags.h"
 #include "data/rows.h"
 #include "data/timeline.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

@@ -4,8 +4,9 @@
 #include "analysis/coefficients.h"
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
-#include "base/text.h"
+#include "estimate/validate.h"
 #include "inference/wild_rows.h"
+#include "ridgelab/text.h"
 #include "solver/refine.h"
 #include "spectrum/dependence.h"
 
@@ -257,15 +258,12 @@ class FitReport {
 
 Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
                const FitOptions& options, Resampling resampling, RowPass rows) {
-  if (options.ratios && sample.layout().linear())
-    refuse("ratios are for the binomial and Poisson families; a linear model has none");
   return FitReport(dataset, sample, method, options, std::move(resampling), std::move(rows))
       .finish();
 }
 
 Fit fit(const Frame& data, const Analysis& analysis, const FitOptions& options) {
-  require_response(analysis);
-  const catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  const catalogue::Method method = validate(analysis, options);
   const Dataset dataset(data, analysis);
   Sample sample(dataset.design(),
                 preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),

@@ -1,8 +1,9 @@
 #include <cmath>
 
 #include "analysis/shared.h"
-#include "base/text.h"
+#include "estimate/validate.h"
 #include "ridgelab/fit.h"
+#include "ridgelab/text.h"
 #include "spectrum/dependence.h"
 
 namespace ridgelab {
@@ -56,7 +57,7 @@ void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& t
     const MeanLoss held_out = fitter.cross_validate(filters, values.transpose());
     table.columns.insert(table.columns.end(), {real_series("cv", held_out.mean),
                                                real_series("cv_se", held_out.standard_error)});
-  } catch (const InputError& error) {
+  } catch (const NoEstimate& error) {
     notes.push_back(
         {"no_cross_validation", fmt::format("There is no k-fold error: {}.", error.what())});
   }
@@ -65,8 +66,9 @@ void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& t
 }  // namespace
 
 Result path(const Frame& data, const Analysis& analysis, const PathOptions& options) {
-  require_response(analysis);
+  validate(analysis);
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  validate(method);
   const std::string& name = varying_parameter(method);
   // A path over the whole range shows what tuning sees. Values of k that are given mean what they
   // mean in a fit.
@@ -76,7 +78,7 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
   Sample sample(dataset.design(),
                 preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),
                 analysis);
-  if (sample.rank() == 0) refuse("no penalised predictor varies, so there is no path");
+  if (sample.rank() == 0) no_estimate("no penalised predictor varies, so there is no path");
 
   const Restrictions restrictions(analysis.restrictions, dataset);
   Fitter fitter(sample, resampling_of(sample, splitter_for(dataset, analysis)), restrictions);

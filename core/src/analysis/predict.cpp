@@ -5,9 +5,9 @@
 #include "analysis/kept_columns.h"
 #include "analysis/shared.h"
 #include "base/distributions.h"
-#include "base/text.h"
 #include "data/lags.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

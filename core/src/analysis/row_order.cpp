@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "base/text.h"
 #include "data/roles.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

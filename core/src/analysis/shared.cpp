@@ -2,13 +2,9 @@
 
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
-
-void require_response(const Analysis& analysis) {
-  if (analysis.roles.response.empty()) refuse("no response is named");
-}
 
 void with_part(const Parts& parts, Index index, const std::function<void(const Frame&)>& work) {
   Frame part = parts.read(index);

@@ -9,8 +9,6 @@
 // What the analyses of a data set have in common.
 namespace ridgelab {
 
-void require_response(const Analysis& analysis);
-
 /// Calls `work` on one part. If that is refused, the message counts the rows of the earlier parts.
 void with_part(const Parts& parts, Index index, const std::function<void(const Frame&)>& work);
 

@@ -6,8 +6,8 @@
 #include <limits>
 #include <thread>
 
-#include "base/text.h"
 #include "ridgelab/cgroup.h"
+#include "ridgelab/text.h"
 
 #ifdef __linux__
 #include <sched.h>

@@ -4,7 +4,7 @@
 #include <boost/math/distributions/fisher_f.hpp>
 #include <boost/math/distributions/students_t.hpp>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -39,9 +39,13 @@ double beta_cdf(double x, double a, double b) { return math::ibeta(a, b, x, Quie
 
 double log_gamma(double x) { return math::lgamma(x, Quiet()); }
 
-double interval_multiplier(double level, double df) {
+void check_level(double level) {
   if (!(level > 0 && level < 1))
     refuse("the level of an interval is between 0 and 1, such as 0.95, not {}", level);
+}
+
+double interval_multiplier(double level, double df) {
+  check_level(level);
   return t_quantile((1 + level) / 2, df);
 }
 

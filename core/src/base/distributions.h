@@ -13,5 +13,6 @@ double log_gamma(double x);
 
 /// The multiple of a standard error that gives a two-sided interval. Throws for a bad level.
 double interval_multiplier(double level, double df);
+void check_level(double level);
 
 }  // namespace ridgelab

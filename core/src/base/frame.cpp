@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/text.h"
 #include "ridgelab/names.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 

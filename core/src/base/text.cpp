@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 #include <algorithm>
 #include <charconv>

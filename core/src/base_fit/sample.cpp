@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "base/text.h"
 #include "data/steps.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -40,11 +40,7 @@ Sample::Sample(Design design, const Preparation& how, const Analysis& analysis)
     : Sample(decompose(std::move(design), how, analysis.run), analysis) {}
 
 Sample::Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis)
-    : analysis_(analysis), decomposer_(std::move(decomposer)) {
-  if (analysis.sigma2 && !(*analysis.sigma2 > 0 && std::isfinite(*analysis.sigma2))) {
-    refuse("sigma2 must be positive, not {}", *analysis.sigma2);
-  }
-}
+    : analysis_(analysis), decomposer_(std::move(decomposer)) {}
 
 const std::shared_ptr<Quadratic>& Sample::null() {
   if (!null_) null_ = null_model(*decomposer_);
@@ -83,7 +79,7 @@ std::shared_ptr<Quadratic> Sample::first_guess() {
     }
     const auto guess = decomposer_->linearize(start, {});
     return guess->evidence.deviance < null()->evidence.deviance ? guess : null();
-  } catch (const InputError&) {
+  } catch (const NoEstimate&) {
     // Those rows lack an event, or an unpenalised column is constant in them.
     return null();
   }

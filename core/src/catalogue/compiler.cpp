@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::catalogue {
 
@@ -47,6 +47,8 @@ Plan Compiler::plan() {
   Plan plan{.k_factor = k_factor_};
   for (const Parameter& parameter : method_.parameters)
     plan.arguments.push_back(argument(parameter));
+  if (!setting_.linear && method_.penalizes && plan.arguments[0].used.shape() != Shape::scalar)
+    refuse("in a GLM, ridge takes one k; for a k for each component use ridge_onestep");
   plan.filter = filter();
   plan.estimate = plan.filter * base(input::alpha);
   plan.target = number(0);

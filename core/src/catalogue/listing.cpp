@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "base/text.h"
 #include "catalogue/compiler.h"
 #include "formula/evaluator.h"
 #include "ridgelab/catalogue.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

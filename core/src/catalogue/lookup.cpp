@@ -3,7 +3,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::catalogue {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <set>
 
-#include "base/text.h"
 #include "catalogue/lookup.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::catalogue {
 namespace {

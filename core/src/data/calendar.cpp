@@ -6,7 +6,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

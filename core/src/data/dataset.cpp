@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/text.h"
 #include "data/fixed_effects.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

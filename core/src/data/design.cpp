@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/distributions.h"
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -181,7 +181,7 @@ void Design::refuse_bad_value() const {
              std::isfinite(value) ? ", which is too large to square; change its units" : "");
     }
   }
-  refuse("the sums of squares overflow; change the units of the data or of the weights");
+  no_estimate("the sums of squares overflow; change the units of the data or of the weights");
 }
 
 }  // namespace ridgelab

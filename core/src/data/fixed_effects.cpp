@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/text.h"
 #include "data/rows.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

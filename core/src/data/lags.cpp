@@ -4,7 +4,7 @@
 #include <bitset>
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 
@@ -89,8 +89,8 @@ void Layout::choose_shift(std::span<const Index> rows) {
     if (sizes[j] == 0 || sizes[j] >= smallest) continue;
     const auto tiny = [&](Index row) { return std::abs(sources[j][row]) < smallest; };
     if (std::all_of(rows.begin(), rows.end(), tiny))
-      refuse("column '{}' is too small to square, at about {:.0e}; change its units", names[j],
-             sizes[j]);
+      no_estimate("column '{}' is too small to square, at about {:.0e}; change its units", names[j],
+                  sizes[j]);
   }
 }
 

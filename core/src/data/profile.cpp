@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/hash.h"
-#include "base/text.h"
 #include "data/timeline.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/text.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

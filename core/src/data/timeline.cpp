@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.h"
 #include "data/factor.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "analysis/caveats.h"
 #include "analysis/shared.h"
-#include "base/text.h"
 #include "diagnose/tables.h"
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

@@ -1,6 +1,6 @@
 #include "estimate/fitter.h"
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 #include "tuning/choose.h"
 #include "tuning/leave_one_out.h"
 #include "tuning/own_effects.h"
@@ -158,8 +158,6 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
     best[0] = minimize_near(exact, few_rows ? exact : rough, ranges[0], best[0]);
   if (tuning != Tuning::cv1se || best.hasNaN()) return best;
 
-  if (open.size() > 1)
-    refuse("cv1se chooses one parameter, and {} asks it for {}", method.text, open.size());
   const MeanLoss least = cross_validate(filters, best);
   return Vector::Constant(
       1, most_shrinkage_within(exact, ranges[0], best[0], least.mean[0] + least.standard_error[0]));
@@ -196,12 +194,7 @@ Estimate Fitter::fit_as_written(const Method& method) {
   const std::vector<std::string> open = method.tuned();
   std::optional<Tuning> tuning;
   for (const catalogue::Parameter& parameter : method.parameters) {
-    if (!parameter.tuning) continue;
-    if (parameter.tuning == Tuning::best)
-      parameter.value->fail("the best fixed value is known only in a study");
-    if (tuning && tuning != parameter.tuning)
-      parameter.value->fail("parameters that are tuned together need the same criterion");
-    tuning = parameter.tuning;
+    if (parameter.tuning) tuning = parameter.tuning;
   }
   Filters filters(method, sample_.analysis(), open);
   filters.check(sample_);
@@ -235,7 +228,7 @@ Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
   for (std::size_t i = 0; i < method.parameters.size(); ++i) {
     const std::string& name = method.parameters[i].name;
     if (spectrum.rank() > 0 && output.used[i].hasNaN())
-      refuse("{} gives no value of {} for this data", method.text, name);
+      no_estimate("{} gives no value of {} for this data", method.text, name);
     if (output.used[i].size() == 1)
       estimate.parameters.emplace_back(name, shown(output.used[i](0, 0)));
     if (name == "r" && spectrum.rank() > 0 && output.wanted[i](0, 0) > output.used[i](0, 0)) {
@@ -249,13 +242,11 @@ Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
            fmt::format("The rule gives k = {:.4g}, so 0 is used.", output.wanted[i].minCoeff())});
     }
   }
-  if (!output.estimate.allFinite()) refuse("{} has no finite estimate for this data", method.text);
+  if (!output.estimate.allFinite())
+    no_estimate("{} has no finite estimate for this data", method.text);
 
   const bool searched =
       iterates(method) && values.size() == 0 && !method.parameters[0].criterion.empty();
-  if (iterates(method) && estimate.parameters.empty()) {
-    refuse("in a GLM, ridge takes one k; for a k for each component use ridge_onestep");
-  }
   if (iterates(method) || (method.is_unbiased() && restrictions_ && !sample_.layout().linear())) {
     if (searched && spectrum.rank() > 0)
       estimate.parameters[0].second = refine_criterion(method, estimate.parameters[0].second);
@@ -288,18 +279,18 @@ void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
   Penalty penalty = penalty_of(sample_.rank() == 0 ? kInfinity : k, method, sample_);
   if (restrictions_) penalty.restrictions = &restrictions_;
   if (penalty.k == 0 && !sample_.unbiased()) {
-    refuse(
+    no_estimate(
         "{} has k = 0, and the maximum-likelihood fit does not exist: {}. ridge(k=auto) gives a "
         "finite fit",
         method.text, sample_.obstacle());
   }
   const Optimum optimum = path_.fit(penalty, RidgePath::For::reporting);
   if (!optimum.converged()) {
-    refuse("{} did not converge{}", method.text,
-           sample_.separated() && sample_.layout().free > 1
-               ? ": " + sample_.obstacle() +
-                     ", and an unpenalised column that separates has no finite coefficient"
-               : "");
+    no_estimate("{} did not converge{}", method.text,
+                sample_.separated() && sample_.layout().free > 1
+                    ? ": " + sample_.obstacle() +
+                          ", and an unpenalised column that separates has no finite coefficient"
+                    : "");
   }
   estimate.spectrum = optimum.end->spectrum();
   const Spectrum& spectrum = *estimate.spectrum;

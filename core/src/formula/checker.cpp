@@ -5,8 +5,8 @@
 #include <numbers>
 #include <span>
 
-#include "base/text.h"
 #include "ridgelab/names.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::formula {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "base/text.h"
 #include "formula/checker.h"
 #include "formula/evaluator.h"
 #include "formula/mistakes.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::formula {
 namespace {

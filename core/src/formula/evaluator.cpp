@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::formula {
 namespace {

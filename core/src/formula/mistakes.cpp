@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "base/text.h"
 #include "formula/checker.h"
 #include "ridgelab/names.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::formula {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <charconv>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::formula {
 namespace {

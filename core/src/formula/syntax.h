@@ -38,9 +38,6 @@ Expr parse(std::string_view text);
 /// Every name in a formula that is not called, in order, with repeats.
 std::vector<const Expr*> names_in(const Expr& expr);
 
-/// The same for any text, even one that is not a formula.
-std::vector<std::string> words_in(std::string_view text);
-
 /// Whether a formula can hold this name without backquotes.
 bool is_plain_name(std::string_view name);
 

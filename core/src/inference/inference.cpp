@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/text.h"
 #include "inference/inspection.h"
+#include "ridgelab/text.h"
 #include "spectrum/tall.h"
 
 namespace ridgelab {
@@ -171,8 +171,8 @@ Covariance Inference::covariance_from(RowQuery query, double phi) {
     RowSums gathered = sums(RowQuery::Kind::cluster);
     clusters_ = std::ssize(gathered.clusters);
     if (clusters_ < 2) {
-      refuse("'{}' has one value in these rows, and clustered errors need two or more",
-             dataset_.variables().group->name);
+      no_estimate("'{}' has one value in these rows, and clustered errors need two or more",
+                  dataset_.variables().group->name);
     }
     found = cluster_covariance(std::move(gathered), sample_.decomposer().run());
   }

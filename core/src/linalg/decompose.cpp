@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "base/order.h"
-#include "base/text.h"
+#include "ridgelab/text.h"
 #include "simd/rotations.h"
 
 namespace ridgelab {
@@ -21,7 +21,7 @@ Projected jacobi(const Matrix& a, const Matrix& vectors, const Vector& y) {
   both.topRows(a.rows()) = a;
   both.middleRows(measured, n) = vectors;
   if (!simd::orthogonalize(cells.data(), both.rows(), n, measured))
-    refuse("the singular values of the predictors did not converge, so there is no estimate");
+    no_estimate("the singular values of the predictors did not converge, so there is no estimate");
 
   const Vector squares = both.topRows(measured).colwise().squaredNorm();
   const std::vector<Index> order = ordered_by(n, [&](Index i) { return -squares[i]; });

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "base/order.h"
-#include "base/text.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 #include "simd/products.h"
 #include "simd/secular.h"
 
@@ -96,7 +96,7 @@ Panels conquer(std::span<double> d, const std::array<Panels, 2>& halves, double 
     equation.z[j] = z[parts.coupled[j]];
   }
   if (!simd::solve_secular(equation))
-    refuse("the eigenvalues of the predictors did not converge, so there is no estimate");
+    no_estimate("the eigenvalues of the predictors did not converge, so there is no estimate");
   const Vector values = Vector::NullaryExpr(n, [&](Index j) {
     return j < equation.size ? equation.origins[j] + equation.offsets[j]
                              : d[parts.settled[j - equation.size]];

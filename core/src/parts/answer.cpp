@@ -1,8 +1,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "base/text.h"
 #include "parts/messages.h"
+#include "ridgelab/text.h"
 #include "tuning/folds.h"
 
 namespace ridgelab {

@@ -3,12 +3,13 @@
 
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
-#include "base/text.h"
+#include "estimate/validate.h"
 #include "linalg/decompose.h"
 #include "parts/batches.h"
 #include "parts/sampled_rows.h"
 #include "parts/terms.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -91,6 +92,9 @@ std::optional<CrossValidation> remote_folds(const PartAnswer& folds, const Desig
 
 Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analysis,
                   const FitOptions& options) {
+  const catalogue::Method method = validate(analysis, options);
+  // A mistake in a formula is found before the first pass over the parts.
+  const Filters compiled(method, analysis, method.tuned());
   SharedTerms terms = agree_on_terms(first_part, analysis, options, ask);
   PartRequest& request = terms.request;
   Dataset dataset = dataset_of(first_part, analysis, request);
@@ -100,7 +104,6 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
   const PartAnswer whole =
       terms.summary ? std::move(*terms.summary) : summary_of(request, first, ask, analysis.run);
   dataset.stand_for(whole.missing, whole.totals.at(0).rows, terms.notes);
-  const catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   const Preparation how{analysis.methods.scale != Scale::none,
                         request.with_survey ? steps_of(*layout, whole.survey) : Vector()};
   Sample sample(std::make_unique<RemoteRows>(Design(layout, whole.totals[0]), whole.roots[0], how,
@@ -114,8 +117,8 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
   resampling.folds = [&] {
     check_folds(analysis.folds, whole.totals[0].rows);
     if (splitter.group && request.group_sizes.size() < 2)
-      refuse("column '{}' has one value in these rows, so it cannot divide them",
-             splitter.group->name);
+      no_estimate("column '{}' has one value in these rows, so it cannot divide them",
+                  splitter.group->name);
     PartRequest for_folds = request;
     for_folds.kind = PartRequest::Kind::folds;
     std::optional<CrossValidation> made = remote_folds(ask(for_folds), first, sample);

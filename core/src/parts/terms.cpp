@@ -4,9 +4,10 @@
 #include <numeric>
 
 #include "analysis/shared.h"
-#include "base/text.h"
 #include "data/timeline.h"
 #include "estimate/fitter.h"
+#include "estimate/validate.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -123,7 +124,7 @@ void fix_layout(PartRequest& request, const Frame& first_part, const Analysis& a
 
 std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
                            const FitOptions& options) {
-  require_response(analysis);
+  validate(analysis, options);
   const Roles& roles = analysis.roles;
   constexpr Index telling_length = 8;
   const Timeline timeline =

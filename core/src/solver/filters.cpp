@@ -1,6 +1,6 @@
 #include "solver/filters.h"
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -62,21 +62,22 @@ void Filters::check(Sample& sample) const {
     return sample.layout().sources[j].lookup != nullptr;
   });
   if (plan_.target_slopes && factor != active.end()) {
-    refuse(
+    no_estimate(
         "{} shrinks toward given slopes, which the levels of the factor '{}' do not have; leave it "
         "unpenalised",
         method_.text, sample.layout().names[*factor]);
   }
   if (method_.is_unbiased() && sample.wide()) {
-    refuse("{} has no unique estimate: there are {} but only {}. ridge does work", method_.text,
-           counted(sample.layout().size(), "coefficient"), counted(sample.design().count(), "row"));
+    no_estimate("{} has no unique estimate: there are {} but only {}. ridge does work",
+                method_.text, counted(sample.layout().size(), "coefficient"),
+                counted(sample.design().count(), "row"));
   }
   std::string needed = compiler_.needs_unbiased_fit();
   if (!linear && !method_.penalizes) needed = "the maximum-likelihood fit";
   if (needed.empty()) return;
   if (const std::string obstacle = sample.obstacle(); !obstacle.empty()) {
     if (method_.is_unbiased() && sample.unbiased()) return;
-    refuse(
+    no_estimate(
         "{} needs {}, which does not exist here: {}. These do work: ridge with k a number, auto, "
         "{}loocv or cv{}",
         method_.text, needed, obstacle, linear ? "reml, gcv, " : "", linear ? ", and pcr" : "");

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -23,12 +23,12 @@ std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
   const double mean = decomposer.scaling().means[layout.size()];
   const bool binary = layout.family == Family::binomial;
   if (mean < kEpsilon || (binary && mean > 1 - 8 * kEpsilon)) {
-    refuse("the response '{}' is always {}, so there is nothing to model", layout.names.back(),
-           std::round(mean));
+    no_estimate("the response '{}' is always {}, so there is nothing to model", layout.names.back(),
+                std::round(mean));
   }
   start[0] = std::log(binary ? mean / (1 - mean) : mean) - decomposer.design().mean_offset();
   if (!std::isfinite(start[0]))
-    refuse("the offset is too large: it is on the link scale, so give the log of an exposure");
+    no_estimate("the offset is too large: it is on the link scale, so give the log of an exposure");
   if (layout.offset.values != nullptr || !decomposer.design().has_rows())
     return decomposer.linearize(start, {});
 

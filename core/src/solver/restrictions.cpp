@@ -1,8 +1,8 @@
 #include "solver/restrictions.h"
 
-#include "base/text.h"
 #include "formula/columns.h"
 #include "linalg/decompose.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 
@@ -88,7 +88,7 @@ Restrictions::Geometry Restrictions::geometry(const Decomposer& decomposer,
   constexpr double least_filter = 1e-20;
   const bool deficient = spectrum.rank() < decomposer.scaling().size();
   if (deficient && (!penalty || spectrum.rank() == 0)) {
-    refuse(
+    no_estimate(
         "with exactly dependent predictors, or more of them than rows, only ridge and least "
         "squares take restrictions");
   }
@@ -103,15 +103,15 @@ Restrictions::Geometry Restrictions::geometry(const Decomposer& decomposer,
       decomposer.loadings(spectrum) * g.filter.head(seen).cwiseSqrt().asDiagonal();
   if (deficient) {
     // A component's weight is filter / lambda = 1 / (lambda + k), which here is 1 / k.
-    const double k =
-        std::clamp(penalty->k, 1e-12 * spectrum.lambda.minCoeff(), spectrum.lambda[0] / least_filter);
+    const double k = std::clamp(penalty->k, 1e-12 * spectrum.lambda.minCoeff(),
+                                spectrum.lambda[0] / least_filter);
     g.weighted.rightCols(unseen.cols()) = unseen / std::sqrt(k);
   }
   const Matrix images = product(rows_, g.weighted).transpose();
   g.root = triangular_factor(images);
   if ((g.root.diagonal().cwiseAbs().array() <= 1e-11 * images.colwise().norm().transpose().array())
           .any()) {
-    refuse("the restrictions repeat or contradict one another");
+    no_estimate("the restrictions repeat or contradict one another");
   }
   g.basis = solve_upper_transposed(g.root, images.transpose()).transpose();
   return g;

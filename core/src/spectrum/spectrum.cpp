@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 
@@ -124,7 +124,7 @@ void Decomposer::settle_free_columns(Matrix& root) {
     const double size = std::hypot(scaling_->lengths[j], root_weight * level);
     if (std::abs(root(j, j)) > tolerance() * size) continue;
     if (!preparation_.training) {
-      refuse(
+      no_estimate(
           "the unpenalised column '{}' is constant or depends on the other unpenalised columns, so "
           "it has no estimate; drop it or penalise it",
           layout().names[j]);

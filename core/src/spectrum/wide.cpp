@@ -4,9 +4,9 @@
 #include <Eigen/QR>
 #include <numeric>
 
-#include "base/text.h"
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 #include "spectrum/spectrum.h"
 
 namespace ridgelab {
@@ -19,8 +19,8 @@ class Wide : public Decomposer {
     const Index n = design_.count();
     const Index free = layout().free;
     if (free >= n && !how.training)
-      refuse("there are {} but only {}", counted(free, "unpenalised coefficient"),
-             counted(n, "row"));
+      no_estimate("there are {} but only {}", counted(free, "unpenalised coefficient"),
+                  counted(n, "row"));
     Vector weights(n);
     for (Index i = 0; i < n; ++i) weights[i] = design_.weight(i);
     measure_columns(weights);
@@ -33,7 +33,8 @@ class Wide : public Decomposer {
     for (Index j = 0; j < free; ++j) {
       if (pins_.rows() == 0 || pins_.col(j).isZero(0)) determined_.push_back(j);
     }
-    if (free_rank() >= n) refuse("the unpenalised columns fit all {} exactly", counted(n, "row"));
+    if (free_rank() >= n)
+      no_estimate("the unpenalised columns fit all {} exactly", counted(n, "row"));
     plain_ =
         std::make_shared<Spectrum>(spectrum_of(root_weights, to_matrix(read(layout().size(), 1))));
   }

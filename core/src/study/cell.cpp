@@ -7,8 +7,8 @@
 #include <set>
 #include <tuple>
 
-#include "base/text.h"
 #include "formula/columns.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

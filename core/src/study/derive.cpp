@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 #include "study/tree.h"
 
 namespace ridgelab {

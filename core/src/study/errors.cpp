@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "base/text.h"
 #include "formula/columns.h"
+#include "ridgelab/text.h"
 #include "study/cell.h"
 
 namespace ridgelab {

@@ -1,7 +1,8 @@
 #include "study/plan.h"
 
 #include "base/distributions.h"
-#include "base/text.h"
+#include "estimate/validate.h"
+#include "ridgelab/text.h"
 #include "tuning/choose.h"
 
 namespace ridgelab {
@@ -15,12 +16,12 @@ std::vector<catalogue::Method> checked_methods(const Study& study) {
   if (study.precision && !(*study.precision > 0 && *study.precision < 1)) {
     refuse("precision is a share of the mean, such as 0.01, not {}", *study.precision);
   }
-  if (study.folds < 2) refuse("cross-validation needs 2 folds or more, not {}", study.folds);
-  interval_multiplier(study.level, kInfinity);
+  validate(Folds{.count = study.folds});
+  check_level(study.level);
   if (study.methods.empty()) refuse("the study has no methods");
   std::vector<catalogue::Method> methods;
   for (const std::string& text : catalogue::expand_methods(study.methods, study.options)) {
-    methods.push_back(catalogue::parse_method(text, study.options));
+    validate(methods.emplace_back(catalogue::parse_method(text, study.options)), Truth::known);
   }
   return methods;
 }
@@ -49,8 +50,11 @@ StudyPlan::StudyPlan(const Study& given)
 void StudyPlan::check(const Cell& cell, const Program& program) const {
   if (!program.kind.wide) return;
   for (std::size_t m = 0; m < methods.size(); ++m) {
-    const std::string needs =
-        methods[m].is_unbiased() ? "a unique fit and s2" : program.parts[m].needs;
+    const auto is_best = [](const auto& own) { return own.tuning == catalogue::Tuning::best; };
+    const std::string needs = methods[m].is_unbiased() ? "a unique fit and s2"
+                              : std::ranges::any_of(methods[m].parameters, is_best)
+                                  ? "a design of full rank"
+                                  : program.parts[m].needs;
     if (needs.empty()) continue;
     refuse("{} needs {}, and so n > p{}, but a cell has n = {} and p = {}", methods[m].text, needs,
            cell.intercept ? " + 1" : "", cell.n(), cell.p());

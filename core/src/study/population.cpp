@@ -1,9 +1,9 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
-#include "base/text.h"
 #include "data/dataset.h"
 #include "data/steps.h"
+#include "ridgelab/text.h"
 #include "study/cell.h"
 #include "study/columns.h"
 

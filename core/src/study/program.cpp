@@ -1,6 +1,6 @@
 #include "study/program.h"
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -40,10 +40,6 @@ class Builder {
     catalogue::Given given;
     for (const catalogue::Parameter& parameter : method.parameters) {
       if (!parameter.tuning) continue;
-      if (!part.open.empty() &&
-          (parameter.tuning == Tuning::best || part.way != Program::Way::refit)) {
-        parameter.value->fail("only one parameter can be the best fixed value");
-      }
       part.open = parameter.name;
       given[parameter.name] = own(part.parameter_key);
     }
@@ -63,8 +59,6 @@ class Builder {
       outcome.parameter = has_one ? plan.arguments[0].used + absent : number(0) / number(0);
     }
     if (part.way == Program::Way::penalized) {
-      if (plan.arguments[0].used.shape() != Shape::scalar)
-        refuse("in a GLM, ridge takes one k; for a k for each component use ridge_onestep");
       part.k = plan.arguments[0].used + absent;
       part.k_factor = plan.k_factor;
       part.open = "k";

@@ -72,7 +72,7 @@ class LaneFits {
       give(part.slopes_key, estimate.coefficients.tail(p_));
       if (!estimate.parameters.empty())
         give(part.parameter_key, std::min(estimate.parameters[0].second, catalogue::kHugeK));
-    } catch (const InputError&) {
+    } catch (const NoEstimate&) {
       // This data set has no such estimate, which the ledger counts as a failure.
     }
   }

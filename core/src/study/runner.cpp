@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "base/distributions.h"
-#include "base/text.h"
+#include "ridgelab/text.h"
 #include "simd/moments.h"
 #include "study/refit.h"
 

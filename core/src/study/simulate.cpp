@@ -1,8 +1,8 @@
 #include <chrono>
 #include <mutex>
 
-#include "base/text.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 #include "study/tree.h"
 
 namespace ridgelab {

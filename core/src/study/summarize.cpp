@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 #include "study/standings.h"
 #include "study/tree.h"
 

@@ -1,6 +1,6 @@
 #include "study/tree.h"
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "base/text.h"
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
@@ -56,7 +56,7 @@ void check_classes(const Design& training, int fold) {
     if (training.y(i) != training.y(0)) return;
   }
   if (family == Family::poisson && training.y(0) > 0) return;
-  refuse(
+  no_estimate(
       "without fold {}, the training rows have only one class of the response; cross-validation "
       "needs both "
       "classes in each training set",
@@ -86,7 +86,7 @@ Totals both_totals(Totals first, const Totals& second) {
 
 std::unique_ptr<Sample> training_sample(Design rows, std::optional<Matrix> root,
                                         const Sample& whole, int fold, const Run& run) {
-  if (rows.count() < 2) refuse("without fold {}, fewer than 2 rows are left to fit", fold + 1);
+  if (rows.count() < 2) no_estimate("without fold {}, fewer than 2 rows are left to fit", fold + 1);
   check_classes(rows, fold);
   Preparation how = whole.decomposer().preparation();
   how.training = true;

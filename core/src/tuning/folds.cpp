@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/hash.h"
-#include "base/text.h"
+#include "ridgelab/text.h"
 #include "tuning/counts.h"
 
 namespace ridgelab {
@@ -69,7 +69,7 @@ struct Groups {
     std::map<double, int> numbers;
     for (const Index row : design.rows()) numbers[column[row]];
     if (numbers.size() < 2)
-      refuse("column '{}' has one value in these rows, so it cannot divide them", column.name);
+      no_estimate("column '{}' has one value in these rows, so it cannot divide them", column.name);
     for (int next = 0; auto& [value, number] : numbers) number = next++;
     sizes.resize(numbers.size());
     for (Index i = 0; i < design.count(); ++i) {
@@ -139,9 +139,7 @@ std::vector<Index> Split::held_out(int fold) const {
 }
 
 void check_folds(const Folds& folds, Index rows) {
-  if (folds.count < 2) refuse("cross-validation needs 2 folds or more, not {}", folds.count);
-  if (folds.repeats < 1) refuse("cross-validation needs 1 repeat or more, not {}", folds.repeats);
-  if (rows < 3) refuse("cross-validation needs 3 rows or more, and there are {}", rows);
+  if (rows < 3) no_estimate("cross-validation needs 3 rows or more, and there are {}", rows);
   if (const Index in_all = std::min<Index>(folds.count, rows) * folds.repeats;
       in_all > kMostFolds) {
     refuse("{} folds are more than the limit of {}; loocv leaves out one row at a time", in_all,

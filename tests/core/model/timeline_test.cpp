@@ -1,7 +1,7 @@
 #include <chrono>
 
-#include "base/text.h"
 #include "data/dataset.h"
+#include "ridgelab/text.h"
 #include "tables.h"
 
 namespace ridgelab::test {

@@ -1,6 +1,6 @@
 #include <atomic>
 
-#include "base/text.h"
+#include "ridgelab/text.h"
 #include "tables.h"
 
 namespace ridgelab::test {

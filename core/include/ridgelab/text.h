@@ -11,11 +11,17 @@
 
 #include "ridgelab/error.h"
 
+// The wording of messages, for the core and its front ends. It needs the fmt library.
 namespace ridgelab {
 
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {
   throw InputError(fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+[[noreturn]] void no_estimate(fmt::format_string<Args...> format, Args&&... args) {
+  throw NoEstimate(fmt::format(format, std::forward<Args>(args)...));
 }
 
 std::string_view trimmed(std::string_view text);
@@ -37,5 +43,10 @@ std::string rounded(double x);
 
 /// "1 row", "2 rows".
 std::string counted(std::ptrdiff_t count, std::string_view noun);
+
+namespace formula {
+/// The same for any text, even one that is not a formula.
+std::vector<std::string> words_in(std::string_view text);
+}  // namespace formula
 
 }  // namespace ridgelab

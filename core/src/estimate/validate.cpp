@@ -1,0 +1,59 @@
+#include "estimate/validate.h"
+
+#include "base/distributions.h"
+#include "data/roles.h"
+#include "ridgelab/text.h"
+#include "ridgelab/validate.h"
+#include "solver/filters.h"
+
+namespace ridgelab {
+
+void validate(const catalogue::Method& method, Truth truth) {
+  using catalogue::Tuning;
+  std::optional<Tuning> earlier;
+  for (const catalogue::Parameter& parameter : method.parameters) {
+    const std::optional<Tuning> tuning = parameter.tuning;
+    if (!tuning) continue;
+    if (tuning == Tuning::best && truth == Truth::unknown)
+      parameter.value->fail("the best fixed value is known only in a study");
+    if (earlier && tuning != earlier)
+      parameter.value->fail("parameters that are tuned together need the same criterion");
+    if (earlier == Tuning::best)
+      parameter.value->fail("only one parameter can be the best fixed value");
+    if (earlier == Tuning::cv1se) {
+      refuse("cv1se chooses one parameter, and {} asks it for {}", method.text,
+             method.tuned().size());
+    }
+    earlier = tuning;
+  }
+}
+
+void validate(const Folds& folds) {
+  if (folds.count < 2) refuse("cross-validation needs 2 folds or more, not {}", folds.count);
+  if (folds.repeats < 1) refuse("cross-validation needs 1 repeat or more, not {}", folds.repeats);
+}
+
+void validate(const Analysis& analysis) {
+  if (analysis.roles.response.empty()) refuse("no response is named");
+  if (analysis.sigma2 && !(*analysis.sigma2 > 0 && std::isfinite(*analysis.sigma2)))
+    refuse("sigma2 must be positive, not {}", *analysis.sigma2);
+  validate(analysis.folds);
+}
+
+catalogue::Method validate(const Analysis& analysis, const FitOptions& options) {
+  validate(analysis);
+  check_level(options.level);
+  if (options.ratios && analysis.family == Family::gaussian)
+    refuse("ratios are for the binomial and Poisson families; a linear model has none");
+  catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  validate(method);
+  return method;
+}
+
+void validate(const Frame& header, const Analysis& analysis, const FitOptions& options) {
+  const catalogue::Method method = validate(analysis, options);
+  const Filters compiled(method, analysis, method.tuned());
+  check_names(header, analysis);
+}
+
+}  // namespace ridgelab

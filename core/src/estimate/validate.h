@@ -1,0 +1,20 @@
+#pragma once
+
+#include "catalogue/method.h"
+#include "ridgelab/fit.h"
+
+// The checks that need no data. Fits, streams and studies make them first, so that a mistake is
+// an `InputError` and is never counted as a sample that has no estimate. A method's formulas are
+// checked when they are compiled.
+namespace ridgelab {
+
+/// Only a study knows the true coefficients, which the tuning `best` needs.
+enum class Truth { unknown, known };
+
+void validate(const catalogue::Method& method, Truth truth = Truth::unknown);
+void validate(const Folds& folds);
+void validate(const Analysis& analysis);
+/// Returns the method, parsed.
+catalogue::Method validate(const Analysis& analysis, const FitOptions& options);
+
+}  // namespace ridgelab
