@@ -12,6 +12,20 @@ namespace ridgelab {
 /// One column of a result table. NaN, or empty text, is a value that does not exist.
 struct Series {
   enum class Kind { real, integer, flag, text };
+  /// What the values are, which decides how they are rounded and shown to people.
+  enum class Role {
+    other,
+    estimate,      ///< A coefficient, to be read against the interval in its row.
+    standardized,  ///< The same on the standardised scale.
+    lower,         ///< The ends of an interval, which are rounded alike.
+    upper,
+    p_value,
+    index,       ///< Read against fixed thresholds, as a correlation or a leverage is.
+    response,    ///< Observed or fitted. These differ from row to row by much less than their size.
+    prediction,  ///< The same, rounded alike with the other columns of this role.
+    keyword,     ///< Text that programs match on, which people see as words.
+    duplicate,   ///< A copy of another column, which only programs need.
+  };
 
   std::string name;
   Kind kind = Kind::real;
@@ -19,6 +33,9 @@ struct Series {
   std::vector<std::string> texts;
   /// A heading over this column and its neighbours that have the same one, such as "Least squares".
   std::string group;
+  /// The heading for people, used as it is. Empty spells out the name: "cv_rmse" is "CV RMSE".
+  std::string label;
+  Role role = Role::other;
 
   [[nodiscard]] std::size_t size() const {
     return kind == Kind::text ? texts.size() : numbers.size();
@@ -36,10 +53,22 @@ struct Field {
         kind(std::same_as<T, bool> ? Series::Kind::flag : Series::Kind::integer),
         number(static_cast<double>(value)) {}
 
+  /// These describe the column that the field starts.
+  Field&& labelled(const char* words) && {
+    label = words;
+    return std::move(*this);
+  }
+  Field&& as(Series::Role what) && {
+    role = what;
+    return std::move(*this);
+  }
+
   std::string name;
   Series::Kind kind = Series::Kind::real;
+  Series::Role role = Series::Role::other;
   double number = 0;
   std::string text;
+  const char* label = "";
 };
 
 struct Table {
@@ -54,6 +83,8 @@ struct Table {
   std::string title;
   Shape shape = Shape::rows;
   std::vector<Series> columns;
+  /// Sentences on what the headings leave unsaid.
+  std::string legend;
 
   /// Appends a row. A new name starts a column, and cells that no field fills have no value.
   void add(const std::vector<Field>& row);
@@ -62,6 +93,7 @@ struct Table {
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().size(); }
   [[nodiscard]] const Series* find(std::string_view column) const;
+  [[nodiscard]] const Series* find(Series::Role role) const;
   [[nodiscard]] const std::vector<double>& numbers(std::string_view column) const;
   [[nodiscard]] const std::vector<std::string>& texts(std::string_view column) const;
 };
@@ -74,6 +106,20 @@ struct Note {
 
 /// What every command returns: plain tables, which each front end shows in its own way.
 struct Result {
+  /// What made it, which says what tables and facts it has.
+  enum class Kind {
+    other,
+    fit,
+    path,
+    comparison,
+    diagnosis,
+    prediction,
+    study,
+    derivation,
+    reproduction
+  };
+
+  Kind kind = Kind::other;
   /// The finding in plain words, a sentence each. It is shown first.
   std::vector<std::string> verdict;
   /// One row of single values, such as `n` and `method`.

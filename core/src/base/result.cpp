@@ -47,7 +47,9 @@ void Table::extend(const std::vector<Field>& fields) {
                       ? columns.begin() + static_cast<std::ptrdiff_t>(next)
                       : std::find_if(columns.begin(), columns.end(), matches);
     if (series == columns.end()) {
-      series = columns.insert(series, {.name = field.name, .kind = field.kind});
+      series = columns.insert(
+          series,
+          {.name = field.name, .kind = field.kind, .label = field.label, .role = field.role});
     }
     next = series - columns.begin() + 1;
     pad(*series, count);
@@ -60,6 +62,11 @@ void Table::extend(const std::vector<Field>& fields) {
 }
 
 const Series* Table::find(std::string_view column) const { return named(columns, column); }
+
+const Series* Table::find(Series::Role role) const {
+  const auto found = std::ranges::find(columns, role, &Series::role);
+  return found == columns.end() ? nullptr : &*found;
+}
 
 const std::vector<double>& Table::numbers(std::string_view column) const {
   return required(find(column), column).numbers;
