@@ -22,7 +22,8 @@ if(NOT CMAKE_UNITY_BUILD)
 endif()
 
 # Highway compiles each of these once for every instruction set, so they cannot share a unit.
-file(GLOB kernels CONFIGURE_DEPENDS src/simd/*.cpp)
+# Outside simd/, such a file's name ends in .simd.cpp.
+file(GLOB kernels CONFIGURE_DEPENDS src/simd/*.cpp src/*/*.simd.cpp)
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set_source_files_properties(src/base/version.cpp PROPERTIES

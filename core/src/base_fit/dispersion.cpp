@@ -9,7 +9,7 @@ namespace {
 /// skewness, has mean df and variance 2 c df however small the counts, where c is 1 for counts and
 /// the mean of 1 - 1 / trials for shares. It is referred to the chi-squared distribution with those
 /// moments, by Wilson and Hilferty's cube.
-bool exceeds_family(const simd::Evidence& fit, double df, double c) {
+bool exceeds_family(const simd::FitStatistics& fit, double df, double c) {
   constexpr double normal_point = 1.645;
   constexpr double material = 1.1;
   const double variance = 2 * c / (9 * df);
@@ -33,8 +33,8 @@ double s2_divisor(Divisor divisor, double n, double rank, double free, bool inte
   }
 }
 
-Dispersion glm_dispersion(Family family, const simd::Evidence& fit, const Totals& totals, double df,
-                          double divisor, Variance s2) {
+Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const Totals& totals,
+                          double df, double divisor, Variance s2) {
   // With fewer residual degrees of freedom, a test that finds nothing proves little.
   constexpr double enough_to_test = 10;
   const auto rows = static_cast<double>(totals.rows);

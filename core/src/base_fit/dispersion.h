@@ -26,7 +26,7 @@ struct Dispersion {
 double s2_divisor(Divisor divisor, double n, double rank, double free, bool intercept);
 
 /// From the ML fit, which leaves `df` residual degrees of freedom.
-Dispersion glm_dispersion(Family family, const simd::Evidence& fit, const Totals& totals, double df,
-                          double divisor, Variance s2);
+Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const Totals& totals,
+                          double df, double divisor, Variance s2);
 
 }  // namespace ridgelab

@@ -67,18 +67,19 @@ std::shared_ptr<Quadratic> Sample::first_guess() {
   for (Index i = 0; i < count; ++i) positions[i] = i / kWide * kWide * every + i % kWide;
   try {
     const auto few = decompose(design().subset(positions), {}, decomposer_->run());
-    const Optimum rough = newton(*few, null_model(*few), {.tolerance = 1, .wanted = Wanted::coefficients});
+    const Optimum rough =
+        newton(*few, null_model(*few), {.tolerance = 1, .wanted = Wanted::coefficients});
     if (!rough.converged()) return null();
     Vector start = rough.coefficients;
     if (layout().family == Family::binomial) {
       // Least squares shows how those rows differ from all of them. A logistic fit differs in about
       // the same way, over its mean variance.
-      start +=
-          (decomposer_->least_squares(*decomposer_->linear_spectrum()) - few->least_squares(*few->linear_spectrum())) *
-          (few->design().total_weight() / rough.end->evidence.squares);
+      start += (decomposer_->least_squares(*decomposer_->linear_spectrum()) -
+                few->least_squares(*few->linear_spectrum())) *
+               (few->design().total_weight() / rough.end->statistics.squares);
     }
     const auto guess = decomposer_->linearize(start, {});
-    return guess->evidence.deviance < null()->evidence.deviance ? guess : null();
+    return guess->statistics.deviance < null()->statistics.deviance ? guess : null();
   } catch (const NoEstimate&) {
     // Those rows lack an event, or an unpenalised column is constant in them.
     return null();
@@ -106,8 +107,8 @@ const std::shared_ptr<Quadratic>& Sample::pilot() {
   if (unbiased()) return ml_->end;
   if (!pilot_) {
     const double spread = decomposer_->linear_spectrum()->lambda.sum() / design().total_weight();
-    const Optimum mild = newton(*decomposer_, null(),
-                                {.penalty = {kPilotPenalty * spread + kEpsilon}, .tolerance = 0.05});
+    const Optimum mild = newton(
+        *decomposer_, null(), {.penalty = {kPilotPenalty * spread + kEpsilon}, .tolerance = 0.05});
     pilot_ = mild.converged() ? mild.end : null();
   }
   return pilot_;
@@ -164,8 +165,9 @@ const Dispersion& Sample::dispersion() {
     found.s2 = found.response_s2 = mean_square(unbiased()->rss, df, divisor);
     found.degrees_of_freedom = df;
   } else {
-    found = glm_dispersion(layout().family, unbiased() ? unbiased()->evidence : pilot()->evidence,
-                           design().totals(), df, divisor, analysis_.methods.s2);
+    found =
+        glm_dispersion(layout().family, unbiased() ? unbiased()->statistics : pilot()->statistics,
+                       design().totals(), df, divisor, analysis_.methods.s2);
   }
   if (analysis_.sigma2) {
     found.phi = found.s2 = *analysis_.sigma2;

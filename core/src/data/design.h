@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "data/layout.h"
+#include "family/likelihood.h"
 #include "linalg/summary.h"
-#include "simd/likelihood.h"
 
 namespace ridgelab {
 

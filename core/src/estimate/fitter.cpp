@@ -302,8 +302,8 @@ void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
   // The fit is so near the point of the last pass that the deviance is linear between them.
   const Vector slopes = sample_.decomposer().scaled_slopes(estimate.coefficients);
   const Vector moved = slopes - sample_.decomposer().scaled_slopes(spectrum.at);
-  estimate.deviance =
-      spectrum.evidence.deviance - (std::isinf(penalty.k) ? 0 : 2 * penalty.k * slopes.dot(moved));
+  estimate.deviance = spectrum.statistics.deviance -
+                      (std::isinf(penalty.k) ? 0 : 2 * penalty.k * slopes.dot(moved));
 }
 
 }  // namespace ridgelab

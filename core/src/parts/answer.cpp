@@ -149,7 +149,7 @@ PartAnswer answer_of(const Frame& part, Index index, const Analysis& analysis,
   if (request.kind == Kind::newton_step) {
     Summary summary = summarize_working(design, request.at, request.step, analysis.run);
     answer.roots = {std::move(summary.root)};
-    answer.evidence = summary.evidence;
+    answer.statistics = summary.statistics;
   }
   for (int repeat = 1; request.kind == Kind::folds && repeat <= analysis.folds.repeats; ++repeat) {
     const Split split = split_of(dataset, first, analysis, request, repeat);
@@ -179,7 +179,7 @@ void PartAnswer::merge(const PartAnswer& more) {
   for (std::size_t i = 0; i < roots.size(); ++i)
     roots[i] = stacked_root(roots[i], more.roots.at(i));
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more.sums.at(i);
-  evidence.add(more.evidence);
+  statistics.add(more.statistics);
 }
 
 Packet summarize_part(const Frame& part, std::ptrdiff_t index, const Analysis& analysis,

@@ -25,7 +25,7 @@ class RemoteRows : public Tall {
         request_(std::move(request)) {}
 
   [[nodiscard]] double deviance(const Vector& coefficients) const override {
-    if (!layout().linear()) return pass(coefficients, Vector()).evidence.deviance;
+    if (!layout().linear()) return pass(coefficients, Vector()).statistics.deviance;
     return (root_.leftCols(coefficients.size()) * coefficients - root_.rightCols(1)).squaredNorm();
   }
 
@@ -37,7 +37,7 @@ class RemoteRows : public Tall {
     request.at = at;
     request.step = step;
     PartAnswer answer = ask_(request);
-    return {std::move(answer.roots.at(0)), answer.evidence};
+    return {std::move(answer.roots.at(0)), answer.statistics};
   }
 
   Matrix root_;

@@ -77,7 +77,7 @@ class Serializer {
   }
 
   void transfer(PartAnswer& a) {
-    simd::Evidence& e = a.evidence;
+    simd::FitStatistics& e = a.statistics;
     (*this)(a.profile, a.levels, a.shift, a.counts, a.totals, a.roots, a.sums);
     (*this)(a.survey.values, a.survey.n, a.residuals, a.carried.rows);
     (*this)(a.missing.rows, a.missing.dropped, a.missing.by_column);

@@ -59,7 +59,7 @@ struct PartAnswer {
   /// For all the rows, or for each fold of each repeat: triangular factors, or else `level_sums`.
   std::vector<Totals> totals;
   std::vector<Matrix> roots, sums;
-  simd::Evidence evidence;
+  simd::FitStatistics statistics;
   ValueSurvey survey;
   RowSums residuals;
   CarriedRows carried;

@@ -9,7 +9,7 @@ namespace {
 
 /// A step along which no row moves away from its response proves that the likelihood has no
 /// maximum (Albert and Anderson 1984). If every row moves toward it, the separation is complete.
-bool recedes(const simd::Evidence& step, double slack) {
+bool recedes(const simd::FitStatistics& step, double slack) {
   return step.gain > 0.5 && step.loss <= slack * step.gain;
 }
 
@@ -41,8 +41,8 @@ std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
   spectrum->base = spectrum->base / variance + start.head(layout.free);
   spectrum->free_root *= std::sqrt(variance);
   spectrum->at = start;
-  spectrum->evidence.deviance = decomposer.design().constant_deviance(start[0]);
-  spectrum->rss = spectrum->evidence.deviance - spectrum->lambda.dot(spectrum->alpha.cwiseAbs2());
+  spectrum->statistics.deviance = decomposer.design().constant_deviance(start[0]);
+  spectrum->rss = spectrum->statistics.deviance - spectrum->lambda.dot(spectrum->alpha.cwiseAbs2());
   if (spectrum->scores.size() > 0) spectrum->scores.rightCols(1) /= std::sqrt(variance);
   return std::make_shared<Quadratic>(std::move(spectrum));
 }
@@ -54,7 +54,7 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
   const Penalty& penalty = options.penalty;
   const bool may_recede = penalty.none();
   const auto objective = [&](const Quadratic& here) {
-    return here.evidence.deviance + penalty.value(decomposer.scaled_slopes(here.at));
+    return here.statistics.deviance + penalty.value(decomposer.scaled_slopes(here.at));
   };
 
   std::shared_ptr<Quadratic> current = std::move(start);
@@ -64,7 +64,7 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
   bool full = true;
   for (int pass = 0; pass < most_passes && step.allFinite(); ++pass) {
     std::shared_ptr<Quadratic> next = decomposer.linearize(current->at + step, step);
-    const simd::Evidence& seen = next->evidence;
+    const simd::FitStatistics& seen = next->statistics;
     if (may_recede && seen.margin > 0) return {Optimum::Status::separated, next->at, next};
     if (may_recede && recedes(seen, -1e-9)) return {Optimum::Status::separated, step, next};
     if (may_recede && recedes(seen, 1e-11)) return {Optimum::Status::quasi_separated, step, next};
@@ -84,7 +84,7 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
     const Vector last = std::exchange(step, solve(decomposer, *current, penalty) - current->at);
     full = true;
     // Far out, the weights of separated rows vanish and rounding blurs the direction.
-    if (may_recede && pass > 60 && recedes(current->evidence, 1e-5))
+    if (may_recede && pass > 60 && recedes(current->statistics, 1e-5))
       return {Optimum::Status::quasi_separated, last, current};
   }
   return {Optimum::Status::stalled, current->at, current};

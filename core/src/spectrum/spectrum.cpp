@@ -41,11 +41,11 @@ Vector Scaling::raw_lengths(double total_weight) const {
 
 const std::shared_ptr<const Spectrum>& Quadratic::keep(Spectrum step, const Vector& rotated,
                                                        const Vector& base) {
-  step.rss = evidence.deviance - step.lambda.dot(step.alpha.cwiseAbs2());
+  step.rss = statistics.deviance - step.lambda.dot(step.alpha.cwiseAbs2());
   step.alpha += rotated;
   step.base += base;
   step.at = at;
-  step.evidence = evidence;
+  step.statistics = statistics;
   return spectrum_ = std::make_shared<Spectrum>(std::move(step));
 }
 
@@ -61,8 +61,8 @@ WorkingRows working_rows(const Design& design, const Vector& at, const Vector& s
     x.multiply(source, block, cells, &rows.eta[block * source.block_rows]);
     dx.multiply(source, block, cells, &change[block * source.block_rows]);
   });
-  rows.evidence = simd::linearize(design.observations(0, design.count()), rows.eta.data(),
-                                  change.data(), rows.root_weights.data(), rows.residuals.data());
+  rows.statistics = simd::linearize(design.observations(0, design.count()), rows.eta.data(),
+                                    change.data(), rows.root_weights.data(), rows.residuals.data());
   return rows;
 }
 

@@ -58,7 +58,7 @@ struct Spectrum {
 
   /// Of a GLM: the coefficients at which the weights were taken, and the fit there.
   Vector at;
-  simd::Evidence evidence;
+  simd::FitStatistics statistics;
 
   [[nodiscard]] Index rank() const { return lambda.size(); }
   [[nodiscard]] double log_det_free() const {
@@ -77,7 +77,7 @@ struct DualForm {
 class Quadratic {
  public:
   explicit Quadratic(std::shared_ptr<const Spectrum> spectrum)
-      : at(spectrum->at), evidence(spectrum->evidence), spectrum_(std::move(spectrum)) {}
+      : at(spectrum->at), statistics(spectrum->statistics), spectrum_(std::move(spectrum)) {}
   virtual ~Quadratic() = default;
 
   /// Made when it is first asked for, if the decomposer has put that off.
@@ -89,10 +89,10 @@ class Quadratic {
   [[nodiscard]] virtual std::optional<DualForm> dual_form() const { return {}; }
 
   Vector at;
-  simd::Evidence evidence;
+  simd::FitStatistics statistics;
 
  protected:
-  Quadratic(Vector point, const simd::Evidence& fit) : at(std::move(point)), evidence(fit) {}
+  Quadratic(Vector point, const simd::FitStatistics& fit) : at(std::move(point)), statistics(fit) {}
 
   /// From the spectrum of the working residual, and the point's own rotated slopes and base.
   const std::shared_ptr<const Spectrum>& keep(Spectrum step, const Vector& rotated,
@@ -106,7 +106,7 @@ struct WorkingRows {
   Buffer eta;  ///< Without the offset.
   Buffer root_weights;
   Buffer residuals;
-  simd::Evidence evidence;
+  simd::FitStatistics statistics;
 };
 WorkingRows working_rows(const Design& design, const Vector& at, const Vector& step,
                          const Run& run);

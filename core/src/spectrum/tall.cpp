@@ -9,9 +9,9 @@ namespace ridgelab {
 namespace {
 
 /// Blocks of a GLM's weighted [1 X r], r being the working residual. Each block that is read leaves
-/// its evidence in `found`, if that is given.
+/// its statistics in `found`, if that is given.
 BlockSource working_blocks(const Design& design, const Vector& at, const Vector& step,
-                           simd::Evidence* found) {
+                           simd::FitStatistics* found) {
   BlockSource source = design.blocks();
   source.read = [&design, found, plain = source, x = BlockVector(source, at),
                  dx = BlockVector(source, step)](Index block, Panels& rows) {
@@ -23,10 +23,10 @@ BlockSource working_blocks(const Design& design, const Vector& at, const Vector&
       by.add_levels(plain, block, rows, rest.data());
       return {by.held(), rest.data()};
     };
-    const simd::Evidence evidence =
+    const simd::FitStatistics statistics =
         simd::weigh_rows(design.observations(block * plain.block_rows, rows.rows()),
                          predictor(x, rests[0]), predictor(dx, rests[1]), rows);
-    if (found != nullptr) found[block] = evidence;
+    if (found != nullptr) found[block] = statistics;
   };
   return source;
 }
@@ -35,9 +35,9 @@ BlockSource working_blocks(const Design& design, const Vector& at, const Vector&
 
 Summary summarize_working(const Design& design, const Vector& at, const Vector& step,
                           const Run& run) {
-  std::vector<simd::Evidence> found(design.blocks().blocks);
+  std::vector<simd::FitStatistics> found(design.blocks().blocks);
   Summary summary{summarize(working_blocks(design, at, step, found.data()), run)};
-  for (const simd::Evidence& part : found) summary.evidence.add(part);
+  for (const simd::FitStatistics& part : found) summary.statistics.add(part);
   return summary;
 }
 
@@ -105,7 +105,7 @@ Spectrum Tall::spectrum_of(const Matrix& root) const {
 class Tall::Step : public Quadratic {
  public:
   Step(const Tall& tall, const Vector& point, Summary summary)
-      : Quadratic(point, summary.evidence), tall_(tall), root_(std::move(summary.root)) {}
+      : Quadratic(point, summary.statistics), tall_(tall), root_(std::move(summary.root)) {}
 
   const std::shared_ptr<const Spectrum>& spectrum() override {
     if (spectrum_) return spectrum_;

@@ -8,7 +8,7 @@ namespace ridgelab {
 /// GLM has its working weights and working residuals.
 struct Summary {
   Matrix root;
-  simd::Evidence evidence;
+  simd::FitStatistics statistics;
 };
 
 /// One Newton step's pass, from `at`, which `step` led to.

@@ -64,7 +64,7 @@ class Wide : public Decomposer {
   class Step : public Quadratic {
    public:
     Step(const Wide& wide, const Vector& point, const WorkingRows& rows)
-        : Quadratic(point, rows.evidence),
+        : Quadratic(point, rows.statistics),
           wide_(wide),
           roots_(Vector::Map(rows.root_weights.data(), wide.design_.count())),
           residuals_(Vector::Map(rows.residuals.data(), roots_.size())),

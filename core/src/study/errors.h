@@ -3,8 +3,8 @@
 #include <string>
 
 #include "linalg/matrix.h"
+#include "random/random.h"
 #include "ridgelab/names.h"
-#include "simd/random.h"
 
 namespace ridgelab {
 

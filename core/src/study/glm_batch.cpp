@@ -39,7 +39,7 @@ GlmBatch::GlmBatch(Batch& batch)
       pilot_(batch.lanes, batch.cell.n(), model_.size),
       point_(pilot_),
       solution_(batch.lanes, model_.size),
-      evidence_(batch.lanes, simd::kEvidenceRows),
+      statistics_(batch.lanes, simd::kStatisticRows),
       cross_(batch.lanes, p_ + 1, p_ + 1),
       slopes_(batch.lanes, p_),
       ones_(batch.lanes, 1),
@@ -99,7 +99,7 @@ void GlmBatch::decompose(simd::LaneSpectra& spectra) {
 
 void GlmBatch::settle(simd::LanePoint& point) {
   array(point.at) = array(solution_).isNaN().select(array(point.at), array(solution_));
-  simd::lane_examine(model_, point, &evidence_);
+  simd::lane_examine(model_, point, &statistics_);
 }
 
 void GlmBatch::spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spectra) {
@@ -114,7 +114,7 @@ void GlmBatch::spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spect
                Cell(j < p_ ? point.information(j, p_) : point.score(p_));
     }
   }
-  array(cross_).rightCols(1) = array(evidence_).col(simd::kDeviance);
+  array(cross_).rightCols(1) = array(statistics_).col(simd::kDeviance);
   array(slopes_) = array(point.at).leftCols(p_);
   if (intercept) array(batch_.log_det_free) = Cell(point.information(p_, p_)).log();
   simd::lane_decompose(cross_, slopes_, ones_, false, spectra);
@@ -122,10 +122,10 @@ void GlmBatch::spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spect
 
 void GlmBatch::estimate_dispersions() {
   for (Index lane = 0; lane < batch_.lanes; ++lane) {
-    const simd::Evidence fit{.deviance = evidence_(simd::kDeviance)[lane],
-                             .pearson = evidence_(simd::kPearson)[lane],
-                             .pearson_skew = evidence_(simd::kPearsonSkew)[lane],
-                             .squares = evidence_(simd::kSquares)[lane]};
+    const simd::FitStatistics fit{.deviance = statistics_(simd::kDeviance)[lane],
+                                  .pearson = statistics_(simd::kPearson)[lane],
+                                  .pearson_skew = statistics_(simd::kPearsonSkew)[lane],
+                                  .squares = statistics_(simd::kSquares)[lane]};
     const Dispersion found = glm_dispersion(model_.family, fit, {.rows = batch_.cell.n()},
                                             static_cast<double>(batch_.cell.df() - p_),
                                             batch_.divisor(), batch_.study.options.s2);

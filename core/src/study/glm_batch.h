@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "simd/lane_newton.h"
+#include "solver/lane_newton.h"
 #include "study/batch.h"
 
 namespace ridgelab {
@@ -47,7 +47,7 @@ class GlmBatch {
   Buffer scratch_;
   simd::LaneModel model_;
   simd::LanePoint pilot_, point_;
-  Lanes solution_, evidence_, cross_, slopes_, ones_, penalty_;
+  Lanes solution_, statistics_, cross_, slopes_, ones_, penalty_;
   /// A row for each of `parts_`.
   Lanes k_, penalties_, solutions_;
   /// A penalty, and its row.

@@ -13,8 +13,8 @@ LeaveOneOut::LeaveOneOut(const Sample& sample, const Spectrum& spectrum)
 }
 
 simd::ScoredRows LeaveOneOut::scored(Index block) const {
-  // Less room than this is rounding error: least squares passes through the row.
-  constexpr double no_room = 1e-10;
+  // A 1 - h below this is rounding error: least squares passes through the row.
+  constexpr double negligible = 1e-10;
   const Index size = scores_.block_rows;
   simd::ScoredRows rows{Panels::unfilled(size, scores_.cols), sample_.layout().free, Buffer(size),
                         Buffer(size), Buffer(size, 1.0)};
@@ -22,16 +22,16 @@ simd::ScoredRows LeaveOneOut::scored(Index block) const {
   const Index count = rows.scores.rows();
   double* residuals = &rows.scores(0, scores_.cols - 1);
   for (Index i = 0; i < count; ++i) rows.residuals[i] = std::exchange(residuals[i * kWide], 0);
-  simd::row_squares(rows.scores, rows.room.data());
+  simd::row_squares(rows.scores, rows.one_minus_h.data());
   for (Index i = 0; i < count; ++i) {
-    rows.room[i] = 1 - rows.room[i];
-    if (rows.room[i] < no_room) {
-      rows.room[i] = rows.residuals[i] = 0;
+    rows.one_minus_h[i] = 1 - rows.one_minus_h[i];
+    if (rows.one_minus_h[i] < negligible) {
+      rows.one_minus_h[i] = rows.residuals[i] = 0;
       double free = 0;
       for (Index j = 0; j < rows.free; ++j) free += rows.scores(i, j) * rows.scores(i, j);
       // An unpenalised coefficient, such as a lone level's, fits this row whatever is shrunk. The
       // others cannot predict it, so it counts for no candidate.
-      if (1 - free < no_room) rows.room[i] = 1;
+      if (1 - free < negligible) rows.one_minus_h[i] = 1;
     }
     if (sample_.layout().frequency_weights)
       rows.shares[i] = std::min(1.0, 1 / sample_.design().weight(block * size + i));
@@ -47,7 +47,7 @@ Vector LeaveOneOut::operator()(const Filters::Output& candidates) {
     all.bottomRows(spectrum_.rank()) = over_components;
     return to_panels(all);
   };
-  const Panels shortfall = over_scores(
+  const Panels shrinkage = over_scores(
       spectrum_.lambda.cwiseSqrt().asDiagonal() *
       candidates.complement.cwiseProduct((-candidates.target).colwise() + spectrum_.alpha));
   const Panels complement = over_scores(candidates.complement);
@@ -56,10 +56,10 @@ Vector LeaveOneOut::operator()(const Filters::Output& candidates) {
   for_each_index(scores_, sample_.decomposer().run(), [&](Index block) {
     simd::ScoredRows passing;
     simd::ScoredRows& rows = kept_.empty() ? passing : kept_[block];
-    if (rows.room.empty()) rows = scored(block);
+    if (rows.one_minus_h.empty()) rows = scored(block);
     const Index first = block * scores_.block_rows;
     Panels deleted = Panels::unfilled(rows.scores.rows(), count);
-    simd::delete_each_row(rows, shortfall, complement, deleted);
+    simd::delete_each_row(rows, shrinkage, complement, deleted);
     simd::Observations observed{Family::gaussian, deleted.rows()};
     if (!sample_.layout().linear()) {
       observed = design.observations(first, deleted.rows());

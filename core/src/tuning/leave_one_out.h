@@ -1,6 +1,7 @@
 #pragma once
 
 #include "solver/filters.h"
+#include "tuning/deleted_residuals.h"
 
 namespace ridgelab {
 

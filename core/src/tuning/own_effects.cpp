@@ -24,12 +24,13 @@ Vector refit_along(const Matrix& directions, const Design& rows, Vector at, cons
   Vector step = Vector::Zero(size);
   for (int pass = 0; pass < most_steps; ++pass) {
     const Summary here = summarize_working(rows, at + step, step, run);
-    if (!(here.evidence.deviance <= least)) {
-      step *= std::min(0.5, 4 / std::max(here.evidence.gain, here.evidence.loss));
+    if (!(here.statistics.deviance <= least)) {
+      step *= std::min(0.5, 4 / std::max(here.statistics.gain, here.statistics.loss));
       continue;
     }
     at += step;
-    if (std::exchange(least, here.evidence.deviance) - here.evidence.deviance < 1e-9 * (1 + least))
+    if (std::exchange(least, here.statistics.deviance) - here.statistics.deviance <
+        1e-9 * (1 + least))
       break;
     step = directions * solve_where_determined(product(here.root.leftCols(size), directions),
                                                here.root.col(size));

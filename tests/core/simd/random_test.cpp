@@ -1,4 +1,4 @@
-#include "simd/random.h"
+#include "random/random.h"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,9 @@
-#include "simd/lane_newton.h"
+#include "solver/lane_newton.h"
 
-#define HWY_TARGET_INCLUDE "simd/lane_newton.cpp"
+#define HWY_TARGET_INCLUDE "solver/lane_newton.simd.cpp"
 #include "simd/each_target.h"
-#include "simd/family-inl.h"
+// These must follow it, to be compiled for each target.
+#include "family/family-inl.h"
 #include "simd/lane_products-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -41,8 +42,8 @@ class Solver {
     lane_cross_products(model_.x, size_, lane_, weights_, false, point_.information);
   }
 
-  void weigh_evidence(Lanes& evidence) const {
-    std::array<Vec, kEvidenceRows> sums = {zero(), zero(), zero(), zero()};
+  void sum_statistics(Lanes& statistics) const {
+    std::array<Vec, kStatisticRows> sums = {zero(), zero(), zero(), zero()};
     for (Index i = 0; i < n_; ++i) {
       const Vec eta = load(eta_ + i * kLanes);
       const Response response = respond(family, eta, y(i));
@@ -54,7 +55,7 @@ class Solver {
       sums[kPearson] += response.residual * working;
       sums[kPearsonSkew] += variance_slope(family, response) * working;
     }
-    for (Index row = 0; row < kEvidenceRows; ++row) store(sums[row], evidence(row) + lane_);
+    for (Index row = 0; row < kStatisticRows; ++row) store(sums[row], statistics(row) + lane_);
   }
 
   void minimize(Vec penalty, Lanes& solution) {
@@ -226,10 +227,10 @@ HWY_INLINE void each_solver(const LaneModel& model, LanePoint& point, Use use) {
   }
 }
 
-void lane_examine(const LaneModel& model, LanePoint& point, Lanes* evidence) {
+void lane_examine(const LaneModel& model, LanePoint& point, Lanes* statistics) {
   each_solver(model, point, [&](auto solver, Index /*lane*/) HWY_ATTR {
     solver.examine();
-    if (evidence != nullptr) solver.weigh_evidence(*evidence);
+    if (statistics != nullptr) solver.sum_statistics(*statistics);
   });
 }
 

@@ -1,15 +1,16 @@
-#include "simd/likelihood.h"
+#include "family/likelihood.h"
 
-#define HWY_TARGET_INCLUDE "simd/likelihood.cpp"
+#define HWY_TARGET_INCLUDE "family/likelihood.simd.cpp"
 #include "simd/each_target.h"
-#include "simd/family-inl.h"
+// These must follow it, to be compiled for each target.
+#include "family/family-inl.h"
 #include "simd/panels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
 
-Evidence linearize(const Observations& rows, const double* eta, const double* step,
-                   double* root_weights, double* working_residuals) {
+FitStatistics linearize(const Observations& rows, const double* eta, const double* step,
+                        double* root_weights, double* working_residuals) {
   const Family family = rows.family;
   Vec deviance = zero();
   Vec pearson = zero();
@@ -50,13 +51,13 @@ Evidence linearize(const Observations& rows, const double* eta, const double* st
           greatest(movement), greatest(gain), greatest(loss), -greatest(shortfall)};
 }
 
-Evidence weigh_rows(const Observations& rows, const Predictor& at, const Predictor& step,
-                    Panels& block) {
+FitStatistics weigh_rows(const Observations& rows, const Predictor& at, const Predictor& step,
+                         Panels& block) {
   // So few rows are still in the nearest cache when they are scaled.
   constexpr Index few = 64;
   alignas(64) std::array<std::array<double, few>, 4> values;
   auto& [eta, change, root_weights, residuals] = values;
-  Evidence evidence;
+  FitStatistics statistics;
   for (Index first = 0; first < rows.count; first += few) {
     const Observations some = rows.part(first, std::min(few, rows.count - first));
     const auto predict = [&](const Predictor& by, Index i) HWY_ATTR {
@@ -67,12 +68,13 @@ Evidence weigh_rows(const Observations& rows, const Predictor& at, const Predict
       store(predict(at, i), eta.data() + i);
       store(predict(step, i), change.data() + i);
     }
-    evidence.add(linearize(some, eta.data(), change.data(), root_weights.data(), residuals.data()));
+    statistics.add(
+        linearize(some, eta.data(), change.data(), root_weights.data(), residuals.data()));
     double* response = &block(first, block.cols() - 1);
     for (Index i = 0; i < some.count; ++i) response[i * kWide] = residuals[i];
     scale_some_rows(block, first, some.count, root_weights.data());
   }
-  return evidence;
+  return statistics;
 }
 
 void add_deviances(const Observations& rows, const Panels& eta, double* totals) {
@@ -113,75 +115,6 @@ void invert_link(Family family, double* eta, Index count) {
   }
 }
 
-template <Index width>
-HWY_INLINE void delete_rows(const ScoredRows& rows, const Panels& shortfall,
-                            const Panels& complement, Index col, Panels& out) {
-  constexpr Index height = kLanes == kWide ? 4 : 2;
-  const Index count = rows.scores.rows();
-  const Index stride = rows.scores.stride();
-  const double* all_scores = rows.scores.strip(0);
-  const double* shares = rows.shares.data();
-  std::array<const double*, width> shortfalls;
-  std::array<const double*, width> complements;
-  std::array<double*, width> outs;
-  for (Index v = 0; v < width; ++v) {
-    shortfalls[v] = shortfall.strip(0) + offset_of(shortfall, col + v * kLanes);
-    complements[v] = complement.strip(0) + offset_of(complement, col + v * kLanes);
-    outs[v] = out.strip(0) + offset_of(out, col + v * kLanes);
-  }
-  for (Index top = 0; top < count; top += height) {
-    std::array<std::array<Vec, width>, height> residuals;
-    std::array<std::array<Vec, width>, height> freed;
-    HWY_UNROLL(4)
-    for (Index i = 0; i < height; ++i) {
-      HWY_UNROLL(2)
-      for (Index v = 0; v < width; ++v) {
-        residuals[i][v] = all(rows.residuals[top + i]);
-        freed[i][v] = all(rows.room[top + i]);
-      }
-    }
-    for (Index k = rows.free; k < shortfall.rows(); ++k) {
-      const double* scores = all_scores + (k >> 3) * stride + (k & (kWide - 1)) + top * kWide;
-      HWY_UNROLL(4)
-      for (Index i = 0; i < height; ++i) {
-        const Vec score = all(scores[i * kWide]);
-        const Vec square = score * score;
-        HWY_UNROLL(2)
-        for (Index v = 0; v < width; ++v) {
-          residuals[i][v] = hn::MulAdd(score, load(shortfalls[v] + k * kWide), residuals[i][v]);
-          freed[i][v] = hn::MulAdd(square, load(complements[v] + k * kWide), freed[i][v]);
-        }
-      }
-    }
-    // Two rows share a division, which takes as long as all the rest when there are few
-    // components.
-    HWY_UNROLL(4)
-    for (Index i = 0; i < height; ++i) {
-      const Vec share = all(shares[top + i]);
-      HWY_UNROLL(2)
-      for (Vec& room : freed[i]) room = hn::MulAdd(share, room, all(1) - share);
-    }
-    HWY_UNROLL(2)
-    for (Index i = 0; i < height; i += 2) {
-      HWY_UNROLL(2)
-      for (Index v = 0; v < width; ++v) {
-        const Vec second = top + i + 1 < count ? freed[i + 1][v] : all(1);
-        const Vec inverse = all(1) / (freed[i][v] * second);
-        store(residuals[i][v] * (second * inverse), outs[v] + (top + i) * kWide);
-        store(residuals[i + 1][v] * (freed[i][v] * inverse), outs[v] + (top + i + 1) * kWide);
-      }
-    }
-  }
-}
-
-void delete_each_row(const ScoredRows& rows, const Panels& shortfall, const Panels& complement,
-                     Panels& out) {
-  Index col = 0;
-  for (; col + kLanes < out.cols(); col += 2 * kLanes)
-    delete_rows<2>(rows, shortfall, complement, col, out);
-  if (col < out.cols()) delete_rows<1>(rows, shortfall, complement, col, out);
-}
-
 }  // namespace ridgelab::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -192,6 +125,5 @@ RIDGELAB_KERNEL(weigh_rows);
 RIDGELAB_KERNEL(add_deviances);
 RIDGELAB_KERNEL(unit_deviances);
 RIDGELAB_KERNEL(invert_link);
-RIDGELAB_KERNEL(delete_each_row);
 }  // namespace ridgelab::simd
 #endif

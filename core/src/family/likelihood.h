@@ -23,7 +23,7 @@ struct Observations {
 };
 
 /// What a pass over the rows shows of the fit at one point, and of the step that led there.
-struct Evidence {
+struct FitStatistics {
   double deviance = 0;
   double pearson = 0;
   /// The sum of V'(mu) (y - mu) / V(mu): the part of `pearson` that is due to skewness.
@@ -38,7 +38,7 @@ struct Evidence {
   /// The least distance of a row from the boundary, on the side of its response.
   double margin = kInfinity;
 
-  void add(const Evidence& other) {
+  void add(const FitStatistics& other) {
     deviance += other.deviance;
     pearson += other.pearson;
     squares += other.squares;
@@ -51,8 +51,8 @@ struct Evidence {
 };
 
 /// The weighted least-squares problem of a Newton step. `eta` excludes the offset.
-extern const Kernel<Evidence(const Observations& rows, const double* eta, const double* step,
-                             double* root_weights, double* working_residuals)>
+extern const Kernel<FitStatistics(const Observations& rows, const double* eta, const double* step,
+                                  double* root_weights, double* working_residuals)>
     linearize;
 
 /// A block times the coefficients, plus for each row a `rest` if that is set.
@@ -63,8 +63,8 @@ struct Predictor {
 
 /// The same for a block of [1 X y], which becomes the weighted [1 X r], r being the working
 /// residual.
-extern const Kernel<Evidence(const Observations& rows, const Predictor& at, const Predictor& step,
-                             Panels& block)>
+extern const Kernel<FitStatistics(const Observations& rows, const Predictor& at,
+                                  const Predictor& step, Panels& block)>
     weigh_rows;
 
 /// Adds to `totals` the deviance of each column of linear predictors, offset excluded. With no `y`,
@@ -77,22 +77,5 @@ extern const Kernel<void(Family family, const double* y, double* eta, Index coun
 
 /// Turns linear predictors into means.
 extern const Kernel<void(Family family, double* eta, Index count)> invert_link;
-
-/// Some rows as least squares leaves them. Vectors over the rows are padded.
-struct ScoredRows {
-  Panels scores;
-  Index free = 0;  ///< The first scores, which nothing shrinks.
-  Buffer residuals;
-  Buffer room;  ///< 1 - leverage.
-  /// Where a row stands for several, the part of it that is left out.
-  Buffer shares;
-};
-
-/// The residuals of fits without each row, residual over 1 - leverage, for each candidate. Its
-/// shrinkage adds the scores times a column of `shortfall` to the residuals, and frees the squared
-/// scores times a column of `complement` from the leverages.
-extern const Kernel<void(const ScoredRows& rows, const Panels& shortfall, const Panels& complement,
-                         Panels& out)>
-    delete_each_row;
 
 }  // namespace ridgelab::simd

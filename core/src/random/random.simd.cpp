@@ -1,10 +1,11 @@
-#include "simd/random.h"
+#include "random/random.h"
 
 #include <numbers>
 
-#define HWY_TARGET_INCLUDE "simd/random.cpp"
+#define HWY_TARGET_INCLUDE "random/random.simd.cpp"
 #include "simd/each_target.h"
-#include "simd/family-inl.h"
+// These must follow it, to be compiled for each target.
+#include "family/family-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {

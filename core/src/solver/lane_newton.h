@@ -32,11 +32,11 @@ struct LanePoint {
   Buffer eta, skew;
 };
 
-/// Rows of the evidence that `lane_examine` gives; see `Evidence`.
-enum EvidenceRow : Index { kDeviance, kPearson, kPearsonSkew, kSquares, kEvidenceRows };
+/// Rows of the statistics that `lane_examine` gives; see `FitStatistics`.
+enum StatisticRow : Index { kDeviance, kPearson, kPearsonSkew, kSquares, kStatisticRows };
 
-/// Builds the quadratic model at `point.at`, and the evidence there if it is wanted.
-extern const Kernel<void(const LaneModel& model, LanePoint& point, Lanes* evidence)> lane_examine;
+/// Builds the quadratic model at `point.at`, and the statistics there if they are wanted.
+extern const Kernel<void(const LaneModel& model, LanePoint& point, Lanes* statistics)> lane_examine;
 
 /// Minimises deviance + penalty |slopes|^2, starting with the quadratic model in `point`, which is
 /// left near the optimum. A lane is frozen once it converges. The solution is NaN in a lane that
