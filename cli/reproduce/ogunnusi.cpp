@@ -58,7 +58,7 @@ class Workflow {
            key.front(),
            {"vif", term.number("vif")},
            {"ols", unbiased.number("estimate")},
-           {"p_value", unbiased.number("p_value")},
+           Field("p_value", unbiased.number("p_value")).as(Series::Role::p_value),
            {"ridge", rows_with(ridge.table("coefficients"), key).at(0).number("estimate")}});
       severe.count(term.number("vif") >= severe_vif);
       significant.count(unbiased.number("p_value") < significance);

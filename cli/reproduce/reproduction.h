@@ -51,7 +51,7 @@ class Reproduction {
  private:
   std::string folder_;
   const ReproduceOptions* options_;
-  Result result_;
+  Result result_{.kind = Result::Kind::reproduction};
 };
 
 void reproduce_obadina(Reproduction& work);

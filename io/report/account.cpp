@@ -113,7 +113,7 @@ Account of_comparison(const Result& result, const Sources& sources) {
       methods +
           " A gap is a method's error minus that of the best, and its standard error is that of "
           "the paired differences.",
-      sources.used_by(comparison_table(result)->texts("method"))};
+      sources.used_by(result.table("methods").texts("method"))};
 }
 
 Account of_study(const Result& result, const Sources& sources) {
@@ -142,7 +142,7 @@ Account of_derivation(const Result& result, const Sources& sources) {
                   weights ? "a mean of the study's rules, weighted inversely to their mean MSE"
                           : "a regression of each replication's best k on the study's rules, n "
                             "and p"),
-      sources.used_by(score_table(result)->texts("method"))};
+      sources.used_by(result.table("scores").texts("method"))};
 }
 
 Account of_diagnosis(const Result& result) {
@@ -161,20 +161,21 @@ Account of_diagnosis(const Result& result) {
 }  // namespace
 
 Account account_of(const Result& result, const Background& background) {
-  if (table_with(result, "terms", {"vif"}) != nullptr) return of_diagnosis(result);
+  using enum Result::Kind;
+  if (result.kind == diagnosis) return of_diagnosis(result);
   const Sources sources(background.definitions);
-  if (fit_table(result) != nullptr) return of_fit(result, sources);
-  if (is_path(result)) return of_path(result, sources);
-  if (comparison_table(result) != nullptr) return of_comparison(result, sources);
-  if (is_ranked_study(result)) return of_study(result, sources);
-  if (score_table(result) != nullptr) return of_derivation(result, sources);
+  if (result.kind == fit) return of_fit(result, sources);
+  if (result.kind == path) return of_path(result, sources);
+  if (result.kind == comparison) return of_comparison(result, sources);
+  if (result.kind == study) return of_study(result, sources);
+  if (result.kind == derivation) return of_derivation(result, sources);
   std::vector<std::string> methods;
   for (const Table& table : result.tables) {
     const Series* named = table.find("method");
     if (named != nullptr) methods.insert(methods.end(), named->texts.begin(), named->texts.end());
   }
   Account account{.sources = sources.used_by(methods)};
-  if (result.facts.find("paper") == nullptr) return account;
+  if (result.kind != reproduction) return account;
   account.title = with_facts("Reproduction of {paper}", result);
   account.methods = with_facts(
       "The paper's work was rerun from the files in {files}, with seed {seed}. The table of "

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,20 +8,10 @@
 #include "io/tables/facts.h"
 #include "ridgelab/result.h"
 
-/// What a result holds. A report goes by that, and not by the command that made it.
+/// Reading values from a result.
 namespace ridgelab::report {
 
 inline constexpr std::string_view kIntercept = "(Intercept)";
-
-/// Null unless the table is there, with these columns and a row.
-const Table* table_with(const Result& result, std::string_view name,
-                        std::initializer_list<std::string_view> columns);
-
-const Table* fit_table(const Result& result);
-const Table* comparison_table(const Result& result);
-const Table* score_table(const Result& result);
-bool is_path(const Result& result);
-bool is_ranked_study(const Result& result);
 
 using io::fact_text;
 

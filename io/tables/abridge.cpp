@@ -42,14 +42,17 @@ Table worst_terms(const Table& terms) {
 }  // namespace
 
 Abridged abridged(const Result& result) {
-  Abridged brief{{.verdict = result.verdict, .facts = result.facts, .notes = result.notes}};
-  const Table* terms = result.find("terms");
-  const bool diagnosis = terms != nullptr && terms->find("vif") != nullptr;
+  Abridged brief{{.kind = result.kind,
+                  .verdict = result.verdict,
+                  .facts = result.facts,
+                  .notes = result.notes}};
+  const bool diagnosis = result.kind == Result::Kind::diagnosis;
   for (const Table& table : result.tables) {
+    if (table.name == "dependences") continue;
     const bool large = table.rows() > kMostScreenRows || table.columns.size() > kMostScreenColumns;
-    if ((diagnosis && large) || (table.name == "dependences" && table.rows() > 0)) {
+    if (diagnosis && large) {
       brief.incomplete.push_back(table.name);
-      if (&table == terms) brief.result.tables.push_back(worst_terms(table));
+      if (table.name == "terms") brief.result.tables.push_back(worst_terms(table));
     } else {
       brief.result.tables.push_back(table);
     }

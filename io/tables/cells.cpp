@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "io/numbers.h"
+#include "io/tables/headings.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
 namespace {
 
-bool is_p_value(const Series& series) { return series.name.ends_with("p_value"); }
+using Role = Series::Role;
 
 std::string p_value_text(double p, int decimals) {
   const double least = std::pow(10.0, -decimals);
@@ -18,7 +19,7 @@ std::string p_value_text(double p, int decimals) {
 /// The two ends of an interval, and what lies between them, are rounded alike.
 std::vector<double> with_peers(const Table& table, const Series& series) {
   const auto is_peer = [&](const Series& column) {
-    return table.name == "predictions" || column.name.starts_with("conf_");
+    return column.role == Role::prediction || ends_interval(column);
   };
   if (!is_peer(series)) return series.numbers;
   std::vector<double> values;
@@ -34,13 +35,19 @@ bool is_numeric(const Series& series) {
   return series.kind == Series::Kind::real || series.kind == Series::Kind::integer;
 }
 
+bool ends_interval(const Series& series) {
+  return series.role == Role::lower || series.role == Role::upper;
+}
+
 Cell cell_of(const Series& series, std::size_t row, int digits) {
+  if (series.kind == Series::Kind::text && series.role == Role::keyword)
+    return {capitalized(label_of(series.texts[row]))};
   if (series.kind == Series::Kind::text) return {printable(series.texts[row])};
   const double value = series.numbers[row];
   if (std::isnan(value)) return {};
   if (series.kind == Series::Kind::flag) return {value != 0 ? "yes" : "no"};
   if (series.kind == Series::Kind::integer) return {with_decimals(value, 0), value};
-  if (is_p_value(series)) return {p_value_text(value, digits), value};
+  if (series.role == Role::p_value) return {p_value_text(value, digits), value};
   // A share such as R^2 is not shown as 1 unless it is 1.
   while (digits < 12 && value != 1 && briefly(value, digits) == "1") ++digits;
   return {briefly(value, digits), value};
@@ -49,24 +56,16 @@ Cell cell_of(const Series& series, std::size_t row, int digits) {
 std::vector<Cell> cells_of(const Table& table, const Series& series, int digits) {
   std::vector<Cell> cells;
   cells.reserve(series.size());
-  // These are read against fixed thresholds, so a tiny one needs no more decimals than the rest.
-  const bool influence =
-      table.name == "residuals" && (series.name == "leverage" || series.name == "studentized" ||
-                                    series.name == "cooks_distance");
-  const bool share =
-      influence || series.name.starts_with("proportion:") || table.name == "correlations";
-  if (series.kind != Series::Kind::real || (is_p_value(series) && !share)) {
+  if (series.kind != Series::Kind::real || series.role == Role::p_value) {
     for (std::size_t row = 0; row < series.size(); ++row) {
       cells.push_back(cell_of(series, row, digits));
     }
     return cells;
   }
-  // These differ from row to row by much less than their size.
-  const bool response = series.name == "observed" || series.name == "fitted";
-  if (table.name == "predictions" || (table.name == "residuals" && response)) {
-    digits += 2;
-  }
-  const auto decimals = share ? digits - 1 : shared_decimals(with_peers(table, series), digits);
+  if (series.role == Role::response || series.role == Role::prediction) digits += 2;
+  // A tiny index needs no more decimals than the rest.
+  const auto decimals =
+      series.role == Role::index ? digits - 1 : shared_decimals(with_peers(table, series), digits);
   for (const double value : series.numbers) {
     cells.push_back(
         {decimals ? with_decimals(value, *decimals) : with_digits(value, digits), value});

@@ -13,5 +13,6 @@ Cell cell_of(const Series& series, std::size_t row, int digits);
 std::vector<Cell> cells_of(const Table& table, const Series& series, int digits);
 
 bool is_numeric(const Series& series);
+bool ends_interval(const Series& series);
 
 }  // namespace ridgelab::io

@@ -7,7 +7,6 @@
 
 #include "io/tables/cells.h"
 #include "io/tables/headings.h"
-#include "io/tables/study_sheets.h"
 
 namespace ridgelab::io {
 namespace {
@@ -38,7 +37,7 @@ bool is_shown(const Result& result, const std::string& name) {
   // The sentences below the first table give these.
   if (name == "vcov_reason" || name == "vcov_df" || name == "tuning") return false;
   // The tables of a study show these two themselves.
-  return !is_study(result) || (name != "factors" && name != "rank_by");
+  return result.kind != Result::Kind::study || (name != "factors" && name != "rank_by");
 }
 
 }  // namespace
@@ -55,30 +54,29 @@ std::string fact_text(const Result& result, std::string_view name) {
 
 bool lacks_intervals(const Result& result) {
   const Table* table = result.find("coefficients");
-  const Series* ends = table == nullptr ? nullptr : table->find("conf_low");
+  const Series* ends = table == nullptr ? nullptr : table->find(Series::Role::lower);
   return ends != nullptr &&
          std::ranges::all_of(ends->numbers, [](double end) { return std::isnan(end); });
 }
 
 std::vector<Fact> facts_of(const Result& result, int digits) {
-  const bool fit = result.find("parameters") != nullptr;
-  const bool split = result.facts.find("n_test") != nullptr;
   std::map<int, std::vector<Fact>> lines;
-  const auto add = [&](int line, const std::string& label, const Series& series) {
+  const auto add = [&](int line, const Series& series) {
+    const std::string label =
+        series.label.empty() ? label_of(series.name) : printable(series.label);
     Cell value = fact_cell(series, digits);
     if (!value.text.empty()) lines[line].push_back({label, std::move(value)});
   };
   const auto add_records = [&] {
     for (const Table& table : result.tables) {
       if (table.shape != Table::Shape::record) continue;
-      for (const Series& series : table.columns) add(0, label_of(series.name), series);
+      for (const Series& series : table.columns) add(0, series);
     }
   };
   for (const Series& series : result.facts.columns) {
     const std::string& name = series.name;
     if (!is_shown(result, name)) continue;
-    add(fit ? line_in_fit(name) : 0, split && name == "n" ? "training rows" : label_of(name),
-        series);
+    add(result.kind == Result::Kind::fit ? line_in_fit(name) : 0, series);
     if (name == "method") add_records();
   }
   if (result.facts.find("method") == nullptr) add_records();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/numbers.h"
+#include "io/tables/cells.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -13,29 +14,22 @@ namespace {
 
 using Wording = std::pair<std::string_view, std::string_view>;
 
+/// Names that several tables share. A column that only one has gets its label where it is made.
 constexpr auto whole_labels = std::to_array<Wording>({
     {"std_error", "std. error"},
-    {"vcov", "errors"},
-    {"cooks_distance", "Cook's distance"},
     {"p_value", "p-value"},
     {"conf_low", "lower"},
     {"conf_high", "upper"},
     {"bias2", "squared bias"},
     {"plug_in_mse", "plug-in MSE"},
-    {"durbin_watson", "Durbin-Watson"},
     {"r_squared", "R\u00B2"},
-    {"durbin_watson_p", "Durbin-Watson p"},
     {"df_residual", "residual df"},
-    {"sklearn_alpha", "scikit-learn alpha"},
-    {"sklearn_c", "scikit-learn C"},
     {"sigma2", "error variance"},
     {"by_plug_in", "by plug-in MSE"},
-    {"n_test", "test rows"},
     {"farrar_glauber", "Farrar-Glauber"},
     {"red", "Red indicator"},
     {"sum_inverse_eigenvalues", "sum of inverse eigenvalues"},
     {"edf", "effective df"},
-    {"predictions", "prediction"},
 });
 
 constexpr auto word_labels = std::to_array<Wording>({
@@ -83,13 +77,6 @@ std::string_view looked_up(const auto& wordings, std::string_view name) {
   return found == wordings.end() ? name : found->second;
 }
 
-/// Tables with a column for each of the user's terms or methods.
-bool has_users_columns(const Result& result, const Table& table) {
-  if (table.name == "coefficients") return result.find("standardized") != nullptr;
-  return table.name == "standardized" || table.name == "vif" || table.name == "correlations" ||
-         table.name.ends_with("covariance");
-}
-
 }  // namespace
 
 std::string label_of(const std::string& name) {
@@ -111,22 +98,14 @@ std::string capitalized(std::string label) {
 }
 
 std::string heading_of(const Result& result, const Table& table, const Series& column) {
-  const std::string& name = column.name;
-  // A comparison puts each term's correlation with the response before the methods.
-  const bool compared = result.find("methods") != nullptr;
-  if (&column - table.columns.data() >= (compared ? 2 : 1) && has_users_columns(result, table)) {
-    return printable(name);
+  if (!column.label.empty()) {
+    // The label of a fact starts in lower case, to suit a line of them.
+    return printable(table.shape == Table::Shape::record ? capitalized(column.label)
+                                                         : column.label);
   }
-  if (const std::size_t colon = name.find(':'); colon != std::string::npos) {
-    return printable(name.substr(colon + 1));
-  }
-  // The group says whose it is, and two groups side by side need the room.
-  if (!column.group.empty() && name == "unbiased") return "Estimate";
-  if (!column.group.empty() && name.ends_with("std_error")) return "SE";
-  if (table.name == "dependences" && name == "statistic") return "F";
-  std::string heading = capitalized(label_of(name));
+  std::string heading = capitalized(label_of(column.name));
   const Series* level = result.facts.find("level");
-  if (name.starts_with("conf_") && level != nullptr && !level->numbers.empty()) {
+  if (ends_interval(column) && level != nullptr && !level->numbers.empty()) {
     heading += " " + briefly(100 * level->numbers.front(), 6) + "%";
   }
   return heading;

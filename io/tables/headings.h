@@ -12,7 +12,7 @@ std::string label_of(const std::string& name);
 /// The label with a capital, unless it starts with a symbol such as k or rho.
 std::string capitalized(std::string label);
 
-/// As `label_of`, but knowing the result: its level, its groups, and which names are the user's.
+/// The column's label, or else its name in words. The end of an interval also gives the level.
 std::string heading_of(const Result& result, const Table& table, const Series& column);
 
 /// The heading over the column and its neighbours, or empty.

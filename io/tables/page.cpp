@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "io/tables/cells.h"
-#include "io/tables/estimates.h"
 #include "io/tables/facts.h"
 #include "io/tables/headings.h"
 #include "io/tables/procedure.h"
@@ -13,22 +12,20 @@
 namespace ridgelab::io {
 namespace {
 
-/// What the headings leave unsaid.
-std::string legend_of(const Result& result, const Table& table) {
-  if (table.name == "criteria" && table.find("loocv") != nullptr) {
-    return std::string(table.find("cv") != nullptr ? "LOOCV and CV are" : "LOOCV values are") +
-           (fact_is(result, "family", "gaussian") ? " mean squared errors" : " mean deviances") +
-           " on held-out rows.";
+/// Marks the estimates that lie outside the interval in their row. False if none does.
+bool mark_outside_intervals(const Table& table, const Series& estimate, std::vector<Cell>& cells) {
+  const Series* lows = table.find(Series::Role::lower);
+  const Series* highs = table.find(Series::Role::upper);
+  // An interval in the estimate's own group is centred on it.
+  if (lows == nullptr || highs == nullptr || lows->group == estimate.group) return false;
+  for (std::size_t row = 0; row < std::min(lows->numbers.size(), highs->numbers.size()); ++row) {
+    Cell& cell = cells[row];
+    // A coefficient that a restriction fixes has an interval of no width, and differs from it only
+    // by rounding.
+    cell.marked = lows->numbers[row] < highs->numbers[row] &&
+                  (cell.number < lows->numbers[row] || cell.number > highs->numbers[row]);
   }
-  if (table.name == "dependences") {
-    return "This table is from the unshrunk fit, in which b(x) is the slope of x.";
-  }
-  if (table.name == "predictions" && fact_is(result, "intervals", "unbiased") &&
-      !fact_is(result, "method", "ols") && !fact_is(result, "method", "ml")) {
-    return "The intervals are those of least squares, or of maximum likelihood in a GLM. Shrinkage "
-           "does not bias them, so they are not centred on the predictions.";
-  }
-  return "";
+  return std::ranges::any_of(cells, &Cell::marked);
 }
 
 /// For the intercept, which has no standardised coefficient.
@@ -45,36 +42,33 @@ void add_to_legend(Sheet& sheet, const std::string& sentence) {
 
 /// With no group heading to part them, the standardised estimate would seem to own the interval
 /// that follows it, so it goes last.
-std::vector<const Series*> shown_columns(const Table& table, bool estimates) {
+std::vector<const Series*> shown_columns(const Table& table) {
   std::vector<const Series*> shown;
   for (const Series& series : table.columns) {
-    if (!estimates || !repeats_estimate(table, series)) shown.push_back(&series);
+    if (series.role != Series::Role::duplicate) shown.push_back(&series);
   }
-  std::stable_partition(shown.begin(), shown.end(), [&](const Series* series) {
-    return !estimates || series->name != "standardized" || !series->group.empty();
+  std::stable_partition(shown.begin(), shown.end(), [](const Series* series) {
+    return series->role != Series::Role::standardized || !series->group.empty();
   });
   return shown;
 }
 
 Sheet sheet_of(const Result& result, const Table& table, int digits) {
-  Sheet sheet{.name = table.name, .title = title_of(table), .legend = legend_of(result, table)};
+  Sheet sheet{.name = table.name, .title = title_of(table), .legend = printable(table.legend)};
   if (table.shape == Table::Shape::columns) sheet.keys = 0;
-  const bool estimates = holds_estimates(result, table);
-  for (const Series* shown : shown_columns(table, estimates)) {
+  for (const Series* shown : shown_columns(table)) {
     const Series& series = *shown;
     SheetColumn column{.heading = heading_of(result, table, series),
                        .numeric = is_numeric(series),
                        .cells = cells_of(table, series, digits),
                        .group = group_of(table, series)};
-    if (estimates && series.name == "estimate" && mark_outside_intervals(table, column.cells)) {
+    if (series.role == Series::Role::estimate &&
+        mark_outside_intervals(table, series, column.cells)) {
       add_to_legend(sheet, std::string(kDagger) + " Outside the interval in its row.");
     }
     if (sheet.columns.empty() || !column.is_blank()) sheet.columns.push_back(std::move(column));
   }
   if (table.name == "standardized") drop_first_row_if_blank(sheet);
-  if (table.name == "measures") {
-    for (Cell& cell : sheet.columns.front().cells) cell.text = capitalized(label_of(cell.text));
-  }
   return sheet;
 }
 
@@ -109,7 +103,6 @@ std::vector<const Table*> chosen_tables(const Result& result, const std::string&
 
 Page lay_out(const Result& result, const RenderOptions& options) {
   Page page;
-  const bool study = is_study(result);
   if (options.table.empty()) {
     for (const std::string& sentence : result.verdict) page.verdict.push_back(printable(sentence));
     page.facts = facts_of(result, options.digits);
@@ -117,7 +110,7 @@ Page lay_out(const Result& result, const RenderOptions& options) {
   for (const Table* table : chosen_tables(result, options.table)) {
     if (table->rows() == 0) continue;
     if (table->shape == Table::Shape::record && options.table.empty()) continue;
-    if (study && table->name == "results") {
+    if (result.kind == Result::Kind::study && table->name == "results") {
       for (Sheet& sheet : study_sheets(result, options.digits)) {
         page.sheets.push_back(std::move(sheet));
       }

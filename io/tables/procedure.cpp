@@ -8,7 +8,6 @@
 #include <cmath>
 
 #include "io/tables/cells.h"
-#include "io/tables/estimates.h"
 #include "io/tables/facts.h"
 #include "io/tables/headings.h"
 #include "ridgelab/catalogue.h"
@@ -60,7 +59,7 @@ std::string sentence_on_freedom(const Result& result, int digits) {
   if (std::isinf(df)) return " Tests use the normal distribution.";
   const std::string count = cell_of(*fact, 0, digits).text;
   const Table* coefficients = result.find("coefficients");
-  if (coefficients != nullptr && holds_estimates(result, *coefficients) &&
+  if (result.kind == Result::Kind::fit && coefficients != nullptr &&
       coefficients->find("df") != nullptr) {
     return fmt::format(" Each t test has its own degrees of freedom, as few as {} for a slope.",
                        count);
@@ -92,7 +91,7 @@ std::string sentence_on_errors(const Result& result, int digits) {
 }
 
 std::string sentence_on_intervals(const Result& result) {
-  if (result.find("parameters") == nullptr || lacks_intervals(result)) return "";
+  if (result.kind != Result::Kind::fit || lacks_intervals(result)) return "";
   const std::string start = "Intervals and p-values ";
   if (fact_is(result, "intervals", "unbiased")) return start + "are those of the unshrunk fit.";
   if (fact_is(result, "intervals", "sampling")) {

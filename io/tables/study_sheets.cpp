@@ -182,20 +182,7 @@ class StudyLayout {
   std::vector<std::string> settings_;
 };
 
-bool has_column(const Table& table, std::string_view name, Series::Kind kind) {
-  const Series* series = table.find(name);
-  return series != nullptr && series->kind == kind;
-}
-
 }  // namespace
-
-bool is_study(const Result& result) {
-  const Table* table = result.find("results");
-  return table != nullptr && has_column(*table, "cell", Series::Kind::integer) &&
-         has_column(*table, "method", Series::Kind::text) &&
-         has_column(result.facts, "factors", Series::Kind::text) &&
-         has_column(result.facts, "rank_by", Series::Kind::text);
-}
 
 std::vector<Sheet> study_sheets(const Result& result, int digits) {
   return StudyLayout(result, digits).sheets();

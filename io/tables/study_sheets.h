@@ -6,9 +6,6 @@
 
 namespace ridgelab::io {
 
-/// Whether the result has a table `results` as `summarize` makes it.
-bool is_study(const Result& result);
-
 /// That table as journals print it: a sheet for each measure, the ranked one first, with designs
 /// down and methods across. A study of one design has one sheet, with methods down.
 std::vector<Sheet> study_sheets(const Result& result, int digits);

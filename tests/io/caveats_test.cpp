@@ -6,7 +6,8 @@ namespace ridgelab::io {
 namespace {
 
 Result grouped_fit() {
-  Result result{.verdict = {"The series drift."},
+  Result result{.kind = Result::Kind::fit,
+                .verdict = {"The series drift."},
                 .notes = {{"non_stationary", "The series drift."}, {"rows", "A row was dropped."}}};
   result.facts.add({{"method", "ridge(k=cv)"},
                     {"intervals", "unbiased"},
@@ -15,16 +16,19 @@ Result grouped_fit() {
                     {"vcov_reason", "the residuals are correlated"},
                     {"vcov_df", 7},
                     {"tuning", "10 forward folds"}});
-  const auto real = [](const char* name, std::vector<double> values, const char* group) {
-    return Series{.name = name, .numbers = std::move(values), .group = group};
+  const auto real = [](const char* name, std::vector<double> values, const char* group,
+                       Series::Role role, const char* label = "") {
+    return Series{
+        .name = name, .numbers = std::move(values), .group = group, .label = label, .role = role};
   };
+  using enum Series::Role;
   result.tables.push_back({.name = "coefficients",
                            .columns = {{"term", Series::Kind::text, {}, {"a", "b"}},
-                                       real("estimate", {1.5, 2.5}, "Ridge"),
-                                       real("std_error", {1.25, 2.25}, "Ridge"),
-                                       real("unbiased", {2, 6}, "Least squares"),
-                                       real("conf_low", {1, 5}, "Least squares"),
-                                       real("conf_high", {3, 7}, "Least squares")}});
+                                       real("estimate", {1.5, 2.5}, "Ridge", estimate),
+                                       real("std_error", {1.25, 2.25}, "Ridge", other, "SE"),
+                                       real("unbiased", {2, 6}, "Least squares", other, "Estimate"),
+                                       real("conf_low", {1, 5}, "Least squares", lower),
+                                       real("conf_high", {3, 7}, "Least squares", upper)}});
   Table parameters{.name = "parameters", .shape = Table::Shape::record};
   parameters.add({{"k", 0.25}});
   result.tables.push_back(parameters);
@@ -81,8 +85,8 @@ TEST(Groups, TheySurviveStorage) {
 TEST(Groups, LeastSquaresIsShownOnce) {
   Result result = grouped_fit();
   std::vector<Series>& columns = result.tables[0].columns;
-  for (Series& column : columns) column.group.clear();
-  columns[1].numbers = columns[3].numbers;
+  for (Series& column : columns) column.group = column.label = "";
+  columns[3].role = Series::Role::duplicate;
   EXPECT_THAT(coefficients_in(Format::markdown, result),
               HasSubstr("| Term | Estimate | Std. error | Lower 95% | Upper 95% |"));
   EXPECT_THAT(coefficients_in(Format::csv, result), HasSubstr("std_error,unbiased,"));

@@ -1,16 +1,22 @@
 #include "io/tables/render.h"
 
+#include <regex>
+
+#include "io/stored_result.h"
 #include "tests/io/support.h"
 
 namespace ridgelab::io {
 namespace {
 
 Result small_fit() {
-  Result result{.verdict = {"All is well."}, .notes = {{"code", "Mind this."}}};
+  Result result{
+      .kind = Result::Kind::fit, .verdict = {"All is well."}, .notes = {{"code", "Mind this."}}};
   result.facts.add({{"n", 16}, {"method", "ridge"}, {"family", "binomial"}, {"level", 0.9}});
   Table coefficients{.name = "coefficients"};
-  coefficients.add(
-      {{"term", "人口"}, {"unbiased", -3482258.6}, {"conf_low", -infinite}, {"p_value", 1e-9}});
+  coefficients.add({{"term", "人口"},
+                    {"unbiased", -3482258.6},
+                    Field("conf_low", -infinite).as(Series::Role::lower),
+                    Field("p_value", 1e-9).as(Series::Role::p_value)});
   coefficients.add({{"term", "x_1"}, {"unbiased", 0.0358192}, {"conf_low", 0.5}});
   Table parameters{.name = "parameters", .shape = Table::Shape::record};
   parameters.add({{"k", 0.123456}});
@@ -19,7 +25,7 @@ Result small_fit() {
 }
 
 Result small_study() {
-  Result result;
+  Result result{.kind = Result::Kind::study};
   result.facts.add({{"factors", "n"}, {"rank_by", "mse"}});
   Table& table = result.tables.emplace_back(Table{.name = "results"});
   for (const int cell : {1, 2}) {
@@ -98,10 +104,21 @@ TEST(Render, HeadingsAreWords) {
 
 TEST(Render, TheUsersColumnNamesAreNotReworded) {
   Result result{.tables = {{.name = "correlations"}}};
-  result.tables[0].add({{"term", "a"}, {"cv_se", 0.5}, {"p_value", 1e-9}});
+  result.tables[0].add({{"term", "a"},
+                        Field("cv_se", 0.5).labelled("cv_se").as(Series::Role::index),
+                        Field("p_value", 1e-9).labelled("p_value").as(Series::Role::index)});
   EXPECT_THAT(
       render(result, Format::markdown),
       HasSubstr("| Term | cv\\_se | p\\_value |\n| :--- | ---: | ---: |\n| a | 0.500 | 0.000"));
+}
+
+TEST(Render, AResultStoredWithoutItsKindPrintsTheSame) {
+  for (const Result& result : {small_fit(), small_study()}) {
+    const std::regex newer(R"re("(kind": "(fit|study)|role": "\w+|legend": ")",)re");
+    const std::string older = std::regex_replace(store_result(result), newer, "");
+    EXPECT_THAT(older, Not(testing::ContainsRegex("role|study|fit")));
+    EXPECT_EQ(render(result_from_json(older), Format::text), render(result, Format::text));
+  }
 }
 
 TEST(Render, JsonFollowsEachTablesShape) {

@@ -38,7 +38,7 @@ void add_covariance_facts(const Inference& inference, const Vector& df, Table& f
   // Where each coefficient has its own, the fewest of any slope.
   double fewest = inference.covariance().df;
   for (Index j = df.size() > 1 ? 1 : 0; j < df.size(); ++j) fewest = std::fmin(fewest, df[j]);
-  facts.extend({{"vcov", name_of(inference.vcov())},
+  facts.extend({Field("vcov", name_of(inference.vcov())).labelled("errors"),
                 {"vcov_reason", inference.reason()},
                 {"vcov_df", fewest}});
   if (inference.clusters() > 0) facts.extend({{"clusters", inference.clusters()}});
@@ -47,8 +47,8 @@ void add_covariance_facts(const Inference& inference, const Vector& df, Table& f
 void add_serial_correlation(const Dataset& dataset, const Inference& inference, Result& result) {
   if (!dataset.time_ordered()) return;
   const SerialCorrelation& serial = inference.serial();
-  result.facts.extend(
-      {{"durbin_watson", serial.durbin_watson}, {"durbin_watson_p", serial.p_value}});
+  result.facts.extend({Field("durbin_watson", serial.durbin_watson).labelled("Durbin-Watson"),
+                       Field("durbin_watson_p", serial.p_value).labelled("Durbin-Watson p")});
   if (serial.spurious) {
     const std::string sentence = fmt::format(
         "{} follows its own past closely (autocorrelation {:.2f}), and neither it nor the "
@@ -126,6 +126,7 @@ void add_joint_tests(const Dataset& dataset, const Inference& inference,
   if (tests.empty()) return;
   const std::vector<std::string> all_names = dataset.model().coefficient_names();
   Table table{"dependences", "Nearly dependent predictors, tested together"};
+  table.legend = "This table is from the unshrunk fit, in which b(x) is the slope of x.";
   for (const JointTest& test : tests) {
     std::vector<std::string> names;
     std::vector<std::string> slopes;
@@ -139,12 +140,12 @@ void add_joint_tests(const Dataset& dataset, const Inference& inference,
     table.add({{"terms", fmt::to_string(fmt::join(names, ", "))},
                {"df", names.size()},
                {"df_residual", test.residual_df},
-               {"statistic", test.statistic},
-               {"p_value", test.p_value},
+               Field("statistic", test.statistic).labelled("F"),
+               Field("p_value", test.p_value).as(Series::Role::p_value),
                {"combination", combination},
                {"estimate", test.estimate},
-               {"conf_low", test.estimate - margin},
-               {"conf_high", test.estimate + margin}});
+               Field("conf_low", test.estimate - margin).as(Series::Role::lower),
+               Field("conf_high", test.estimate + margin).as(Series::Role::upper)});
     if (!(test.p_value < 1 - level && test.p_alone >= 1 - level)) continue;
     result.verdict.push_back(fmt::format(
         "None of {} has a significant slope alone, yet together they do matter (F = {}, p {}). The "

@@ -6,6 +6,8 @@
 
 namespace ridgelab {
 
+using Role = Series::Role;
+
 Table coefficient_table(const Coefficients& found, double level) {
   const Index size = found.estimates.size();
   Vector margins(size);
@@ -22,21 +24,27 @@ Table coefficient_table(const Coefficients& found, double level) {
   Table table{.name = "coefficients", .title = "Coefficients"};
   table.columns.reserve(10);
   table.columns.push_back(text_series("term", found.names));
-  const auto add = [&](const char* name, const Vector& values, const std::string& heading) {
-    table.columns.emplace_back(real_series(name, values)).group = heading;
+  const auto add = [&](const char* name, const Vector& values, const std::string& group, Role role,
+                       const char* label_in_group = "") {
+    Series& column = table.columns.emplace_back(real_series(name, values, role));
+    column.group = group;
+    // The group says whose it is, and two groups side by side need short headings.
+    if (!group.empty()) column.label = label_in_group;
   };
-  const auto add_tests = [&](const std::string& heading) {
-    add("conf_low", found.center - margins, heading);
-    add("conf_high", found.center + margins, heading);
-    add("p_value", p_values, heading);
-    if (found.own_df) add("df", found.df, heading);
+  const auto add_tests = [&](const std::string& group) {
+    add("conf_low", found.center - margins, group, Role::lower);
+    add("conf_high", found.center + margins, group, Role::upper);
+    add("p_value", p_values, group, Role::p_value);
+    if (found.own_df) add("df", found.df, group, Role::other);
   };
-  add("estimate", found.estimates, found.own_heading);
-  add("std_error", found.errors, found.own_heading);
+  add("estimate", found.estimates, found.own_heading, Role::estimate);
+  add("std_error", found.errors, found.own_heading, Role::other, "SE");
   if (!found.borrowed) add_tests(found.own_heading);
-  add("standardized", found.standardized, found.own_heading);
-  add("unbiased", found.unbiased, found.unbiased_heading);
-  add("unbiased_std_error", found.unbiased_errors, found.unbiased_heading);
+  add("standardized", found.standardized, found.own_heading, Role::standardized);
+  // There are no groups if the method is itself least squares or ML.
+  const Role unbiased = found.unbiased_heading.empty() ? Role::duplicate : Role::other;
+  add("unbiased", found.unbiased, found.unbiased_heading, unbiased, "Estimate");
+  add("unbiased_std_error", found.unbiased_errors, found.unbiased_heading, unbiased, "SE");
   if (found.borrowed) add_tests(found.unbiased_heading);
   return table;
 }
@@ -46,7 +54,8 @@ Table ratio_table(const Table& coefficients, Family family) {
   for (Series column : coefficients.columns) {
     if (column.name.ends_with("std_error") || column.name == "standardized" || column.name == "df")
       continue;
-    for (double& value : column.numbers) value = column.name == "p_value" ? value : std::exp(value);
+    for (double& value : column.numbers)
+      value = column.role == Role::p_value ? value : std::exp(value);
     table.columns.push_back(std::move(column));
   }
   return table;
@@ -59,10 +68,8 @@ Table covariance_table(std::string name, std::string title, const std::vector<st
   Matrix covariance = gram(factor.transpose());
   if (factor.cols() == 0) covariance.setConstant(kNaN);
   const Vector mask = known.array().isNaN().select(known, 1);
-  for (Index j = 0; j < covariance.cols(); ++j) {
-    table.columns.push_back(
-        real_series(column_name(names[j], table), mask[j] * mask.cwiseProduct(covariance.col(j))));
-  }
+  for (Index j = 0; j < covariance.cols(); ++j)
+    add_users_column(table, names[j], mask[j] * mask.cwiseProduct(covariance.col(j)));
   return table;
 }
 

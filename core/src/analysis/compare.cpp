@@ -124,11 +124,14 @@ class Comparison {
 
   Result finish() {
     const ExactDependence dependence = exact_dependence(dataset_, sample_.decomposer());
-    Result result{.notes = design_notes(dataset_, sample_.decomposer(), dependence)};
+    Result result{.kind = Result::Kind::comparison,
+                  .notes = design_notes(dataset_, sample_.decomposer(), dependence)};
     add_family_notes(dataset_, sample_, result.notes);
     add_basic_facts(dataset_, sample_.decomposer(), result.facts);
-    result.facts.extend(
-        {{"n_test", test_count_}, {"folds", cv_.weights.size()}, {"tuning", folds_}});
+    result.facts.columns.front().label = "training rows";
+    result.facts.extend({Field("n_test", test_count_).labelled("test rows"),
+                         {"folds", cv_.weights.size()},
+                         {"tuning", folds_}});
     // A held-out unit's own effect has no estimate from the training rows.
     const Vector undetermined =
         dataset_.decode(sample_.decomposer().undetermined()).rowwise().norm();
@@ -147,8 +150,8 @@ class Comparison {
         if (undetermined[j] > 1e-8 * undetermined.maxCoeff()) shown[j] = kNaN;
       }
       add_method(methods, m, (shown.array() * correlations.array() > 0).count());
-      coefficients.columns.push_back(real_series(methods_[m].text, shown));
-      standardized.columns.push_back(real_series(methods_[m].text, shown.cwiseProduct(factors)));
+      add_users_column(coefficients, methods_[m].text, shown);
+      add_users_column(standardized, methods_[m].text, shown.cwiseProduct(factors));
       if (fits_.reasons[m].empty()) continue;
       result.notes.push_back(
           {fits_.estimates[m] ? "no_cross_validation" : "method_failed",

@@ -36,7 +36,7 @@ class FitReport {
   }
 
   Fit finish() {
-    Fit fit{.model = model()};
+    Fit fit{.result = {.kind = Result::Kind::fit}, .model = model()};
     Result& result = fit.result;
     add_facts(fit.model, result.facts);
     const Matrix sampling = inference_.sampling_factor(estimate_);

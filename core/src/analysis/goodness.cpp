@@ -41,8 +41,7 @@ void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispe
   if (!binomial || totals.shares > 0) facts.extend({{"dispersion", dispersion}});
 }
 
-void add_equivalent_penalties(const Penalty& ridge, const Sample& sample,
-                              Table& facts) {
+void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table& facts) {
   const Layout& layout = sample.layout();
   const std::vector<int>& terms = layout.terms;
   const bool wide_factor = std::adjacent_find(terms.begin(), terms.end()) != terms.end();
@@ -56,8 +55,10 @@ void add_equivalent_penalties(const Penalty& ridge, const Sample& sample,
   const double y_spread =
       layout.linear() ? sample.scaling().lengths[layout.size()] / std::sqrt(weight) : 1;
   facts.extend({{"glmnet_lambda", penalty / weight * y_spread}});
-  if (layout.family == Family::binomial) return facts.extend({{"sklearn_c", 1 / penalty}});
-  facts.extend({{"sklearn_alpha", layout.linear() ? penalty : penalty / weight}});
+  if (layout.family == Family::binomial)
+    return facts.extend({Field("sklearn_c", 1 / penalty).labelled("scikit-learn C")});
+  facts.extend({Field("sklearn_alpha", layout.linear() ? penalty : penalty / weight)
+                    .labelled("scikit-learn alpha")});
 }
 
 }  // namespace ridgelab

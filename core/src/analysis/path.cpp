@@ -34,8 +34,7 @@ Table trace(std::string name, std::string title, const Series& parameter,
             const std::vector<std::string>& names, const Matrix& values) {
   Table table{.name = std::move(name), .title = std::move(title), .columns = {parameter}};
   for (Index j = 0; j < values.rows(); ++j) {
-    if (values.row(j).array().isNaN().all()) continue;
-    table.columns.push_back(real_series(column_name(names[j], table), values.row(j)));
+    if (!values.row(j).array().isNaN().all()) add_users_column(table, names[j], values.row(j));
   }
   return table;
 }
@@ -121,7 +120,8 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
       table.extend({{criteria[j], scores[j](0, 0)}});
   }
 
-  Result result{.notes = design_notes(dataset, sample.decomposer(),
+  Result result{.kind = Result::Kind::path,
+                .notes = design_notes(dataset, sample.decomposer(),
                                       exact_dependence(dataset, sample.decomposer()))};
   add_family_notes(dataset, sample, result.notes);
   if (options.held_out) {
@@ -130,6 +130,9 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
     if (!sample.layout().linear() && !dataset.variables().group)
       result.notes.push_back(approximate_loocv(false));
     if (options.folds) add_k_fold(fitter, filters, values, table, result.notes);
+    table.legend = fmt::format("{} are mean {} on held-out rows.",
+                               table.find("cv") != nullptr ? "LOOCV and CV" : "LOOCV values",
+                               sample.layout().linear() ? "squared errors" : "deviances");
   }
 
   add_basic_facts(dataset, sample.decomposer(), result.facts);

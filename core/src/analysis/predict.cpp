@@ -147,7 +147,7 @@ void check_coefficients(const Model& model) {
 Result report(const Model& model, const Frame& data, Predictions found,
               const PredictOptions& options) {
   constexpr std::array names{"predictions", "lower", "upper"};
-  Result result;
+  Result result{.kind = Result::Kind::prediction};
   result.facts.extend(
       {{"n", found.columns[0].size()}, {"response", model.response}, {"method", model.method}});
   if (options.interval != Band::none)
@@ -155,9 +155,18 @@ Result report(const Model& model, const Frame& data, Predictions found,
   Table& table =
       result.tables.emplace_back(Table{"predictions", "Predictions", Table::Shape::columns});
   table.columns = std::move(found.kept);
-  for (Series& kept : table.columns) kept.name = kept_name(kept.name);
+  for (Series& kept : table.columns) kept.label = kept.name = kept_name(kept.name);
   for (std::size_t j = 0; j < found.columns.size(); ++j)
-    table.columns.push_back({.name = names.at(j), .numbers = std::move(found.columns[j])});
+    table.columns.push_back({.name = names.at(j),
+                             .numbers = std::move(found.columns[j]),
+                             .label = j == 0 ? "Prediction" : ""});
+  for (Series& column : table.columns) column.role = Series::Role::prediction;
+  if (options.interval != Band::none && model.intervals == Intervals::unbiased &&
+      model.method != "ols" && model.method != "ml") {
+    table.legend =
+        "The intervals are those of least squares, or of maximum likelihood in a GLM. Shrinkage "
+        "does not bias them, so they are not centred on the predictions.";
+  }
   if (found.missing > 0) {
     result.notes.push_back(
         {"rows_missing",

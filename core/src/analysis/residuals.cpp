@@ -86,17 +86,20 @@ Table residual_table(const Dataset& dataset, Sample& sample, const Estimate& est
       n, [&](Index i) { return (*dataset.variables().response)[design.rows()[i]]; });
   const Array rows =
       Array::NullaryExpr(n, [&](Index i) { return static_cast<double>(design.rows()[i] + 1); });
-  Table table{
-      .name = "residuals",
-      .title = "Residuals",
-      .columns = {real_series("row", rows), real_series("observed", observed),
-                  real_series("fitted", fitted), real_series("residual", observed - fitted)}};
+  Table table{.name = "residuals",
+              .title = "Residuals",
+              .columns = {real_series("row", rows),
+                          real_series("observed", observed, Series::Role::response),
+                          real_series("fitted", fitted, Series::Role::response),
+                          real_series("residual", observed - fitted)}};
   table.columns[0].kind = Series::Kind::integer;
   const bool of_unbiased = unbiased && sample.residual_df() > 0;
   for (Series& column : influence(dataset, sample, of_unbiased ? *unbiased : estimate, observed)) {
     if (of_unbiased && !estimate.unbiased()) column.group = unbiased_name(sample.layout());
+    column.role = Series::Role::index;
     table.columns.push_back(std::move(column));
   }
+  table.columns.back().label = "Cook's distance";
   return table;
 }
 

@@ -99,12 +99,14 @@ void add_basic_facts(const Dataset& dataset, const Decomposer& decomposer, Table
   if (!dataset.model().group.empty()) facts.extend({{"group", dataset.model().group}});
 }
 
-std::string column_name(const std::string& name, const Table& table) {
-  return name == table.columns.front().name ? fmt::format("`{}`", name) : name;
+void add_users_column(Table& table, const std::string& name, const Vector& values,
+                      Series::Role role) {
+  const std::string key = name == table.columns.front().name ? fmt::format("`{}`", name) : name;
+  table.columns.emplace_back(real_series(key, values, role)).label = key;
 }
 
-Series real_series(std::string name, const Vector& values) {
-  return {.name = std::move(name), .numbers = {values.begin(), values.end()}};
+Series real_series(std::string name, const Vector& values, Series::Role role) {
+  return {.name = std::move(name), .numbers = {values.begin(), values.end()}, .role = role};
 }
 
 Series text_series(std::string name, std::vector<std::string> values) {

@@ -31,10 +31,12 @@ void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>&
 /// `n`, as a whole number where it is one, `p`, `response` and `family`.
 void add_basic_facts(const Dataset& dataset, const Decomposer& decomposer, Table& facts);
 
-/// A user's name as that of a new column, in backquotes if the table's first column has it.
-std::string column_name(const std::string& name, const Table& table);
+/// A column headed by a term or a method, whose name is never reworded. It goes in backquotes if
+/// the table's first column has that name.
+void add_users_column(Table& table, const std::string& name, const Vector& values,
+                      Series::Role role = {});
 
-Series real_series(std::string name, const Vector& values);
+Series real_series(std::string name, const Vector& values, Series::Role role = {});
 Series text_series(std::string name, std::vector<std::string> values);
 
 }  // namespace ridgelab

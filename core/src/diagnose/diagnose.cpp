@@ -20,8 +20,11 @@ Table conditioning_table(std::string name, std::string title, const Conditioning
               .title = std::move(title),
               .columns = {real_series("eigenvalue", found.eigenvalues),
                           real_series("condition_index", found.indices)}};
-  for (Index j = 0; j < found.proportions.cols(); ++j)
-    table.columns.push_back(real_series("proportion:" + names[j], found.proportions.col(j)));
+  for (Index j = 0; j < found.proportions.cols(); ++j) {
+    table.columns.push_back(
+        real_series("proportion:" + names[j], found.proportions.col(j), Series::Role::index));
+    table.columns.back().label = names[j];
+  }
   return table;
 }
 
@@ -88,7 +91,8 @@ class Diagnosis {
 
   Result finish(const DiagnoseOptions& options) {
     const DiagnoseOptions::Depth depth = options.depth;
-    Result result{.notes = design_notes(dataset_, decomposer_, dependence_)};
+    Result result{.kind = Result::Kind::diagnosis,
+                  .notes = design_notes(dataset_, decomposer_, dependence_)};
     if (dataset_.variables().response) add_family_notes(dataset_, sample_, result.notes);
     add_basic_facts(dataset_, decomposer_, result.facts);
     result.facts.extend({{"condition_number", x_.uncentered.indices.maxCoeff()},
@@ -175,7 +179,7 @@ class Diagnosis {
                 .title = "Correlations",
                 .columns = {text_series("term", x_.names)}};
     for (Index j = 0; j < correlations.cols(); ++j)
-      table.columns.push_back(real_series(column_name(x_.names[j], table), correlations.col(j)));
+      add_users_column(table, x_.names[j], correlations.col(j), Series::Role::index);
     return table;
   }
 

@@ -13,7 +13,7 @@ Table overall_measures(const Collinearity& x, double n, const Explained& y) {
   const double log_determinant = lambda.array().log().sum();
   Table table{"measures", "Overall measures"};
   const auto add = [&](const char* name, double value, double threshold, bool when_above = true) {
-    table.add({{"measure", name},
+    table.add({Field("measure", name).as(Series::Role::keyword),
                {"value", value},
                {"threshold", threshold},
                {"flagged", when_above ? value > threshold : value < threshold}});

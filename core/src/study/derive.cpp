@@ -172,7 +172,8 @@ Result derive(const Study& study, const DeriveOptions& options) {
                         std::abs(weights[j]), terms[j]);
   }
 
-  Result result{.verdict = {fmt::format("The derived rule is k = {}", rule)}};
+  Result result{.kind = Result::Kind::derivation,
+                .verdict = {fmt::format("The derived rule is k = {}", rule)}};
   Table scores{"scores", "On fresh draws"};
   Study trial = study;
   trial.seed = Hash(study.seed).value() >> 12;

@@ -280,7 +280,7 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
     }
   }
 
-  Result result;
+  Result result{.kind = Result::Kind::study};
   const std::string ranked = name_of(study.rank_by);
   result.facts.extend(
       {{"family", name_of(study.family)},

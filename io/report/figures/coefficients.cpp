@@ -6,7 +6,6 @@
 #include "io/report/drawing/charts.h"
 #include "io/report/figures/figures.h"
 #include "io/report/lookup.h"
-#include "io/tables/estimates.h"
 
 namespace ridgelab::report {
 namespace {
@@ -25,7 +24,7 @@ std::vector<double> standardizers_of(const Table& table, const std::vector<std::
 /// With no `factors`, in the data's own units.
 Figure with_intervals(Figure figure, const Result& result, std::vector<std::size_t> rows,
                       const std::vector<double>& factors) {
-  const Table& table = *fit_table(result);
+  const Table& table = result.table("coefficients");
   const auto column = [&](std::string_view name) {
     std::vector<double> values = table.numbers(name);
     for (std::size_t i = 0; i < factors.size(); ++i) values[i] *= factors[i];
@@ -33,7 +32,7 @@ Figure with_intervals(Figure figure, const Result& result, std::vector<std::size
   };
   std::vector<Track> tracks{{fact_text(result, "method"), column("estimate")}};
   const Series& unbiased = *table.find("unbiased");
-  if (any_number(unbiased.numbers) && !io::repeats_estimate(table, unbiased)) {
+  if (any_number(unbiased.numbers) && unbiased.role != Series::Role::duplicate) {
     tracks.push_back({unbiased.group.empty() ? "Unshrunk" : unbiased.group, column("unbiased")});
   }
   if (any_number(table.numbers("conf_low"))) {
@@ -60,18 +59,16 @@ Figure with_intervals(Figure figure, const Result& result, std::vector<std::size
 }  // namespace
 
 void add_coefficient_figures(Figures& figures, const Result& result) {
-  const Table* table = fit_table(result);
-  if (table == nullptr) return;
+  const Table& table = result.table("coefficients");
   std::vector<std::size_t> slopes;
   std::vector<std::size_t> levels;
-  for (std::size_t i = 0; i < table->rows(); ++i) {
-    if (table->texts("term")[i] == kIntercept || std::isnan(table->numbers("estimate")[i]))
-      continue;
-    (std::isnan(table->numbers("standardized")[i]) ? levels : slopes).push_back(i);
+  for (std::size_t i = 0; i < table.rows(); ++i) {
+    if (table.texts("term")[i] == kIntercept || std::isnan(table.numbers("estimate")[i])) continue;
+    (std::isnan(table.numbers("standardized")[i]) ? levels : slopes).push_back(i);
   }
   if (!slopes.empty()) {
     figures.push_back(with_intervals({"coefficients", "Coefficients"}, result, slopes,
-                                     standardizers_of(*table, slopes)));
+                                     standardizers_of(table, slopes)));
   }
   if (!levels.empty()) {
     figures.push_back(with_intervals(

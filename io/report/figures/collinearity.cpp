@@ -118,10 +118,8 @@ Figure heat_map(const Table& table) {
 }  // namespace
 
 void add_collinearity_figures(Figures& figures, const Result& result) {
-  if (const Table* terms = table_with(result, "terms", {"term", "vif"})) {
-    figures.push_back(vif_bars(*terms));
-  }
-  const Table* pairs = table_with(result, "correlations", {"term"});
+  figures.push_back(vif_bars(result.table("terms")));
+  const Table* pairs = result.find("correlations");
   if (pairs != nullptr && pairs->rows() > 1) figures.push_back(heat_map(*pairs));
 }
 

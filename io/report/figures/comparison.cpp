@@ -60,27 +60,25 @@ Figure coefficients_by_method(const Table& table, std::vector<std::size_t> metho
 }  // namespace
 
 void add_comparison_figures(Figures& figures, const Result& result) {
-  const Table* methods = comparison_table(result);
-  if (methods == nullptr) return;
-  const std::vector<std::size_t> best = least(methods->numbers("cv_gap"), kMostRows);
-  if (best.size() > 1) figures.push_back(error_gaps(*methods, best));
-  const Table* table = table_with(result, "standardized", {"term", "correlation"});
-  if (table != nullptr && any_number(table->columns[kFirstMethod + best[0]].numbers)) {
-    figures.push_back(coefficients_by_method(*table, best));
+  const Table& methods = result.table("methods");
+  const std::vector<std::size_t> best = least(methods.numbers("cv_gap"), kMostRows);
+  if (best.size() > 1) figures.push_back(error_gaps(methods, best));
+  const Table& table = result.table("standardized");
+  if (any_number(table.columns[kFirstMethod + best[0]].numbers)) {
+    figures.push_back(coefficients_by_method(table, best));
   }
 }
 
 void add_score_figure(Figures& figures, const Result& result) {
-  const Table* scores = score_table(result);
-  if (scores == nullptr) return;
+  const Table& scores = result.table("scores");
   std::vector<std::string> methods;
   std::vector<Track> tracks;
-  for (std::size_t row = 0; row < scores->rows(); ++row) {
-    const std::string name = "On the " + scores->texts("designs")[row] + " designs";
+  for (std::size_t row = 0; row < scores.rows(); ++row) {
+    const std::string name = "On the " + scores.texts("designs")[row] + " designs";
     if (tracks.empty() || tracks.back().name != name) tracks.push_back({name});
-    const std::size_t place = place_among(methods, scores->texts("method")[row]);
+    const std::size_t place = place_among(methods, scores.texts("method")[row]);
     for (Track& track : tracks) track.values.resize(methods.size(), std::nan(""));
-    tracks.back().values[place] = scores->numbers("mean_ratio")[row];
+    tracks.back().values[place] = scores.numbers("mean_ratio")[row];
   }
   const std::vector<std::size_t> rows = least(tracks[0].values, kMostRows);
   Figure& figure = figures.emplace_back(

@@ -6,14 +6,15 @@ namespace ridgelab::report {
 
 Figures figures_of(const Result& result, const Background& background) {
   Figures figures;
-  add_collinearity_figures(figures, result);
-  add_coefficient_figures(figures, result);
-  add_path_figures(figures, result, background);
-  add_residual_figures(figures, result, background);
-  add_comparison_figures(figures, result);
-  add_study_figures(figures, result);
-  add_score_figure(figures, result);
-  add_reproduction_figures(figures, result);
+  using enum Result::Kind;
+  if (result.kind == diagnosis) add_collinearity_figures(figures, result);
+  if (result.kind == fit) add_coefficient_figures(figures, result);
+  if (result.kind == path || background.path) add_path_figures(figures, result, background);
+  if (background.residuals) add_residual_figures(figures, result, *background.residuals);
+  if (result.kind == comparison) add_comparison_figures(figures, result);
+  if (result.kind == study) add_study_figures(figures, result);
+  if (result.kind == derivation) add_score_figure(figures, result);
+  if (result.kind == reproduction) add_reproduction_figures(figures, result);
   return figures;
 }
 

@@ -21,14 +21,13 @@ struct Figure {
 
 using Figures = std::vector<Figure>;
 
-/// Every figure that the tables allow.
+/// The figures for this kind of result.
 Figures figures_of(const Result& result, const Background& background);
 
-// Each of these adds nothing unless the result has the tables that it draws.
 void add_collinearity_figures(Figures& figures, const Result& result);
 void add_coefficient_figures(Figures& figures, const Result& result);
 void add_path_figures(Figures& figures, const Result& result, const Background& background);
-void add_residual_figures(Figures& figures, const Result& result, const Background& background);
+void add_residual_figures(Figures& figures, const Result& result, const Table& table);
 void add_comparison_figures(Figures& figures, const Result& result);
 void add_study_figures(Figures& figures, const Result& result);
 void add_score_figure(Figures& figures, const Result& result);

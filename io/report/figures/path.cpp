@@ -143,7 +143,6 @@ class PathDrawing {
 
 void add_path_figures(Figures& figures, const Result& result, const Background& background) {
   const Result& path = background.path ? *background.path : result;
-  if (!is_path(path)) return;
   std::optional<double> chosen;
   std::vector<std::string> criteria{"loocv", "cv", "gcv"};
   if (background.path) {

@@ -32,8 +32,8 @@ Figure ours_against_printed(const Table& table) {
 
 void add_reproduction_figures(Figures& figures, const Result& result) {
   for (const Table& table : result.tables) {
-    if (table_with(result, table.name, {"printed", "ours", "agrees"}) != nullptr &&
-        table.find("printed")->kind != Series::Kind::text) {
+    if (table.find("printed") != nullptr && table.find("ours") != nullptr &&
+        table.find("agrees") != nullptr && table.find("printed")->kind != Series::Kind::text) {
       figures.push_back(ours_against_printed(table));
     }
   }

@@ -24,9 +24,7 @@ std::vector<double> group_means(const std::vector<double>& values,
 
 }  // namespace
 
-void add_residual_figures(Figures& figures, const Result& result, const Background& background) {
-  if (!background.residuals) return;
-  const Table& table = *background.residuals;
+void add_residual_figures(Figures& figures, const Result& result, const Table& table) {
   std::vector<double> fitted = table.numbers("fitted");
   std::vector<double> observed = table.numbers("observed");
   std::vector<double> residuals = table.numbers("residual");

@@ -175,7 +175,6 @@ Figure single_cell(const StudyGrid& grid) {
 }  // namespace
 
 void add_study_figures(Figures& figures, const Result& result) {
-  if (!is_ranked_study(result)) return;
   const StudyGrid grid(result);
   if (grid.cells == 1) return figures.push_back(single_cell(grid));
   if (grid.methods.size() > 1) figures.push_back(winner_map(grid));
