@@ -43,18 +43,14 @@ std::vector<std::string> split_lists(const std::vector<std::string>& arguments, 
   return items;
 }
 
-std::map<std::string, std::string> definitions(const std::vector<std::string>& arguments,
-                                               const std::string& option) {
-  std::map<std::string, std::string> formulas;
-  for (const std::string& argument : arguments) {
-    const std::size_t equals = find_outside(argument, '=');
-    const std::string name(trimmed(argument.substr(0, equals)));
-    if (name.empty() || equals == argument.size())
-      refuse("{} takes NAME=FORMULA, not '{}'", option, argument);
-    if (!formulas.emplace(name, trimmed(argument.substr(equals + 1))).second)
-      refuse("{} defines '{}' twice", option, name);
-  }
-  return formulas;
+void define(std::map<std::string, std::string>& formulas, const std::string& argument,
+            std::string_view option) {
+  const std::size_t equals = find_outside(argument, '=');
+  const std::string name(trimmed(argument.substr(0, equals)));
+  if (name.empty() || equals == argument.size())
+    refuse("{} takes NAME=FORMULA, not '{}'", option, argument);
+  if (!formulas.emplace(name, trimmed(argument.substr(equals + 1))).second)
+    refuse("{} defines '{}' twice", option, name);
 }
 
 }  // namespace ridgelab::cli

@@ -16,8 +16,8 @@ std::vector<std::string> split_outside(std::string_view text, char mark);
 std::vector<std::string> split_lists(const std::vector<std::string>& arguments,
                                      const Frame& data = {});
 
-/// From arguments of the form "name=formula". `option` names them in messages.
-std::map<std::string, std::string> definitions(const std::vector<std::string>& arguments,
-                                               const std::string& option);
+/// Adds an argument of the form "name=formula". `option` names it in messages.
+void define(std::map<std::string, std::string>& formulas, const std::string& argument,
+            std::string_view option);
 
 }  // namespace ridgelab::cli

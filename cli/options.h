@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "cli/lists.h"
 #include "cli/read/read.h"
-#include "ridgelab/names.h"
+#include "io/option_table.h"
 
 /// The kinds of option that the commands share.
 namespace ridgelab::cli {
@@ -31,6 +32,37 @@ CLI::Option* add_whole(CLI::App& app, const std::string& name, Target& target,
                        const std::string& help) {
   return app.add_option(name, target, help)->type_name("N")->transform(whole_number());
 }
+
+/// Declares the rows of io/option_table.h, each as its type requires.
+struct Flags {
+  CLI::App& app;
+
+  void operator()(auto& /*target*/, const char* /*keyword*/) const {}
+
+  template <class T>
+  void operator()(T& target, const char* /*keyword*/, const char* flag, const char* value,
+                  const char* help) const {
+    // The type without its `std::optional`.
+    using Value = typename decltype(std::optional(target))::value_type;
+    if constexpr (std::is_same_v<T, bool>) {
+      // The flag turns the default round, as --no-intercept does.
+      app.add_flag_function(
+          flag, [&target, usual = target](std::int64_t count) { target = usual != (count > 0); },
+          help);
+    } else if constexpr (std::is_enum_v<Value>) {
+      add_choice<Value>(app, flag, target, help);
+    } else if constexpr (std::is_integral_v<Value>) {
+      add_whole(app, flag, target, help)->type_name(value);
+    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+      add_list(app, flag, target, help)->type_name(value);
+    } else if constexpr (std::is_same_v<T, std::map<std::string, std::string>>) {
+      const auto add = [&target, flag](const std::string& text) { define(target, text, flag); };
+      app.add_option_function<std::string>(flag, add, help)->trigger_on_parse()->type_name(value);
+    } else {
+      app.add_option(flag, target, help)->type_name(value);
+    }
+  }
+};
 
 /// A file to write. If its name is forgotten, the next option is not taken for it.
 CLI::Option* add_destination(CLI::App& app, const std::string& name, std::string& target,

@@ -1,6 +1,6 @@
 #include "io/arguments.h"
 
-#include "io/method_keys.h"
+#include "io/document/keys.h"
 #include "io/study/record.h"
 #include "io/study/study_file.h"
 
@@ -13,74 +13,7 @@ struct ridgelab::Spelling<ridgelab::DiagnoseOptions::Depth> {
 namespace ridgelab::io {
 namespace {
 
-void read_arguments(Keys& keys, Analysis& analysis) {
-  Roles& roles = analysis.roles;
-  keys.read("response", roles.response);
-  keys.read("predictors", roles.predictors);
-  keys.read("drop", roles.drop);
-  keys.read("factors", roles.factors);
-  keys.read("unpenalized", roles.unpenalized);
-  keys.read("weights", roles.weights);
-  keys.read("frequency_weights", roles.frequency_weights);
-  keys.read("offset", roles.offset);
-  keys.read("time", roles.time);
-  keys.read("group", roles.group);
-  keys.read("event", roles.event);
-  keys.read("fractional_counts", roles.fractional_counts);
-  keys.read("intercept", roles.intercept);
-  keys.read("family", analysis.family);
-  keys.read("scale", analysis.methods.scale);
-  read_method_keys(keys, analysis.methods);
-  keys.read("folds", analysis.folds.count);
-  keys.read("repeats", analysis.folds.repeats);
-  keys.read("fold_column", analysis.folds.given);
-  keys.read("vcov", analysis.vcov);
-  keys.read("sigma2", analysis.sigma2);
-  keys.read("restrictions", analysis.restrictions);
-  keys.read("seed", analysis.seed);
-  keys.read("threads", analysis.run.threads);
-}
-
-void read_arguments(Keys& keys, FitOptions& options) {
-  keys.read("method", options.method);
-  keys.read("intervals", options.intervals);
-  keys.read("level", options.level);
-  keys.read("residuals", options.residuals);
-  keys.read("covariance", options.covariance);
-  keys.read("ratios", options.ratios);
-}
-
-void read_arguments(Keys& keys, PathOptions& options) {
-  keys.read("method", options.method);
-  keys.read("values", options.values);
-  keys.read("points", options.points);
-}
-
-void read_arguments(Keys& keys, CompareOptions& options) {
-  keys.read("methods", options.methods);
-  keys.read("test_share", options.test_share);
-  keys.read("test_last", options.test_last);
-}
-
-void read_arguments(Keys& keys, DiagnoseOptions& options) {
-  keys.read("depth", options.depth);
-  keys.read("term_of", options.term_of);
-}
-
-void read_arguments(Keys& keys, PredictOptions& options) {
-  keys.read("interval", options.interval);
-  keys.read("level", options.level);
-  keys.read("link", options.link);
-  keys.read("weights", options.weights);
-  keys.read("new_levels", options.new_levels);
-  keys.read("keep", options.keep);
-  keys.read("threads", options.run.threads);
-}
-
-void read_arguments(Keys& keys, DeriveOptions& options) {
-  keys.read("construction", options.construction);
-  keys.read("threads", options.run.threads);
-}
+void read_arguments(Keys& keys, auto& options) { options_of(options, keys); }
 
 void read_arguments(Keys& keys, StudyRun& options) {
   if (const auto save = keys.find("save")) options.file = save->as<std::string>();
@@ -96,8 +29,10 @@ void read_arguments(Keys& keys, Request<Options>& request) {
     throw InputError(std::string("there is no argument '") + key +
                      "'; a penalty goes in the method, as in \"ridge(k=0.1)\"");
   }
-  read_arguments(keys, request.options);
-  read_arguments(keys, request.analysis);
+  options_of(request.options, keys);
+  model_options(request.analysis, keys);
+  method_options(request.analysis, keys);
+  options_of(request.analysis.folds, keys);
 }
 
 template <class Target>

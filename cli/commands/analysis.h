@@ -35,8 +35,6 @@ class AnalysisCommand : public Command {
   std::string file_;
   ReadOptions read_options_;
   Analysis analysis_;
-  std::vector<std::string> rules_;
-  std::vector<std::string> estimators_;
 };
 
 }  // namespace ridgelab::cli

@@ -16,13 +16,10 @@ class CompareCommand : public AnalysisCommand {
   }
 
   void declare(CLI::App& app, Context& /*context*/) override {
-    add_list(app, "-m,--method", options_.methods,
-             "A method, or a set: ridge(k=*) or all; repeatable")
-        ->type_name("METHOD");
-    auto* test = app.add_option("--test", test_,
-                                "The test set: a share of the rows (default: 0.2) or a file")
-                     ->type_name("SHARE|FILE");
-    add_whole(app, "--test-last", options_.test_last, "Or the last N rows")->excludes(test);
+    io::options_of(options_, Flags{app});
+    app.add_option("--test", test_, "Or on a share of the rows (default: 0.2), or on a file")
+        ->type_name("SHARE|FILE")
+        ->excludes("--test-last");
     declare_data(app)->required();
     declare_methods(app);
   }

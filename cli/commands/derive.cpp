@@ -16,8 +16,7 @@ class DeriveCommand : public StudyCommand {
 
   void declare(CLI::App& app, Context& /*context*/) override {
     app.add_option("STUDY", file_, "A study file")->type_name("")->required();
-    add_choice<Construction>(app, "--construction", options_.construction,
-                             "How the rules are combined (default: weights)");
+    io::options_of(options_, Flags{app});
     declare_study(app);
   }
 

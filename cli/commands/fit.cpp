@@ -23,15 +23,7 @@ class FitCommand : public AnalysisCommand {
   }
 
   void declare(CLI::App& app, Context& context) override {
-    app.add_option("-m,--method", options_.method,
-                   "Such as ols, pcr(r=2) or liu(d=opt) (default: ridge(k=auto))")
-        ->type_name("METHOD");
-    add_choice<Intervals>(app, "--intervals", options_.intervals,
-                          "What intervals rest on (default: unbiased)");
-    app.add_option("--level", options_.level, "Their level (default: 0.95)")->type_name("SHARE");
-    app.add_flag("--residuals", options_.residuals, "Add a table of fitted values and residuals");
-    app.add_flag("--covariance", options_.covariance, "Add the estimator's covariance matrix");
-    app.add_flag("--ratios", options_.ratios, "Add a table of odds ratios or rate ratios");
+    io::options_of(options_, Flags{app});
     add_destination(app, "--save", context.save, "Save the model as JSON, for predict");
     declare_data(app)->required();
     declare_methods(app);

@@ -14,15 +14,8 @@ class PathCommand : public AnalysisCommand {
   }
 
   void declare(CLI::App& app, Context& /*context*/) override {
-    app.add_option("-m,--method", options_.method,
-                   "A method with one parameter left open (default: ridge)")
-        ->type_name("METHOD");
-    auto* values = app.add_option("--values", options_.values, "The parameter's values")
-                       ->type_name("A,B,...")
-                       ->delimiter(',')
-                       ->allow_extra_args(false);
-    add_whole(app, "--points", options_.points, "Or how many to choose (default: 40)")
-        ->excludes(values);
+    io::options_of(options_, Flags{app});
+    app.get_option("--values")->delimiter(',')->allow_extra_args(false)->excludes("--points");
     declare_data(app)->required();
     declare_methods(app);
   }

@@ -83,13 +83,7 @@ class PredictCommand : public Command {
     app.add_option("DATA", data_, "A data file with the model's columns")
         ->type_name("")
         ->required();
-    add_choice<Band>(app, "--interval", options_.interval,
-                     "For the mean, or for a new observation");
-    app.add_option("--level", options_.level, "Its level (default: 0.95)")->type_name("SHARE");
-    app.add_flag("--link", options_.link, "Predict on the link scale");
-    add_choice<NewLevels>(app, "--new-levels", options_.new_levels,
-                          "For a level that the model has not seen (default: refuse)");
-    add_list(app, "--keep", keep_, "Columns to copy beside the predictions")->type_name("A,B,...");
+    io::options_of(options_, Flags{app});
     add_read_options(app, read_options_);
   }
 
@@ -103,7 +97,7 @@ class PredictCommand : public Command {
       read_options_.known = with_identifiers(options.keep, model);
       return predict_input(applied, context.open(bytes, data_, read_options_), options, notes);
     };
-    const std::vector<std::string> keep = split_lists(keep_);
+    const std::vector<std::string> keep = split_lists(std::exchange(options_.keep, {}));
     const bool read_twice = reads_any(model, keep);
     if (!read_twice) options_.keep = keep;
     std::vector<Note> notes;
@@ -125,7 +119,6 @@ class PredictCommand : public Command {
  private:
   std::string model_;
   std::string data_;
-  std::vector<std::string> keep_;
   ReadOptions read_options_;
   PredictOptions options_;
 };

@@ -29,6 +29,9 @@ class Keys {
     if (const auto entry = find(key)) entry->read(target);
   }
 
+  /// Reads a row of io/option_table.h.
+  void operator()(auto& target, const char* key, auto... /*flag and help*/) { read(key, target); }
+
   /// Fails, with the nearest name, on a key that was never asked for.
   void refuse_others(std::string_view what = "key") const;
 

@@ -1,4 +1,5 @@
-#include "io/method_keys.h"
+#include "io/document/keys.h"
+#include "io/option_table.h"
 #include "io/study/read_design.h"
 #include "io/study/study_file.h"
 
@@ -18,7 +19,7 @@ Study read_study(const Entry& table, const DataReader& read_data, const Path& fo
   keys.read("level", study.level);
   keys.read("folds", study.folds);
   keys.read("sampling", study.sampling);
-  read_method_keys(keys, study.options);
+  rule_options(study.options, keys);
   const auto designs = keys.find("design");
   keys.refuse_others();
   if (!designs) table.fail("a study needs a [design]");
