@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "cli/spreadsheet.h"
-#include "io/tables/page.h"
+#include "io/tables/printout.h"
 #include "io/unicode.h"
 
 namespace ridgelab::cli {
@@ -24,7 +24,7 @@ std::string number_pattern(const std::string& text) {
 }
 
 /// The dagger is part of the number format, so that the cell stays a number.
-void add_cell(Spreadsheet& book, const io::Cell& cell, CellStyle style = {}) {
+void add_cell(Spreadsheet& book, const io::SheetCell& cell, CellStyle style = {}) {
   if (!std::isfinite(cell.number)) return book.add_text(cell.with_mark(), style);
   style.pattern = number_pattern(cell.text);
   if (cell.marked) style.pattern += fmt::format("\"{}\"", io::kDagger);
@@ -96,24 +96,24 @@ void add_table(Spreadsheet& book, const io::Sheet& sheet) {
   add_paragraph(book, sheet.footnote());
 }
 
-void add_about(Spreadsheet& book, const io::Page& page) {
+void add_about(Spreadsheet& book, const io::Printout& printout) {
   book.start_sheet("about", {24, 24});
-  for (const std::string& sentence : page.verdict) add_paragraph(book, sentence);
-  for (const io::Fact& fact : page.facts) {
+  for (const std::string& sentence : printout.verdict) add_paragraph(book, sentence);
+  for (const io::Fact& fact : printout.facts) {
     book.start_row();
     book.add_text(fact.label, {.bold = true});
     add_cell(book, fact.value);
   }
-  for (const std::string& note : page.notes) add_paragraph(book, note, "note");
+  for (const std::string& note : printout.notes) add_paragraph(book, note, "note");
 }
 
 }  // namespace
 
 std::string workbook_of(const Result& result, const io::RenderOptions& options) {
-  io::Page page = io::lay_out(result, options);
+  io::Printout printout = io::lay_out(result, options);
   Spreadsheet book;
-  for (io::Sheet& sheet : page.sheets) add_table(book, with_asides_apart(std::move(sheet)));
-  add_about(book, page);
+  for (io::Sheet& sheet : printout.sheets) add_table(book, with_asides_apart(std::move(sheet)));
+  add_about(book, printout);
   return book.finish();
 }
 

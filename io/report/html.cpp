@@ -33,8 +33,8 @@ Value record(std::initializer_list<std::pair<const char*, Value>> fields) {
 /// A section is skipped for false, but not for empty text.
 Value text_or_false(const std::string& text) { return text.empty() ? Value(false) : Value(text); }
 
-std::string cell_html(std::string_view tag, const io::SheetColumn& column, const io::Cell& cell,
-                      bool bold = false, const std::string& aside = "") {
+std::string cell_html(std::string_view tag, const io::SheetColumn& column,
+                      const io::SheetCell& cell, bool bold = false, const std::string& aside = "") {
   const std::string& text = cell.text;
   const auto marked = [](std::string_view mark, const std::string& words) {
     return fmt::format("<{0}>{1}</{0}>", mark, html_escape(words));
@@ -109,12 +109,12 @@ Value sheet_of(const io::Sheet& sheet, bool first) {
 
 }  // namespace
 
-std::string write_html(const Account& account, const io::Page& page, const Figures& figures,
-                       const std::string& command) {
-  Values verdict(page.verdict.begin(), page.verdict.end());
-  if (!account.summary.empty()) verdict.emplace_back(account.summary);
+std::string write_html(const Narrative& narrative, const io::Printout& printout,
+                       const Figures& figures, const std::string& command) {
+  Values verdict(printout.verdict.begin(), printout.verdict.end());
+  if (!narrative.summary.empty()) verdict.emplace_back(narrative.summary);
   Values facts;
-  for (const io::Fact& fact : page.facts) {
+  for (const io::Fact& fact : printout.facts) {
     facts.push_back(record({{"label", fact.label}, {"value", fact.value.text}}));
   }
   Values drawings;
@@ -128,8 +128,8 @@ std::string write_html(const Account& account, const io::Page& page, const Figur
   // The main table goes before the figures, if it does not push them far down.
   Values leading;
   Values sheets;
-  for (const io::Sheet& sheet : page.sheets) {
-    const bool first = &sheet == page.sheets.data();
+  for (const io::Sheet& sheet : printout.sheets) {
+    const bool first = &sheet == printout.sheets.data();
     (first && sheet.rows() * sheet.columns.size() <= 160 ? leading : sheets)
         .push_back(sheet_of(sheet, first));
   }
@@ -139,19 +139,19 @@ std::string write_html(const Account& account, const io::Page& page, const Figur
           {{"heading", text_or_false(drawings.empty() ? "" : "Figures")}, {"figures", drawings}}),
       record({{"heading", text_or_false(sheets.empty() ? "" : "Tables")}, {"sheets", sheets}})};
   Values sources;
-  for (const Source& source : account.sources) {
+  for (const Source& source : narrative.sources) {
     sources.push_back(record({{"id", io::printable(source.id)},
                               {"meaning", source.meaning},
                               {"formula", io::printable(source.formula)},
                               {"citation", source.citation}}));
   }
   return kainjow::mustache::mustache(kPageTemplate)
-      .render(record({{"title", account.title},
+      .render(record({{"title", narrative.title},
                       {"verdict", verdict},
-                      {"notes", Values(page.notes.begin(), page.notes.end())},
+                      {"notes", Values(printout.notes.begin(), printout.notes.end())},
                       {"facts", facts},
                       {"parts", parts},
-                      {"methods", io::printable(account.methods)},
+                      {"methods", io::printable(narrative.methods)},
                       {"has_sources", !sources.empty()},
                       {"sources", sources},
                       {"version", version()},

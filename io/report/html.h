@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "io/report/account.h"
 #include "io/report/figures/figures.h"
-#include "io/tables/page.h"
+#include "io/report/narrative.h"
+#include "io/tables/printout.h"
 
 namespace ridgelab::report {
 
 /// One page that loads nothing and runs no script.
-std::string write_html(const Account& account, const io::Page& page, const Figures& figures,
-                       const std::string& command);
+std::string write_html(const Narrative& narrative, const io::Printout& printout,
+                       const Figures& figures, const std::string& command);
 
 }  // namespace ridgelab::report

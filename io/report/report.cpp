@@ -43,11 +43,11 @@ std::vector<Note> write(const Request& request, const Result& result, int digits
   std::vector<Note> notes;
   if (request.background.no_path) notes.push_back(*request.background.no_path);
   if (!request.page.empty()) {
-    Account account = account_of(result, request.background);
-    if (account.title.empty()) account.title = request.title;
-    io::Page page = io::lay_out(result, {.digits = digits});
-    for (const Note& note : notes) page.notes.push_back(io::printable(note.message));
-    io::write_file(request.page, write_html(account, page, figures, request.command));
+    Narrative narrative = narrative_of(result, request.background);
+    if (narrative.title.empty()) narrative.title = request.title;
+    io::Printout printout = io::lay_out(result, {.digits = digits});
+    for (const Note& note : notes) printout.notes.push_back(io::printable(note.message));
+    io::write_file(request.page, write_html(narrative, printout, figures, request.command));
   }
   if (request.figures.empty()) return notes;
   if (figures.empty()) notes.push_back({"no_figures", "This result has no figures."});

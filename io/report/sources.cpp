@@ -73,9 +73,9 @@ Sources::Sources(const MethodOptions& definitions) {
   }
 }
 
-const Sources::Entry* Sources::find(std::string_view name, bool estimator) const {
+const Sources::Definition* Sources::find(std::string_view name, bool estimator) const {
   if (estimator && name == "ml") name = "ols";
-  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) {
+  const auto found = std::ranges::find_if(entries_, [&](const Definition& entry) {
     return entry.estimator == estimator && name_in(entry.signature) == name;
   });
   return found == entries_.end() ? nullptr : &*found;
@@ -83,7 +83,7 @@ const Sources::Entry* Sources::find(std::string_view name, bool estimator) const
 
 MethodCall Sources::completed(const std::string& method) const {
   const MethodCall given = split_method(method);
-  const Entry* entry = find(given.name, true);
+  const Definition* entry = find(given.name, true);
   MethodCall call = entry == nullptr ? MethodCall{given.name} : signature_in(entry->signature);
   for (std::size_t i = 0; i < call.arguments.size(); ++i) {
     for (std::size_t j = 0; j < given.arguments.size(); ++j) {
@@ -94,7 +94,7 @@ MethodCall Sources::completed(const std::string& method) const {
   return call;
 }
 
-void Sources::collect(const Entry* entry, std::vector<Source>& used) const {
+void Sources::collect(const Definition* entry, std::vector<Source>& used) const {
   if (entry == nullptr || std::ranges::find(used, entry->source) != used.end()) return;
   used.push_back(entry->source);
   collect_from(entry->source.formula, used);
@@ -122,7 +122,7 @@ std::vector<Source> Sources::used_by(const std::vector<std::string>& methods,
 }
 
 std::string Sources::phrase_for(const std::string& value) const {
-  const Entry* entry = find(value, false);
+  const Definition* entry = find(value, false);
   if (entry == nullptr) return "= " + value;
   if (!entry->criterion) return "from the rule " + value + in_parentheses(entry->source.citation);
   // `auto` has no source but that of the criterion it extends.
@@ -134,12 +134,12 @@ std::string Sources::phrase_for(const std::string& value) const {
 
 std::string Sources::sentence_on(const std::string& method, const std::string& tuning) const {
   const MethodCall call = completed(method);
-  const Entry* estimator = find(call.name, true);
+  const Definition* estimator = find(call.name, true);
   std::string sentence = "The estimator is " + call.name;
   if (estimator != nullptr) sentence += in_parentheses(estimator->source.citation);
   for (const auto& [name, value] : call.arguments) {
     // Where the rows are not independent, folds take the place of any other criterion.
-    const Entry* entry = find(value, false);
+    const Definition* entry = find(value, false);
     const bool by_folds =
         !tuning.empty() && entry != nullptr && entry->criterion && value != "cv1se";
     sentence += fmt::format("{} {} {}", &name == &call.arguments[0].first ? ", with" : " and", name,

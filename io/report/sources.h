@@ -37,7 +37,7 @@ class Sources {
   [[nodiscard]] std::string sentence_on(const std::string& method, const std::string& tuning) const;
 
  private:
-  struct Entry {
+  struct Definition {
     std::string signature;
     bool estimator;
     Source source;
@@ -45,15 +45,15 @@ class Sources {
     bool criterion = false;
   };
 
-  [[nodiscard]] const Entry* find(std::string_view name, bool estimator) const;
+  [[nodiscard]] const Definition* find(std::string_view name, bool estimator) const;
   /// How a parameter gets its value: "= 0.5", or "from the rule hk (Hoerl and Kennard, 1970)".
   [[nodiscard]] std::string phrase_for(const std::string& value) const;
   /// Adds the entry, if it is one and is new, and then those that its formula names.
-  void collect(const Entry* entry, std::vector<Source>& used) const;
+  void collect(const Definition* entry, std::vector<Source>& used) const;
   void collect_from(std::string_view formula, std::vector<Source>& used) const;
 
   /// The user's come first, and hide any others of the same name.
-  std::vector<Entry> entries_;
+  std::vector<Definition> entries_;
 };
 
 }  // namespace ridgelab::report

@@ -39,7 +39,7 @@ bool ends_interval(const Series& series) {
   return series.role == Role::lower || series.role == Role::upper;
 }
 
-Cell cell_of(const Series& series, std::size_t row, int digits) {
+SheetCell cell_of(const Series& series, std::size_t row, int digits) {
   if (series.kind == Series::Kind::text && series.role == Role::keyword)
     return {capitalized(label_of(series.texts[row]))};
   if (series.kind == Series::Kind::text) return {printable(series.texts[row])};
@@ -53,8 +53,8 @@ Cell cell_of(const Series& series, std::size_t row, int digits) {
   return {briefly(value, digits), value};
 }
 
-std::vector<Cell> cells_of(const Table& table, const Series& series, int digits) {
-  std::vector<Cell> cells;
+std::vector<SheetCell> cells_of(const Table& table, const Series& series, int digits) {
+  std::vector<SheetCell> cells;
   cells.reserve(series.size());
   if (series.kind != Series::Kind::real || series.role == Role::p_value) {
     for (std::size_t row = 0; row < series.size(); ++row) {

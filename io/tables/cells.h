@@ -2,15 +2,15 @@
 
 #include <vector>
 
-#include "io/tables/page.h"
+#include "io/tables/printout.h"
 
 namespace ridgelab::io {
 
 /// A value on its own.
-Cell cell_of(const Series& series, std::size_t row, int digits);
+SheetCell cell_of(const Series& series, std::size_t row, int digits);
 
 /// A column, rounded to suit what it holds, and to one count of decimals where that reads well.
-std::vector<Cell> cells_of(const Table& table, const Series& series, int digits);
+std::vector<SheetCell> cells_of(const Table& table, const Series& series, int digits);
 
 bool is_numeric(const Series& series);
 bool ends_interval(const Series& series);

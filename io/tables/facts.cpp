@@ -7,6 +7,7 @@
 
 #include "io/tables/cells.h"
 #include "io/tables/headings.h"
+#include "io/unicode.h"
 
 namespace ridgelab::io {
 namespace {
@@ -24,8 +25,8 @@ int line_in_fit(const std::string& name) {
   return static_cast<int>(found - lines.begin());
 }
 
-Cell fact_cell(const Series& fact, int digits) {
-  Cell cell = cell_of(fact, 0, digits);
+SheetCell fact_cell(const Series& fact, int digits) {
+  SheetCell cell = cell_of(fact, 0, digits);
   if (fact.name == "vcov") {
     cell.text = cell.text == "cluster" ? "clustered (CR2)" : label_of(cell.text);
   }
@@ -64,7 +65,7 @@ std::vector<Fact> facts_of(const Result& result, int digits) {
   const auto add = [&](int line, const Series& series) {
     const std::string label =
         series.label.empty() ? label_of(series.name) : printable(series.label);
-    Cell value = fact_cell(series, digits);
+    SheetCell value = fact_cell(series, digits);
     if (!value.text.empty()) lines[line].push_back({label, std::move(value)});
   };
   const auto add_records = [&] {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "io/tables/page.h"
+#include "io/tables/printout.h"
 
 namespace ridgelab::io {
 

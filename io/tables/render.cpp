@@ -10,14 +10,15 @@
 namespace ridgelab::io {
 namespace {
 
-Page screen_page(const Result& result, const RenderOptions& options) {
+Printout screen_printout(const Result& result, const RenderOptions& options) {
   const auto [brief, incomplete] = abridged(result);
-  Page page = lay_out(brief, options);
+  Printout printout = lay_out(brief, options);
   if (!incomplete.empty()) {
-    page.notes.push_back(printable(fmt::format("Tables left out or cut short: {}. Ask for one {}.",
-                                               fmt::join(incomplete, ", "), options.how_to_ask)));
+    printout.notes.push_back(
+        printable(fmt::format("Tables left out or cut short: {}. Ask for one {}.",
+                              fmt::join(incomplete, ", "), options.how_to_ask)));
   }
-  return page;
+  return printout;
 }
 
 }  // namespace
@@ -38,12 +39,12 @@ std::string render(const Result& result, Format format, const RenderOptions& opt
   if (format == Format::csv)
     return tables.empty() ? "" : write_csv(result, *tables.front(), options.threads);
   if (format == Format::text && options.abridge && options.table.empty()) {
-    return write_text(screen_page(result, options), options.width);
+    return write_text(screen_printout(result, options), options.width);
   }
-  const Page page = lay_out(result, options);
-  if (format == Format::markdown) return write_markdown(page);
-  if (format == Format::latex) return write_latex(page);
-  return write_text(page, options.width);
+  const Printout printout = lay_out(result, options);
+  if (format == Format::markdown) return write_markdown(printout);
+  if (format == Format::latex) return write_latex(printout);
+  return write_text(printout, options.width);
 }
 
 }  // namespace ridgelab::io

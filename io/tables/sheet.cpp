@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "io/tables/page.h"
+#include "io/tables/printout.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -12,12 +12,12 @@ std::string Aside::suffix() const {
 
 bool SheetColumn::is_blank() const {
   return std::all_of(cells.begin(), cells.end(),
-                     [](const Cell& cell) { return cell.text.empty(); });
+                     [](const SheetCell& cell) { return cell.text.empty(); });
 }
 
 bool SheetColumn::is_prose() const {
   return std::any_of(cells.begin(), cells.end(),
-                     [](const Cell& cell) { return display_width(cell.text) > 48; });
+                     [](const SheetCell& cell) { return display_width(cell.text) > 48; });
 }
 
 std::size_t SheetColumn::width() const {

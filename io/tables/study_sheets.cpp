@@ -17,7 +17,7 @@ namespace ridgelab::io {
 namespace {
 
 /// To the decimals of the value it belongs to, but with one significant digit at least.
-Cell error_cell(double error, const std::string& value) {
+SheetCell error_cell(double error, const std::string& value) {
   const std::size_t point = value.find('.');
   const int decimals = point == std::string::npos ? 0 : static_cast<int>(value.size() - point - 1);
   const bool shows = value.find('e') == std::string::npos && error >= std::pow(10.0, -decimals);
@@ -103,7 +103,7 @@ class StudyLayout {
   }
 
   void fill(SheetColumn& column, std::size_t place, const Series& measure, std::size_t row) const {
-    Cell& cell = column.cells[place];
+    SheetCell& cell = column.cells[place];
     Aside& aside = column.asides[place];
     cell = {with_digits(measure.numbers[row], digits_), measure.numbers[row]};
     if (std::isfinite(cell.number)) {
@@ -117,7 +117,7 @@ class StudyLayout {
   }
 
   static SheetColumn blank_column(std::string heading, std::size_t rows) {
-    return {std::move(heading), true, std::vector<Cell>(rows), std::vector<Aside>(rows)};
+    return {std::move(heading), true, std::vector<SheetCell>(rows), std::vector<Aside>(rows)};
   }
 
   [[nodiscard]] Sheet methods_across(const Series& measure) const {

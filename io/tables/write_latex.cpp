@@ -36,7 +36,7 @@ std::size_t note_lines(std::string_view note) {
   return latex_width(note) / latex_styles[1].line + 1;
 }
 
-std::string latex_cell(const Cell& cell, bool bold = false) {
+std::string latex_cell(const SheetCell& cell, bool bold = false) {
   if (std::isnan(cell.number)) return latex_text(cell.text);
   std::string math = cell.text;
   if (std::isinf(cell.number)) {
@@ -85,7 +85,7 @@ class LatexColumn {
   }
 
   [[nodiscard]] std::string cell(std::size_t row) const {
-    const Cell& cell = column_->cells[row];
+    const SheetCell& cell = column_->cells[row];
     if (!column_->numeric) return wrapped(cell.text);
     // The dagger takes no room, so that the digits stay in line.
     const char* mark = cell.marked ? R"(\rlap{$^\dagger$})" : "";
@@ -238,11 +238,11 @@ LatexTable fitted_table(const Sheet& sheet) {
 
 }  // namespace
 
-std::string write_latex(const Page& page) {
+std::string write_latex(const Printout& printout) {
   std::string body;
-  for (const std::string& sentence : page.verdict) body += "\n" + latex_text(sentence) + "\n";
-  if (!page.facts.empty()) body += "\n";
-  for (const Fact& fact : page.facts) {
+  for (const std::string& sentence : printout.verdict) body += "\n" + latex_text(sentence) + "\n";
+  if (!printout.facts.empty()) body += "\n";
+  for (const Fact& fact : printout.facts) {
     body += fmt::format("\\textit{{{}}}:~{}{}\n", latex_text(fact.label), latex_cell(fact.value),
                         fact.ends_line ? ".\\par" : ";");
   }
@@ -252,10 +252,10 @@ std::string write_latex(const Page& page) {
   // The notes go inside the first float, so that they are printed with it, unless they are too
   // long.
   std::string notes;
-  for (const std::string& note : page.notes) notes += (notes.empty() ? "" : " ") + note;
-  for (const Sheet& sheet : page.sheets) {
+  for (const std::string& note : printout.notes) notes += (notes.empty() ? "" : " ") + note;
+  for (const Sheet& sheet : printout.sheets) {
     std::string note = sheet.footnote();
-    if (&sheet == page.sheets.data() && !notes.empty() &&
+    if (&sheet == printout.sheets.data() && !notes.empty() &&
         note_lines(note + notes) <= kMostNoteLines) {
       note += (note.empty() ? "" : " ") + std::exchange(notes, "");
     }

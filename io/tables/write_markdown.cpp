@@ -50,15 +50,15 @@ void append_markdown(std::string& text, const Sheet& sheet) {
 
 }  // namespace
 
-std::string write_markdown(const Page& page) {
+std::string write_markdown(const Printout& printout) {
   std::string text;
-  for (const std::string& sentence : page.verdict) text += markdown_line(sentence);
-  for (const Fact& fact : page.facts) {
+  for (const std::string& sentence : printout.verdict) text += markdown_line(sentence);
+  for (const Fact& fact : printout.facts) {
     text += "**" + markdown_text(fact.label) + ":** " + markdown_text(fact.value.text);
     text += fact.ends_line ? "\n\n" : "; ";
   }
-  for (const Sheet& sheet : page.sheets) append_markdown(text, sheet);
-  for (const std::string& note : page.notes) text += markdown_line("Note: " + note);
+  for (const Sheet& sheet : printout.sheets) append_markdown(text, sheet);
+  for (const std::string& note : printout.notes) text += markdown_line("Note: " + note);
   if (!text.empty()) text.pop_back();
   return text;
 }

@@ -188,27 +188,27 @@ void append_grid(std::string& text, const Sheet& sheet, std::size_t width) {
 
 }  // namespace
 
-std::string write_text(const Page& page, std::size_t width) {
+std::string write_text(const Printout& printout, std::size_t width) {
   std::string text;
   const auto start_block = [&] { text += text.empty() ? "" : "\n"; };
-  for (const std::string& sentence : page.verdict) text += paragraph(sentence, width, 2);
+  for (const std::string& sentence : printout.verdict) text += paragraph(sentence, width, 2);
 
-  if (!page.facts.empty()) start_block();
+  if (!printout.facts.empty()) start_block();
   std::vector<std::string> line;
-  for (const Fact& fact : page.facts) {
+  for (const Fact& fact : printout.facts) {
     line.push_back(fact.label + ": " + fact.value.text);
     if (fact.ends_line) text += flowed(std::exchange(line, {}), "   ", width);
   }
 
-  for (const Sheet& sheet : page.sheets) {
+  for (const Sheet& sheet : printout.sheets) {
     start_block();
     text += paragraph(sheet.title, width, 2);
     append_grid(text, sheet, width);
     text += paragraph(sheet.footnote("* The best. = Tied with it."), width);
   }
 
-  if (!page.notes.empty()) start_block();
-  for (const std::string& note : page.notes) text += paragraph("Note: " + note, width, 2);
+  if (!printout.notes.empty()) start_block();
+  for (const std::string& note : printout.notes) text += paragraph("Note: " + note, width, 2);
   return text;
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/tables/page.h"
+#include "io/tables/printout.h"
 
 namespace ridgelab::io {
 
@@ -19,8 +19,8 @@ std::vector<ColumnGroup> column_groups(const Table& table);
 std::string write_json(const Result& result, const std::vector<const Table*>& tables);
 std::string write_csv(const Result& result, const Table& table, int threads);
 
-std::string write_text(const Page& page, std::size_t width);
-std::string write_markdown(const Page& page);
-std::string write_latex(const Page& page);
+std::string write_text(const Printout& printout, std::size_t width);
+std::string write_markdown(const Printout& printout);
+std::string write_latex(const Printout& printout);
 
 }  // namespace ridgelab::io

@@ -33,7 +33,7 @@ inline std::vector<double> values_of(const Data& data, const std::string& name) 
 inline std::string shown(const Column& column, std::ptrdiff_t row) {
   if (std::isnan(column[row])) return "NA";
   if (column.has_levels()) return column.levels.at(static_cast<std::size_t>(column[row]));
-  return Cell{.type = Cell::Type::number, .value = column[row]}.spelling();
+  return RawCell{.type = RawCell::Type::number, .value = column[row]}.spelling();
 }
 
 inline std::vector<std::string> cells_of(const Data& data, const std::string& name) {

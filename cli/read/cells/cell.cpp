@@ -53,23 +53,23 @@ Meaning interpret_text(std::string_view text) {
   return numeral;
 }
 
-Meaning interpret_value(const Cell& cell) {
-  if (cell.type == Cell::Type::unsaved_formula) return {.form = Form::unsaved};
+Meaning interpret_value(const RawCell& cell) {
+  if (cell.type == RawCell::Type::unsaved_formula) return {.form = Form::unsaved};
   if (std::isnan(cell.value)) return {.form = Form::missing};
   if (std::isinf(cell.value)) return {.form = Form::infinite};
-  return {cell.type == Cell::Type::date ? Form::date : Form::whole, cell.value, cell.value};
+  return {cell.type == RawCell::Type::date ? Form::date : Form::whole, cell.value, cell.value};
 }
 
 }  // namespace
 
-std::string Cell::spelling() const {
+std::string RawCell::spelling() const {
   if (type == Type::text || type == Type::unsaved_formula) return std::string(text);
   return type == Type::date ? iso_date(value) : fmt::format("{}", value);
 }
 
-Meaning interpret(const Cell& cell, const std::vector<std::string>& missing) {
+Meaning interpret(const RawCell& cell, const std::vector<std::string>& missing) {
   Meaning meaning =
-      cell.type == Cell::Type::text ? interpret_text(cell.text) : interpret_value(cell);
+      cell.type == RawCell::Type::text ? interpret_text(cell.text) : interpret_value(cell);
   for (const std::string& code : missing) {
     // The code -999 also stands for -999.0 and -999,0.
     const double value = std::isnan(meaning.usual) ? meaning.other : meaning.usual;

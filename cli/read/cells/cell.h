@@ -12,7 +12,7 @@ namespace ridgelab::cli {
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 /// One entry of a table in any format: trimmed text, or a value that the format has typed.
-struct Cell {
+struct RawCell {
   enum class Type : std::uint8_t { text, number, date, unsaved_formula };
 
   std::string_view text;
@@ -65,6 +65,6 @@ struct Meaning {
 };
 
 /// `missing` holds the user's own spellings of a missing value.
-Meaning interpret(const Cell& cell, const std::vector<std::string>& missing = {});
+Meaning interpret(const RawCell& cell, const std::vector<std::string>& missing = {});
 
 }  // namespace ridgelab::cli

@@ -61,16 +61,16 @@ Clock sas_clock(std::string_view format) {
 
 }  // namespace
 
-Cell Clock::cell(double count) const {
+RawCell Clock::cell(double count) const {
   constexpr double farthest_years = 10'000;
-  if (per_day > 0) return {.type = Cell::Type::date, .value = origin + count / per_day};
+  if (per_day > 0) return {.type = RawCell::Type::date, .value = origin + count / per_day};
   if (!(std::abs(count) < farthest_years * per_year))
-    return {.type = Cell::Type::number, .value = count};
+    return {.type = RawCell::Type::number, .value = count};
   const double years = std::floor(count / per_year);
   const int year = 1960 + static_cast<int>(years);
   const auto period = static_cast<int>(count - per_year * years);
   // Stata's weeks start on 1 January, and its last takes the days that are left over.
-  return {.type = Cell::Type::date,
+  return {.type = RawCell::Type::date,
           .value = per_year == weeks_per_year ? day_number(year, 1, 1) + 7 * period
                                               : day_number(year, 1 + period * 12 / per_year, 1)};
 }

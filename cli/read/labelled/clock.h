@@ -14,7 +14,7 @@ struct Clock {
   double per_day = 0;
   int per_year = 0;
 
-  [[nodiscard]] Cell cell(double count) const;
+  [[nodiscard]] RawCell cell(double count) const;
 };
 
 /// By the variable's display format, in lower case.

@@ -68,11 +68,11 @@ Data read_labelled(const Bytes& bytes, Package package, const std::string& path,
   const std::vector<const KnownColumn*> known = match_known(names, options);
   Data data =
       tabulate(names, rows, options_for_codes(dataset, known, options), [&](BlockScan& scan) {
-        std::vector<Cell> cells(names.size());
+        std::vector<RawCell> cells(names.size());
         for (std::ptrdiff_t i = 0; i < rows; ++i) {
           for (std::size_t j = 0; j < cells.size(); ++j) {
             const Variable& variable = dataset.variables[j];
-            cells[j] = variable.is_text ? Cell{.text = variable.texts[i]}
+            cells[j] = variable.is_text ? RawCell{.text = variable.texts[i]}
                                         : clocks[j].cell(variable.numbers[i]);
           }
           scan.add_row(cells, i + 1);

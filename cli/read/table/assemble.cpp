@@ -16,13 +16,14 @@ namespace ridgelab::cli {
 namespace {
 
 /// Sorts the levels of a text column, and makes each block's values index them.
-std::vector<std::string> share_levels(std::span<Block> blocks, const Plan& plan, std::size_t j) {
+std::vector<std::string> share_levels(std::span<ParsedRows> blocks, const Plan& plan,
+                                      std::size_t j) {
   const auto& aliases = plan.columns[j].aliases;
   std::optional<KnownLevels> known;
   if (const KnownColumn* column = plan.columns[j].known) known.emplace(column->levels);
   std::vector<std::pair<std::string*, double*>> spellings;
   std::vector<std::vector<double>> codes;
-  for (Block& block : blocks) {
+  for (ParsedRows& block : blocks) {
     double* code = codes.emplace_back(block.spellings[j].size(), no_value).data();
     for (std::string& spelling : block.spellings[j]) {
       if (const auto alias = aliases.find(spelling); alias != aliases.end())
@@ -51,10 +52,11 @@ std::vector<std::string> share_levels(std::span<Block> blocks, const Plan& plan,
 }
 
 /// Describes the columns of `values`, in which column j starts at `j * spacing`.
-Frame describe(std::span<Block> blocks, const Plan& plan, const std::shared_ptr<const void>& values,
-               std::ptrdiff_t spacing, std::ptrdiff_t stride) {
+Frame describe(std::span<ParsedRows> blocks, const Plan& plan,
+               const std::shared_ptr<const void>& values, std::ptrdiff_t spacing,
+               std::ptrdiff_t stride) {
   Frame frame;
-  for (const Block& block : blocks) frame.rows += block.rows;
+  for (const ParsedRows& block : blocks) frame.rows += block.rows;
   for (std::size_t j = 0; j < plan.columns.size(); ++j) {
     const Reading& reading = plan.columns[j];
     if (reading.name.empty()) continue;
@@ -72,14 +74,14 @@ Frame describe(std::span<Block> blocks, const Plan& plan, const std::shared_ptr<
 
 }  // namespace
 
-Frame view(Block block, const Plan& plan) {
+Frame view(ParsedRows block, const Plan& plan) {
   return describe({&block, 1}, plan, block.values, 1, std::ssize(plan.columns));
 }
 
-Frame stack(std::vector<Block> blocks, const Plan& plan, const Run& run) {
+Frame stack(std::vector<ParsedRows> blocks, const Plan& plan, const Run& run) {
   const std::ptrdiff_t width = std::ssize(plan.columns);
   std::vector<std::ptrdiff_t> starts{0};
-  for (const Block& block : blocks) starts.push_back(starts.back() + block.rows);
+  for (const ParsedRows& block : blocks) starts.push_back(starts.back() + block.rows);
   const std::ptrdiff_t rows = starts.back();
   if (rows == 0) refuse("the table has column names but no rows");
 
@@ -87,7 +89,7 @@ Frame stack(std::vector<Block> blocks, const Plan& plan, const Run& run) {
   Frame frame = describe(blocks, plan, values, rows, 1);
   parallel_for({.threads = run.threads}, std::ssize(blocks), [&](std::ptrdiff_t b, int) {
     constexpr std::ptrdiff_t tile = 64;  // Rows that stay in cache while they are transposed.
-    const Block block = std::move(blocks[b]);
+    const ParsedRows block = std::move(blocks[b]);
     const double* from = block.values.get();
     double* to = values.get() + starts[b];
     for (std::ptrdiff_t first = 0; first < block.rows; first += tile) {

@@ -8,10 +8,10 @@
 namespace ridgelab::cli {
 
 /// The block's values as a frame, without a copy.
-Frame view(Block block, const Plan& plan);
+Frame view(ParsedRows block, const Plan& plan);
 
 /// Stacks blocks into a frame whose columns are contiguous, freeing each when it has been copied.
-Frame stack(std::vector<Block> blocks, const Plan& plan, const Run& run);
+Frame stack(std::vector<ParsedRows> blocks, const Plan& plan, const Run& run);
 
 /// Reads a table whose cells are at hand. `fill` adds every row to the scan, and is called again
 /// if not all columns are plain numbers, or if some rows are totals.

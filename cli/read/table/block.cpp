@@ -29,10 +29,10 @@ std::shared_ptr<double> uninitialized_values(std::ptrdiff_t count) {
 ColumnScan::ColumnScan(const Reading& reading, const ReadOptions& options, std::ptrdiff_t chunk)
     : mark_(reading.other ? ',' : '.'), reading_(&reading), options_(&options), chunk_(chunk) {}
 
-double ColumnScan::add(const Cell& cell, std::ptrdiff_t row) {
+double ColumnScan::add(const RawCell& cell, std::ptrdiff_t row) {
   if (cell.empty()) return no_value;
   const bool as_text = reading_->kind == Column::Kind::text;
-  auto entry = cell.type == Cell::Type::text ? entries_.find(cell.text) : entries_.end();
+  auto entry = cell.type == RawCell::Type::text ? entries_.find(cell.text) : entries_.end();
   if (entry == entries_.end()) {
     Meaning meaning = interpret(cell, options_->missing);
     if (meaning.form == Form::missing) {
@@ -46,7 +46,7 @@ double ColumnScan::add(const Cell& cell, std::ptrdiff_t row) {
       return reading_->other ? meaning.other : meaning.usual;
     }
     const auto code = static_cast<double>(entries_.size());
-    entry = entries_.try_emplace(cell.spelling(), Entry{meaning.form, code, 0}).first;
+    entry = entries_.try_emplace(cell.spelling(), SpellingCount{meaning.form, code, 0}).first;
   }
   ++entry->second.count;
   if (labels_ != nullptr) {
@@ -57,9 +57,9 @@ double ColumnScan::add(const Cell& cell, std::ptrdiff_t row) {
 }
 
 /// Whether the caller knows that a cell such as "NA" is not a missing value.
-bool ColumnScan::is_level(const Cell& cell) const {
+bool ColumnScan::is_level(const RawCell& cell) const {
   const KnownColumn* known = reading_->known;
-  if (known == nullptr || cell.type != Cell::Type::text) return false;
+  if (known == nullptr || cell.type != RawCell::Type::text) return false;
   return known->kind == KnownColumn::Kind::identifier ||
          std::ranges::find(known->levels, cell.text) != known->levels.end();
 }
@@ -71,7 +71,7 @@ Summary ColumnScan::summary_of(std::string_view word) const {
   return reading_->known == nullptr || is_level({.text = word}) ? Summary::none : summary;
 }
 
-void ColumnScan::record(const Meaning& meaning, const Cell& cell, std::ptrdiff_t row) {
+void ColumnScan::record(const Meaning& meaning, const RawCell& cell, std::ptrdiff_t row) {
   const Form form = meaning.form;
   const auto example = [&] { return Example{chunk_, row, excerpt(cell.spelling())}; };
   if (!tally_.examples.contains(form)) tally_.examples.emplace(form, example());
@@ -129,7 +129,7 @@ void BlockScan::pass_row(std::ptrdiff_t number) {
   keep_row(number);
 }
 
-void BlockScan::add_row(std::span<const Cell> cells, std::ptrdiff_t number) {
+void BlockScan::add_row(std::span<const RawCell> cells, std::ptrdiff_t number) {
   if (is_total(number)) return pass_row(number);
   double* values = next_row();
   for (std::size_t j = 0; j < cells.size(); ++j) values[j] = columns[j].add(cells[j], number);

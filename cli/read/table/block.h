@@ -18,7 +18,7 @@ namespace ridgelab::cli {
 std::shared_ptr<double> uninitialized_values(std::ptrdiff_t count);
 
 /// Consecutive rows of a table, as values.
-struct Block {
+struct ParsedRows {
   std::ptrdiff_t rows = 0;
   /// Row after row.
   std::shared_ptr<double> values;
@@ -35,7 +35,7 @@ class ColumnScan {
  public:
   ColumnScan(const Reading& reading, const ReadOptions& options, std::ptrdiff_t chunk);
 
-  double add(const Cell& cell, std::ptrdiff_t row);
+  double add(const RawCell& cell, std::ptrdiff_t row);
 
   /// Counts a number from `parse_plain_number`, unless it has to go through `add`, as the first
   /// of each form does to become the example.
@@ -55,7 +55,7 @@ class ColumnScan {
   Tally finish(std::vector<std::string>& spellings);
 
  private:
-  struct Entry {
+  struct SpellingCount {
     Form form;
     double code;
     std::ptrdiff_t count;
@@ -64,9 +64,9 @@ class ColumnScan {
     using is_transparent = void;
   };
 
-  [[nodiscard]] bool is_level(const Cell& cell) const;
+  [[nodiscard]] bool is_level(const RawCell& cell) const;
   [[nodiscard]] Summary summary_of(std::string_view word) const;
-  void record(const Meaning& meaning, const Cell& cell, std::ptrdiff_t row);
+  void record(const Meaning& meaning, const RawCell& cell, std::ptrdiff_t row);
 
   unsigned familiar_ = 0;
   char mark_;
@@ -76,7 +76,7 @@ class ColumnScan {
   std::ptrdiff_t chunk_;
   std::vector<RowLabel>* labels_ = nullptr;
   Tally tally_;
-  std::unordered_map<std::string, Entry, Hash, std::equal_to<>> entries_;
+  std::unordered_map<std::string, SpellingCount, Hash, std::equal_to<>> entries_;
 };
 
 /// What a scan does besides turning cells into values.
@@ -110,11 +110,11 @@ class BlockScan {
   /// For a row that is empty or a total. It keeps its place only if the columns are known.
   void pass_row(std::ptrdiff_t number);
   /// Adds or passes a row whose cells are at hand.
-  void add_row(std::span<const Cell> cells, std::ptrdiff_t number);
+  void add_row(std::span<const RawCell> cells, std::ptrdiff_t number);
   /// Completes `block`.
   std::vector<Tally> finish();
 
-  Block block;
+  ParsedRows block;
   std::vector<ColumnScan> columns;
 
  private:

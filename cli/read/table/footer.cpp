@@ -20,7 +20,7 @@ class Footer {
 
   [[nodiscard]] bool includes(std::size_t i) const {
     const RowShape& row = outline_.rows[i];
-    const Cell& first = tail_[i].cells[row.begin];
+    const RawCell& first = tail_[i].cells[row.begin];
     if (!is_word(interpret(first).form)) return false;
     const std::string text = folded(first.text);
     if (std::any_of(note_openings.begin(), note_openings.end(),

@@ -24,7 +24,7 @@ bool rises_or_falls(const std::vector<double>& values) {
 bool names_columns(const Row& row, const RowShape& shape) {
   if (shape.fits == 0 || shape.misfits > 0) return true;
   std::vector<double> values;
-  for (const Cell& cell : row.cells) {
+  for (const RawCell& cell : row.cells) {
     const Meaning meaning = interpret(cell);
     if (!std::isnan(meaning.usual)) values.push_back(meaning.usual);
   }
@@ -46,7 +46,7 @@ std::size_t guess_header(std::span<const Row> head, const Outline& outline) {
   const auto merit = [&](std::size_t i) {
     const Row& row = head[i];
     std::set<std::string> distinct;
-    for (const Cell& cell : row.cells) {
+    for (const RawCell& cell : row.cells) {
       if (!cell.empty()) distinct.insert(cell.spelling());
     }
     const bool spans =
@@ -95,10 +95,10 @@ bool lacks_row_names(const Row& header, std::span<const Row> rows, const Outline
 /// Units or descriptions have no values, and in the columns of values two words, or one among
 /// signs such as "$" and "(kg)". A row of dashes rules off the names, or says there are no units.
 bool describes_columns(const Row& row, const RowShape& shape) {
-  const auto is_sign = [](const Cell& cell) {
+  const auto is_sign = [](const RawCell& cell) {
     return !cell.text.empty() && std::isalnum(static_cast<unsigned char>(cell.text[0])) == 0;
   };
-  const auto is_mistyped_number = [](const Cell& cell) {
+  const auto is_mistyped_number = [](const RawCell& cell) {
     return cell.text.find_first_not_of("0123456789.,<>= -") == std::string_view::npos &&
            cell.text.find_first_of("0123456789") != std::string_view::npos;
   };
@@ -106,13 +106,14 @@ bool describes_columns(const Row& row, const RowShape& shape) {
     return false;
   }
   if (shape.misfits == 1) return std::any_of(row.cells.begin(), row.cells.end(), is_sign);
-  return shape.misfits > 1 || std::all_of(row.cells.begin(), row.cells.end(), [](const Cell& cell) {
+  return shape.misfits > 1 ||
+         std::all_of(row.cells.begin(), row.cells.end(), [](const RawCell& cell) {
            return cell.text.find_first_not_of('-') == std::string_view::npos;
          });
 }
 
 /// A name that wraps inside its cell is typed with a space.
-std::string column_name(const Cell& cell) {
+std::string column_name(const RawCell& cell) {
   std::string name = composed(cell.spelling());
   std::erase(name, '\r');
   std::replace(name.begin(), name.end(), '\n', ' ');
@@ -127,7 +128,7 @@ std::string name_in(const Row& row, std::size_t j) {
 /// one that is followed by an empty cell.
 bool groups_names(const Row& upper, const Row& lower) {
   if (upper.number + 1 != lower.number ||
-      std::ranges::count_if(upper.cells, [](const Cell& cell) { return !cell.empty(); }) < 2) {
+      std::ranges::count_if(upper.cells, [](const RawCell& cell) { return !cell.empty(); }) < 2) {
     return false;
   }
   for (std::size_t j = 0; j + 1 < lower.cells.size(); ++j) {
@@ -180,7 +181,7 @@ std::optional<std::size_t> row_of_known_names(std::span<const Row> head,
   std::size_t most = 0;
   for (std::size_t i = 0; i < head.size() && most < wanted.size(); ++i) {
     std::set<std::string> found;
-    for (const Cell& cell : head[i].cells) {
+    for (const RawCell& cell : head[i].cells) {
       if (std::string name = folded(column_name(cell)); wanted.contains(name))
         found.insert(std::move(name));
     }
@@ -195,7 +196,7 @@ bool fits_known(const Row& row, std::span<const KnownColumn* const> known,
                 const ReadOptions& options) {
   if (!options.known) return false;
   for (std::size_t j = 0; j < std::min(known.size(), row.cells.size()); ++j) {
-    const Cell& cell = row.cells[j];
+    const RawCell& cell = row.cells[j];
     if (known[j] == nullptr || !is_word(interpret(cell, options.missing).form)) continue;
     if (known[j]->kind == KnownColumn::Kind::values || cell.text.starts_with("---")) return false;
   }
@@ -239,7 +240,7 @@ Header find_header(std::span<const Row> head, char delimiter, const ReadOptions&
   if (lacks_row_names(head[at], head.subspan(header.first), outline, delimiter)) {
     header.names.emplace_back();
   }
-  for (const Cell& cell : head[at].cells) header.names.push_back(column_name(cell));
+  for (const RawCell& cell : head[at].cells) header.names.push_back(column_name(cell));
   if (is_numpy_header(head[at], outline)) header.names.erase(header.names.begin());
   require_columns(header.names.size());
   if (at > 0 && header.names.size() == head[at].cells.size() &&

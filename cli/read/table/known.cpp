@@ -39,7 +39,8 @@ KnownLevels::KnownLevels(const std::vector<std::string>& levels)
   for (const std::string& level : levels) by_word_.emplace(word_key(level), level);
   for (const std::string& level : levels) {
     const double value = number_in(level);
-    if (std::isnan(value) || level != Cell{.type = Cell::Type::number, .value = value}.spelling()) {
+    if (std::isnan(value) ||
+        level != RawCell{.type = RawCell::Type::number, .value = value}.spelling()) {
       by_value_.clear();
       break;
     }

@@ -19,7 +19,7 @@ struct Row {
   std::ptrdiff_t number = 0;
   /// Where it starts in a text file.
   std::size_t offset = 0;
-  std::vector<Cell> cells;
+  std::vector<RawCell> cells;
 };
 
 /// Where the table starts, among the titles that people put above it.

@@ -22,7 +22,7 @@ Outline::Outline(std::span<const Row> sample, const ReadOptions& options) {
   for (const Row& row : sample) {
     RowShape& shape = rows.emplace_back();
     std::vector<Form>& row_forms = forms.emplace_back();
-    for (const Cell& cell : row.cells) {
+    for (const RawCell& cell : row.cells) {
       row_forms.push_back(interpret(cell, options.missing).form);
       if (cell.empty()) continue;
       if (shape.filled++ == 0) shape.begin = row_forms.size() - 1;
@@ -59,8 +59,9 @@ Outline::Outline(std::span<const Row> sample, const ReadOptions& options) {
 
 void note_skipped(std::span<const Row> rows, std::string_view where, std::vector<Note>& notes) {
   if (rows.empty()) return;
-  const std::vector<Cell>& cells = rows.front().cells;
-  const Cell& first = *std::find_if(cells.begin(), cells.end(), [](auto& c) { return !c.empty(); });
+  const std::vector<RawCell>& cells = rows.front().cells;
+  const RawCell& first =
+      *std::find_if(cells.begin(), cells.end(), [](auto& c) { return !c.empty(); });
   notes.push_back({"rows_skipped", fmt::format("Skipped {} {}, starting with '{}'.",
                                                counted(std::ssize(rows), "row"), where,
                                                excerpt(first.spelling()))});

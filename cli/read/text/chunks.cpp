@@ -105,7 +105,7 @@ Piece Chunks::parse(std::size_t begin, std::size_t end, const ScanOptions& scan)
   return parse_piece(fields, sketch_, plan_, options_, scan);
 }
 
-Block Chunks::parse_and_record(std::ptrdiff_t index) {
+ParsedRows Chunks::parse_and_record(std::ptrdiff_t index) {
   ScanOptions scan{.chunk = index};
   if (!totals_.empty()) scan.totals = totals_[index];
   Piece piece = parse(cuts_[index], cuts_[index + 1], scan);
@@ -171,7 +171,7 @@ bool Chunks::check_totals() {
   std::vector<std::ptrdiff_t> numbers;
   const std::vector<std::ptrdiff_t> before = rows_before();
   const auto traced = [&](std::ptrdiff_t index) {
-    Block block = parse(cuts_[index], cuts_[index + 1], {.traced = true}).block;
+    ParsedRows block = parse(cuts_[index], cuts_[index + 1], {.traced = true}).block;
     for (std::ptrdiff_t& number : block.numbers) number += before[index];
     for (RowLabel& label : block.labels) label.row += before[index];
     return block;
@@ -215,7 +215,7 @@ bool Chunks::stream(const std::function<bool()>& work) {
 Data Chunks::read_whole() {
   // The blocks, and then their copy by columns.
   require_memory(2 * sizeof(double) * cells_per_byte_ * static_cast<double>(bytes_.size()));
-  std::vector<Block> blocks;
+  std::vector<ParsedRows> blocks;
   Plan used;
   stream([&] {
     // New faults, names and aliases leave the values as they are.

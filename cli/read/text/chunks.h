@@ -44,7 +44,7 @@ class Chunks {
   void cut_between_rows();
   void forget();
   [[nodiscard]] Piece parse(std::size_t begin, std::size_t end, const ScanOptions& scan) const;
-  Block parse_and_record(std::ptrdiff_t index);
+  ParsedRows parse_and_record(std::ptrdiff_t index);
   bool check_rows();
   [[nodiscard]] std::vector<std::ptrdiff_t> rows_before() const;
   [[nodiscard]] bool worth_searching_for_totals() const;

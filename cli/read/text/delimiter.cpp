@@ -14,7 +14,7 @@ namespace {
 constexpr int best_rank = 4;
 
 /// Whether the cell ends inside quotes that another delimiter would have kept whole.
-bool cuts_quotes(const Cell& cell) {
+bool cuts_quotes(const RawCell& cell) {
   const std::size_t quote = cell.text.rfind('"');
   if (quote == std::string_view::npos || std::ranges::count(cell.text, '"') % 2 == 0) return false;
   return quote == 0 ||
@@ -37,7 +37,7 @@ Merit merit_as_table(const std::vector<Row>& rows, std::size_t fewest_fields) {
   Merit merit;
   for (const Row& row : rows) {
     if (row.cells.size() < fewest_fields || std::ranges::any_of(row.cells, cuts_quotes)) continue;
-    const bool values = std::any_of(row.cells.begin(), row.cells.end(), [](const Cell& cell) {
+    const bool values = std::any_of(row.cells.begin(), row.cells.end(), [](const RawCell& cell) {
       return is_number(interpret(cell).form);
     });
     merit.splits_names = merit.splits_names || &row == rows.data() || (!values && numeric == 0);

@@ -123,7 +123,7 @@ std::vector<Row> Fields::rows(std::size_t most) {
   for (std::ptrdiff_t number = 1; !done() && rows.size() < most; ++number) {
     Row row{.number = number, .offset = offset()};
     do {
-      const Cell cell{.text = next()};
+      const RawCell cell{.text = next()};
       if (row.cells.size() <= most_columns) row.cells.push_back(cell);
     } while (stop == Stop::delimiter);
     if (stop == Stop::open_quote) break;

@@ -23,7 +23,7 @@ struct Outcome {
 
 struct Piece {
   Outcome outcome;
-  Block block;
+  ParsedRows block;
   std::vector<Tally> tallies;
 };
 

@@ -21,7 +21,7 @@ std::vector<std::size_t> number_columns(const Plan& plan) {
 }
 
 /// The first label of the row, or null.
-const RowLabel* label_of(const Block& block, std::ptrdiff_t number) {
+const RowLabel* label_of(const ParsedRows& block, std::ptrdiff_t number) {
   const auto label = std::ranges::lower_bound(block.labels, number, {}, &RowLabel::row);
   return label != block.labels.end() && label->row == number ? &*label : nullptr;
 }
@@ -31,7 +31,7 @@ TotalSearch search_rows(const TracedTable& table, bool upward, std::ptrdiff_t fi
   TotalSearch search(columns.size(), first_tried);
   std::vector<double> row(columns.size());
   for (std::ptrdiff_t b = 0; b < table.blocks; ++b) {
-    const Block block = table.block(upward ? table.blocks - 1 - b : b);
+    const ParsedRows block = table.block(upward ? table.blocks - 1 - b : b);
     for (std::ptrdiff_t step = 0; step < block.rows; ++step) {
       const std::ptrdiff_t i = upward ? block.rows - 1 - step : step;
       const double* values = block.values.get() + i * std::ssize(table.plan.columns);
@@ -72,7 +72,7 @@ Verdict verdict_on(const TracedTable& table, bool upward, bool labelled_only) {
 }
 
 /// Whether a row is, in a good share of its columns, more than twice as large as any other sampled.
-bool stands_out(const Block& block, std::ptrdiff_t row, std::span<const std::size_t> columns,
+bool stands_out(const ParsedRows& block, std::ptrdiff_t row, std::span<const std::size_t> columns,
                 std::ptrdiff_t width) {
   const double* values = block.values.get();
   std::size_t filled = 0;
@@ -126,7 +126,7 @@ std::vector<std::ptrdiff_t> find_totals(const TracedTable& table, const ReadOpti
   return numbers;
 }
 
-bool may_hold_totals(const Block& head, const Block& tail, std::span<const Tally> tallies,
+bool may_hold_totals(const ParsedRows& head, const ParsedRows& tail, std::span<const Tally> tallies,
                      const Plan& plan) {
   // A word such as "SD" or "average" that recurs in its column is a category.
   for (const Tally& tally : tallies) {
@@ -141,7 +141,7 @@ bool may_hold_totals(const Block& head, const Block& tail, std::span<const Tally
       stands_out(tail, tail.rows - 1, columns, width)) {
     return true;
   }
-  const auto shows_groups = [&](const Block& block, bool upward) {
+  const auto shows_groups = [&](const ParsedRows& block, bool upward) {
     TotalSearch search = search_rows({1, [&](std::ptrdiff_t) { return block; }, plan}, upward, 0);
     double digits = 0;
     for (const Candidate& row : search.finish().proved) digits += row.agreement.digits;

@@ -12,7 +12,7 @@ namespace ridgelab::cli {
 /// A table as traced blocks, whose row numbers are those of the file.
 struct TracedTable {
   std::ptrdiff_t blocks = 0;
-  std::function<Block(std::ptrdiff_t)> block;
+  std::function<ParsedRows(std::ptrdiff_t)> block;
   const Plan& plan;
 };
 
@@ -23,7 +23,7 @@ std::vector<std::ptrdiff_t> find_totals(const TracedTable& table, const ReadOpti
 
 /// Whether a large table is worth that search, going by its tallies and by traced samples of its
 /// first and last rows.
-bool may_hold_totals(const Block& head, const Block& tail, std::span<const Tally> tallies,
+bool may_hold_totals(const ParsedRows& head, const ParsedRows& tail, std::span<const Tally> tallies,
                      const Plan& plan);
 
 }  // namespace ridgelab::cli

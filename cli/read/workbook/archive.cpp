@@ -25,7 +25,7 @@ Archive::Archive(const Bytes& bytes) {
         unzGetFilePos64(zip_.get(), &position) != UNZ_OK) {
       break;
     }
-    entries_.emplace(folded(name.data()), Entry{position, info.uncompressed_size});
+    entries_.emplace(folded(name.data()), Member{position, info.uncompressed_size});
   }
   if (status != UNZ_END_OF_LIST_OF_FILE) refuse("the workbook is damaged or cut short");
 }
@@ -36,7 +36,7 @@ std::string Archive::read(const std::string& part) {
   // The XML, pugixml's copy and tree, and the cells.
   constexpr double memory_per_byte = 8;
   if (!has(part)) return {};
-  const Entry& entry = entries_.at(folded(part));
+  const Member& entry = entries_.at(folded(part));
   require_expansion(packed_.bytes.size(), entry.size);
   require_expansion(packed_.bytes.size(), unpacked_ += entry.size);
   require_memory(memory_per_byte * static_cast<double>(entry.size));

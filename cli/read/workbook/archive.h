@@ -25,7 +25,7 @@ class Archive {
   std::string read(const std::string& part);
 
  private:
-  struct Entry {
+  struct Member {
     unz64_file_pos position;
     std::size_t size;
   };
@@ -33,7 +33,7 @@ class Archive {
   MemoryFile packed_;
   std::unique_ptr<void, decltype(&unzClose)> zip_{nullptr, unzClose};
   /// By their names in lower case.
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, Member> entries_;
   std::size_t unpacked_ = 0;
 };
 

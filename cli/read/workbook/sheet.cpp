@@ -105,7 +105,7 @@ std::size_t column_index(std::string_view reference, std::size_t otherwise) {
   return number == 0 ? otherwise : number - 1;
 }
 
-Cell read_cell(pugi::xml_node node, const Lookups& lookups, std::deque<std::string>& texts) {
+RawCell read_cell(pugi::xml_node node, const Lookups& lookups, std::deque<std::string>& texts) {
   const std::string_view type = node.attribute("t").value();
   const std::string_view stored = trimmed(node.child_value("v"));
   const char* reference = node.attribute("r").value();
@@ -113,14 +113,14 @@ Cell read_cell(pugi::xml_node node, const Lookups& lookups, std::deque<std::stri
   if (stored.empty()) {
     if (node.child("f").empty() || type == "str") return {};
     return {.text = texts.emplace_back("=" + checked_text(node.child_value("f"))),
-            .type = Cell::Type::unsaved_formula};
+            .type = RawCell::Type::unsaved_formula};
   }
   if (type == "b") return {.text = stored == "0" || stored == "false" ? "FALSE" : "TRUE"};
   if (type == "d") {
     // A time alone is a fraction of a day, as it is when it is stored as a number.
     const std::string time = folded(stored.substr(stored.starts_with('T') ? 1 : 0));
     if (const Meaning first_day = parse_date("1970-01-01t" + time); is_date(first_day.form))
-      return {.type = Cell::Type::number, .value = first_day.usual};
+      return {.type = RawCell::Type::number, .value = first_day.usual};
   }
   if (type == "str" || type == "e" || type == "d")
     return {.text = texts.emplace_back(checked_text(std::string(stored)))};
@@ -134,9 +134,9 @@ Cell read_cell(pugi::xml_node node, const Lookups& lookups, std::deque<std::stri
   if (type == "s") return {.text = lookups.strings[static_cast<std::size_t>(value)]};
   const std::size_t style = node.attribute("s").as_uint();
   if (style < lookups.date_styles.size() && lookups.date_styles[style]) {
-    return {.type = Cell::Type::date, .value = serial_to_days(value, lookups.counts_from_1904)};
+    return {.type = RawCell::Type::date, .value = serial_to_days(value, lookups.counts_from_1904)};
   }
-  return {.type = Cell::Type::number, .value = value};
+  return {.type = RawCell::Type::number, .value = value};
 }
 
 /// The number of the row in a reference such as "AB12", or zero.
@@ -203,7 +203,7 @@ Sheet::Sheet(std::string_view xml, const Lookups& lookups) {
     for (const pugi::xml_node entry : node.children("c")) {
       const std::size_t column = column_index(entry.attribute("r").value(), next);
       next = column + 1;
-      const Cell cell = read_cell(entry, lookups, texts_);
+      const RawCell cell = read_cell(entry, lookups, texts_);
       if (cell.empty()) continue;
       if (column < row.cells.size())
         refuse("the workbook is damaged: the cells of row {} are out of order", number);
@@ -220,7 +220,7 @@ Sheet::Sheet(std::string_view xml, const Lookups& lookups) {
           "table");
     }
   }
-  require_memory(static_cast<double>(rows_.size() * width * sizeof(Cell)));
+  require_memory(static_cast<double>(rows_.size() * width * sizeof(RawCell)));
   for (Row& row : rows_) row.cells.resize(width);
   fill_merged(document.document_element().child("mergeCells"), rows_);
   for (Row& row : rows_) {

@@ -30,7 +30,7 @@ Axis cell_axis(const StudyGrid& grid) {
 /// Under a plot with cells across: a stepped line for each factor, which rises with its level.
 void add_design_steps(Canvas& canvas, const Plot& plot, const StudyGrid& grid) {
   constexpr double rise = 14;
-  for (const StudyGrid::Factor& factor : grid.factors) {
+  for (const StudyGrid::DesignFactor& factor : grid.factors) {
     const std::string label =
         fmt::format("{}: {}", io::label_of(factor.name), fmt::join(factor.levels, ", "));
     canvas.text({plot.box().left, canvas.bottom + 9}, shortened(label, plot.box().width(), 11),
@@ -138,7 +138,7 @@ Figure nested_loop(const StudyGrid& grid) {
   return figure;
 }
 
-Figure loss_against(const StudyGrid& grid, const StudyGrid::Factor& factor) {
+Figure loss_against(const StudyGrid& grid, const StudyGrid::DesignFactor& factor) {
   std::vector<Track> tracks = grid.tracks(grid.loss);
   for (Track& track : tracks) {
     std::vector<double> means(factor.levels.size());
@@ -179,7 +179,7 @@ void add_study_figures(Figures& figures, const Result& result) {
   if (grid.cells == 1) return figures.push_back(single_cell(grid));
   if (grid.methods.size() > 1) figures.push_back(winner_map(grid));
   figures.push_back(nested_loop(grid));
-  for (const StudyGrid::Factor& factor : grid.factors) {
+  for (const StudyGrid::DesignFactor& factor : grid.factors) {
     figures.push_back(loss_against(grid, factor));
   }
 }

@@ -10,8 +10,9 @@
 namespace ridgelab::report {
 namespace {
 
-StudyGrid::Factor factor_of(const Series& series, const std::vector<std::size_t>& first_rows) {
-  StudyGrid::Factor factor{series.name};
+StudyGrid::DesignFactor factor_of(const Series& series,
+                                  const std::vector<std::size_t>& first_rows) {
+  StudyGrid::DesignFactor factor{series.name};
   const auto level_in = [&](std::size_t row) {
     const std::string text = io::cell_of(series, row, 6).text;
     return place_among(factor.levels, text.empty() ? "other" : text);
@@ -23,7 +24,7 @@ StudyGrid::Factor factor_of(const Series& series, const std::vector<std::size_t>
   return factor;
 }
 
-std::size_t runs_of(const StudyGrid::Factor& factor) {
+std::size_t runs_of(const StudyGrid::DesignFactor& factor) {
   std::vector<std::size_t> levels = factor.level_of_cell;
   return std::unique(levels.begin(), levels.end()) - levels.begin();
 }

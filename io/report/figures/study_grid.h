@@ -11,7 +11,7 @@ namespace ridgelab::report {
 
 /// A study's results, by method and cell.
 struct StudyGrid {
-  struct Factor {
+  struct DesignFactor {
     /// The column's name.
     std::string name;
     /// Numbers ascend, and words keep the study's order.
@@ -30,7 +30,7 @@ struct StudyGrid {
   std::size_t cells = 0;
   std::vector<std::string> methods;
   /// Those that vary, the slowest first.
-  std::vector<Factor> factors;
+  std::vector<DesignFactor> factors;
 };
 
 }  // namespace ridgelab::report

@@ -14,7 +14,7 @@ namespace ridgelab::io {
 
 inline constexpr const char* kDagger = "\u2020";
 
-struct Cell {
+struct SheetCell {
   std::string text;
   /// What `text` was rounded from.
   double number = std::numeric_limits<double>::quiet_NaN();
@@ -29,7 +29,7 @@ struct Aside {
   enum class Standing { other, tied, best };
 
   /// The Monte Carlo standard error.
-  Cell error;
+  SheetCell error;
   Standing standing = Standing::other;
   /// Such as "!" or "[3]", which the sheet's legend explains.
   std::string marks;
@@ -41,7 +41,7 @@ struct Aside {
 struct SheetColumn {
   std::string heading;
   bool numeric = false;
-  std::vector<Cell> cells;
+  std::vector<SheetCell> cells;
   /// One for each cell, or none.
   std::vector<Aside> asides;
   /// The heading over this column and its neighbours, or empty.
@@ -101,12 +101,12 @@ struct Sheet {
 
 struct Fact {
   std::string label;
-  Cell value;
+  SheetCell value;
   /// Whether it is the last of a group that belongs together, as the last of all is.
   bool ends_line = false;
 };
 
-struct Page {
+struct Printout {
   std::vector<std::string> verdict;
   std::vector<Fact> facts;
   /// None is empty.
@@ -118,6 +118,6 @@ struct Page {
 /// The table of this name, which may be "facts"; or all of them if it is empty.
 std::vector<const Table*> chosen_tables(const Result& result, const std::string& name);
 
-Page lay_out(const Result& result, const RenderOptions& options = {});
+Printout lay_out(const Result& result, const RenderOptions& options = {});
 
 }  // namespace ridgelab::io

@@ -1,4 +1,4 @@
-#include "io/report/account.h"
+#include "io/report/narrative.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -60,7 +60,7 @@ std::string following(const std::string& sentence) {
   return sentence.empty() ? "" : " " + sentence;
 }
 
-Account of_fit(const Result& result, const Sources& sources) {
+Narrative of_fit(const Result& result, const Sources& sources) {
   const std::string& method = result.facts.texts("method").front();
   std::string summary = with_facts("{method} ", result);
   std::vector<std::string> values;
@@ -81,23 +81,23 @@ Account of_fit(const Result& result, const Sources& sources) {
           sources.used_by({method})};
 }
 
-Account of_path(const Result& result, const Sources& sources) {
+Narrative of_path(const Result& result, const Sources& sources) {
   const Table& criteria = result.table("criteria");
   const Series& parameter = criteria.columns.front();
-  Account account{with_facts("Regression of {response} over a range of {parameter}", result)};
+  Narrative narrative{with_facts("Regression of {response} over a range of {parameter}", result)};
   if (const std::vector<double>& errors = criteria.numbers("loocv"); any_number(errors)) {
-    account.summary =
+    narrative.summary =
         fmt::format("Of the values tried, {} = {} has the least leave-one-out error.",
                     parameter.name, io::cell_of(parameter, least(errors, 1)[0], 4).text);
   }
-  account.methods = on_the_model(result) +
-                    with_facts("The method is {method}, at each {parameter} listed.", result) +
-                    on_scaling(result);
-  account.sources = sources.used_by({result.facts.texts("method").front()}, parameter.name);
-  return account;
+  narrative.methods = on_the_model(result) +
+                      with_facts("The method is {method}, at each {parameter} listed.", result) +
+                      on_scaling(result);
+  narrative.sources = sources.used_by({result.facts.texts("method").front()}, parameter.name);
+  return narrative;
 }
 
-Account of_comparison(const Result& result, const Sources& sources) {
+Narrative of_comparison(const Result& result, const Sources& sources) {
   std::string methods =
       on_the_model(result) +
       with_facts(
@@ -116,7 +116,7 @@ Account of_comparison(const Result& result, const Sources& sources) {
       sources.used_by(result.table("methods").texts("method"))};
 }
 
-Account of_study(const Result& result, const Sources& sources) {
+Narrative of_study(const Result& result, const Sources& sources) {
   const Table& results = result.table("results");
   const bool stopped = !std::ranges::all_of(results.numbers("replications"), [&](double count) {
     return count == result.fact("replications");
@@ -133,7 +133,7 @@ Account of_study(const Result& result, const Sources& sources) {
           sources.used_by(result.table("ranking").texts("method"))};
 }
 
-Account of_derivation(const Result& result, const Sources& sources) {
+Narrative of_derivation(const Result& result, const Sources& sources) {
   const bool weights = fact_text(result, "construction") == "weights";
   return {
       "A derived rule for k", "",
@@ -145,7 +145,7 @@ Account of_derivation(const Result& result, const Sources& sources) {
       sources.used_by(result.table("scores").texts("method"))};
 }
 
-Account of_diagnosis(const Result& result) {
+Narrative of_diagnosis(const Result& result) {
   return {result.facts.find("response") == nullptr
               ? "Collinearity"
               : with_facts("Collinearity among the predictors of {response}", result),
@@ -160,7 +160,7 @@ Account of_diagnosis(const Result& result) {
 
 }  // namespace
 
-Account account_of(const Result& result, const Background& background) {
+Narrative narrative_of(const Result& result, const Background& background) {
   using enum Result::Kind;
   if (result.kind == diagnosis) return of_diagnosis(result);
   const Sources sources(background.definitions);
@@ -174,14 +174,14 @@ Account account_of(const Result& result, const Background& background) {
     const Series* named = table.find("method");
     if (named != nullptr) methods.insert(methods.end(), named->texts.begin(), named->texts.end());
   }
-  Account account{.sources = sources.used_by(methods)};
-  if (result.kind != reproduction) return account;
-  account.title = with_facts("Reproduction of {paper}", result);
-  account.methods = with_facts(
+  Narrative narrative{.sources = sources.used_by(methods)};
+  if (result.kind != reproduction) return narrative;
+  narrative.title = with_facts("Reproduction of {paper}", result);
+  narrative.methods = with_facts(
       "The paper's work was rerun from the files in {files}, with seed {seed}. The table of "
       "assumptions says what was taken where the paper is silent.",
       result);
-  return account;
+  return narrative;
 }
 
 }  // namespace ridgelab::report

@@ -10,8 +10,8 @@
 namespace ridgelab::report {
 
 /// The words of a report.
-struct Account {
-  /// Empty for a kind of result that has no account.
+struct Narrative {
+  /// Empty for a kind of result that has no narrative.
   std::string title;
   /// Follows the verdict, for the results that seldom have one.
   std::string summary;
@@ -20,6 +20,6 @@ struct Account {
   std::vector<Source> sources;
 };
 
-Account account_of(const Result& result, const Background& background);
+Narrative narrative_of(const Result& result, const Background& background);
 
 }  // namespace ridgelab::report

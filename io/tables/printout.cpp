@@ -1,4 +1,4 @@
-#include "io/tables/page.h"
+#include "io/tables/printout.h"
 
 #include <algorithm>
 
@@ -13,19 +13,20 @@ namespace ridgelab::io {
 namespace {
 
 /// Marks the estimates that lie outside the interval in their row. False if none does.
-bool mark_outside_intervals(const Table& table, const Series& estimate, std::vector<Cell>& cells) {
+bool mark_outside_intervals(const Table& table, const Series& estimate,
+                            std::vector<SheetCell>& cells) {
   const Series* lows = table.find(Series::Role::lower);
   const Series* highs = table.find(Series::Role::upper);
   // An interval in the estimate's own group is centred on it.
   if (lows == nullptr || highs == nullptr || lows->group == estimate.group) return false;
   for (std::size_t row = 0; row < std::min(lows->numbers.size(), highs->numbers.size()); ++row) {
-    Cell& cell = cells[row];
+    SheetCell& cell = cells[row];
     // A coefficient that a restriction fixes has an interval of no width, and differs from it only
     // by rounding.
     cell.marked = lows->numbers[row] < highs->numbers[row] &&
                   (cell.number < lows->numbers[row] || cell.number > highs->numbers[row]);
   }
-  return std::ranges::any_of(cells, &Cell::marked);
+  return std::ranges::any_of(cells, &SheetCell::marked);
 }
 
 /// For the intercept, which has no standardised coefficient.
@@ -73,17 +74,18 @@ Sheet sheet_of(const Result& result, const Table& table, int digits) {
 }
 
 /// The procedure goes in the first sheet's legend, so that it stays with a table that is copied.
-void add_caveats(Page& page, const Result& result, int digits) {
+void add_caveats(Printout& printout, const Result& result, int digits) {
   for (const std::string& sentence : procedure_of(result, digits)) {
-    if (page.sheets.empty()) {
-      page.notes.push_back(printable(sentence));
+    if (printout.sheets.empty()) {
+      printout.notes.push_back(printable(sentence));
     } else {
-      add_to_legend(page.sheets.front(), sentence);
+      add_to_legend(printout.sheets.front(), sentence);
     }
   }
   for (const Note& note : result.notes) {
     std::string message = printable(note.message);
-    if (std::ranges::count(page.verdict, message) == 0) page.notes.push_back(std::move(message));
+    if (std::ranges::count(printout.verdict, message) == 0)
+      printout.notes.push_back(std::move(message));
   }
 }
 
@@ -101,25 +103,26 @@ std::vector<const Table*> chosen_tables(const Result& result, const std::string&
   return tables;
 }
 
-Page lay_out(const Result& result, const RenderOptions& options) {
-  Page page;
+Printout lay_out(const Result& result, const RenderOptions& options) {
+  Printout printout;
   if (options.table.empty()) {
-    for (const std::string& sentence : result.verdict) page.verdict.push_back(printable(sentence));
-    page.facts = facts_of(result, options.digits);
+    for (const std::string& sentence : result.verdict)
+      printout.verdict.push_back(printable(sentence));
+    printout.facts = facts_of(result, options.digits);
   }
   for (const Table* table : chosen_tables(result, options.table)) {
     if (table->rows() == 0) continue;
     if (table->shape == Table::Shape::record && options.table.empty()) continue;
     if (result.kind == Result::Kind::study && table->name == "results") {
       for (Sheet& sheet : study_sheets(result, options.digits)) {
-        page.sheets.push_back(std::move(sheet));
+        printout.sheets.push_back(std::move(sheet));
       }
     } else {
-      page.sheets.push_back(sheet_of(result, *table, options.digits));
+      printout.sheets.push_back(sheet_of(result, *table, options.digits));
     }
   }
-  add_caveats(page, result, options.digits);
-  return page;
+  add_caveats(printout, result, options.digits);
+  return printout;
 }
 
 }  // namespace ridgelab::io
