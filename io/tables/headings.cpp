@@ -14,7 +14,7 @@ namespace {
 
 using Wording = std::pair<std::string_view, std::string_view>;
 
-/// Names that several tables share. A column that only one has gets its label where it is made.
+/// Names that several tables share, and keywords. Any other label is set where its column is made.
 constexpr auto whole_labels = std::to_array<Wording>({
     {"std_error", "std. error"},
     {"p_value", "p-value"},
@@ -33,40 +33,20 @@ constexpr auto whole_labels = std::to_array<Wording>({
 });
 
 constexpr auto word_labels = std::to_array<Wording>({
-    {"aic", "AIC"},
-    {"auc", "AUC"},
     {"brier", "Brier"},
-    {"bic", "BIC"},
     {"cp", "Cp"},
-    {"cv", "CV"},
-    {"gcv", "GCV"},
-    {"gvif", "GVIF"},
-    {"hac", "HAC"},
-    {"hc3", "HC3"},
-    {"loocv", "LOOCV"},
-    {"ml", "ML"},
-    {"mse", "MSE"},
-    {"ols", "OLS"},
     {"r2", "R\u00B2"},
-    {"reml", "REML"},
-    {"rmse", "RMSE"},
-    {"rss", "RSS"},
-    {"sd", "SD"},
-    {"se", "SE"},
-    {"simd", "SIMD"},
-    {"snr", "SNR"},
-    {"vif", "VIF"},
     {"ar1", "AR(1)"},
-    {"mrr", "MRR"},
-    {"lkm", "LKM"},
-    {"cvif", "CVIF"},
-    {"ind1", "IND1"},
-    {"ind2", "IND2"},
     {"centered", "centred"},
     {"uncentered", "uncentred"},
     {"standardized", "standardised"},
     {"studentized", "studentised"},
 });
+
+constexpr auto acronyms = std::to_array<std::string_view>(
+    {"aic",  "auc",  "bic", "cv",    "cvif", "gcv", "gvif", "hac", "hc3",
+     "ind1", "ind2", "lkm", "loocv", "ml",   "mrr", "mse",  "ols", "reml",
+     "rmse", "rss",  "sd",  "se",    "simd", "snr", "vif"});
 
 constexpr auto symbols = std::to_array<std::string_view>(
     {"rho", "sigma", "beta", "df", "s2", "lambda", "alpha", "glmnet"});
@@ -82,7 +62,10 @@ std::string_view looked_up(const auto& wordings, std::string_view name) {
 std::string label_of(const std::string& name) {
   std::string label;
   for (std::string_view rest = looked_up(whole_labels, name); !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find('_'));
+    std::string word(rest.substr(0, rest.find('_')));
+    if (std::ranges::count(acronyms, word) > 0)
+      std::ranges::transform(word, word.begin(),
+                             [](char c) { return c >= 'a' ? c + 'A' - 'a' : c; });
     label.append(label.empty() ? "" : " ").append(looked_up(word_labels, word));
     rest.remove_prefix(std::min(word.size() + 1, rest.size()));
   }
