@@ -35,6 +35,8 @@ void read_arguments(Keys& keys, Request<Options>& request) {
   options_of(request.analysis.folds, keys);
 }
 
+}  // namespace
+
 template <class Target>
 Target from_arguments(std::string_view arguments) {
   Keys keys(Entry::from_json(arguments, ""));
@@ -44,33 +46,13 @@ Target from_arguments(std::string_view arguments) {
   return target;
 }
 
-}  // namespace
-
-Request<FitOptions> fit_request(std::string_view arguments) {
-  return from_arguments<Request<FitOptions>>(arguments);
-}
-
-Request<PathOptions> path_request(std::string_view arguments) {
-  return from_arguments<Request<PathOptions>>(arguments);
-}
-
-Request<CompareOptions> compare_request(std::string_view arguments) {
-  return from_arguments<Request<CompareOptions>>(arguments);
-}
-
-Request<DiagnoseOptions> diagnose_request(std::string_view arguments) {
-  return from_arguments<Request<DiagnoseOptions>>(arguments);
-}
-
-PredictOptions predict_options(std::string_view arguments) {
-  return from_arguments<PredictOptions>(arguments);
-}
-
-DeriveOptions derive_options(std::string_view arguments) {
-  return from_arguments<DeriveOptions>(arguments);
-}
-
-StudyRun study_run(std::string_view arguments) { return from_arguments<StudyRun>(arguments); }
+template Request<FitOptions> from_arguments(std::string_view);
+template Request<PathOptions> from_arguments(std::string_view);
+template Request<CompareOptions> from_arguments(std::string_view);
+template Request<DiagnoseOptions> from_arguments(std::string_view);
+template PredictOptions from_arguments(std::string_view);
+template DeriveOptions from_arguments(std::string_view);
+template StudyRun from_arguments(std::string_view);
 
 Study study_request(std::string_view text, const Path& file, std::string_view arguments) {
   const std::string content = file.empty() ? std::string(text) : read_file(file);

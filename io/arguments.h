@@ -16,15 +16,10 @@ struct Request {
   Options options;
 };
 
-Request<FitOptions> fit_request(std::string_view arguments);
-Request<PathOptions> path_request(std::string_view arguments);
-Request<CompareOptions> compare_request(std::string_view arguments);
-Request<DiagnoseOptions> diagnose_request(std::string_view arguments);
-
-PredictOptions predict_options(std::string_view arguments);
-DeriveOptions derive_options(std::string_view arguments);
-/// From save, shard ("2/8"), threads.
-StudyRun study_run(std::string_view arguments);
+/// Makes a `Request`, `PredictOptions` or `DeriveOptions`; or a `StudyRun`, from the keywords save,
+/// shard ("2/8") and threads.
+template <class Target>
+Target from_arguments(std::string_view arguments);
 
 /// The study in `text`, or else in `file`, which may be a result file. The keys replications and
 /// seed replace the study's own, and default_seed serves if neither gives a seed.

@@ -22,13 +22,14 @@ void restore_packet(Packet& packet, const PacketState& state) {
 
 Packet answer(const Frame& part, std::ptrdiff_t index, std::string_view arguments,
               const Packet& request) {
-  return summarize_part(part, index, io::fit_request(arguments).analysis, request);
+  return summarize_part(part, index,
+                        io::from_arguments<io::Request<FitOptions>>(arguments).analysis, request);
 }
 
 /// The result and the model, or else why all the rows are needed at once. The GIL is kept: nearly
 /// all of the time is spent waiting in `ask`, which is Python, and which gives a refusal as text.
 nb::object fit_parts(const Frame& first, std::string_view arguments, nb::handle ask) {
-  const auto [analysis, options] = io::fit_request(arguments);
+  const auto [analysis, options] = io::from_arguments<io::Request<FitOptions>>(arguments);
   const auto pass = [&](Packet request) {
     const nb::object answer = ask(std::move(request));
     if (nb::isinstance<nb::str>(answer)) throw InputError(nb::cast<std::string>(answer));

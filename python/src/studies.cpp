@@ -13,12 +13,12 @@ void bind_studies(nb::module_& module) {
            [](Study& study, std::string_view text) { new (&study) Study(io::parse_study(text)); });
 
   module.def("simulate", [](const Study& study, std::string_view arguments, nb::handle progress) {
-    io::StudyRun options = io::study_run(arguments);
+    auto options = io::from_arguments<io::StudyRun>(arguments);
     return released(options.run, progress,
                     [&] { return io::run_study_with_notes(study, options); });
   });
   module.def("derive", [](const Study& study, std::string_view arguments, nb::handle progress) {
-    DeriveOptions options = io::derive_options(arguments);
+    auto options = io::from_arguments<DeriveOptions>(arguments);
     return released(options.run, progress, [&] { return derive(study, options); });
   });
   module.def("replication", io::replication_result);
@@ -27,7 +27,7 @@ void bind_studies(nb::module_& module) {
   module.def(
       "run_shard",
       [](const Study& study, std::string_view arguments) {
-        const io::StudyRun options = io::study_run(arguments);
+        const auto options = io::from_arguments<io::StudyRun>(arguments);
         return io::run_shard(study, options.shard, options.run);
       },
       without_gil);

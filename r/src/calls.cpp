@@ -22,15 +22,15 @@ SEXP analyse(const Command& command, const Input& input, io::Request<Options> re
   return to_r(std::move(found));
 }
 
-template <auto command, auto read_request>
+template <auto command, class Options>
 SEXP call_analysis(SEXP data) {
   const Input input(data);
-  return analyse(command, input, read_request(input.arguments()));
+  return analyse(command, input, io::from_arguments<io::Request<Options>>(input.arguments()));
 }
 
 SEXP call_compare(SEXP data, SEXP test_data) {
   const Input input(data);
-  auto request = io::compare_request(input.arguments());
+  auto request = io::from_arguments<io::Request<CompareOptions>>(input.arguments());
   std::optional<Input> test;
   if (!Rf_isNull(test_data)) request.options.test_data = test.emplace(test_data).frame();
   return analyse(compare, input, std::move(request));
@@ -39,7 +39,7 @@ SEXP call_compare(SEXP data, SEXP test_data) {
 SEXP call_predict(SEXP handle, SEXP data, SEXP arguments) {
   const Model& model = ModelHandle::get(handle);
   const Input input(data);
-  PredictOptions options = io::predict_options(to_json(arguments));
+  auto options = io::from_arguments<PredictOptions>(to_json(arguments));
   return predictions(
       interruptibly(options.run, [&] { return predict(model, input.frame(), options); }));
 }
@@ -53,13 +53,13 @@ Study to_study(SEXP request) {
 
 SEXP call_simulate(SEXP request, SEXP arguments) {
   const Study study = to_study(request);
-  io::StudyRun options = io::study_run(to_json(arguments));
+  auto options = io::from_arguments<io::StudyRun>(to_json(arguments));
   return to_r(interruptibly(options.run, [&] { return io::run_study_with_notes(study, options); }));
 }
 
 SEXP call_derive(SEXP request, SEXP arguments) {
   const Study study = to_study(request);
-  DeriveOptions options = io::derive_options(to_json(arguments));
+  auto options = io::from_arguments<DeriveOptions>(to_json(arguments));
   return to_r(interruptibly(options.run, [&] { return derive(study, options); }));
 }
 
@@ -133,9 +133,9 @@ R_CallMethodDef entry(const char* name) {
 }  // namespace
 
 extern "C" attribute_visible void R_init_ridgelab(DllInfo* library) {
-  static const std::array calls{entry<call_analysis<fit, io::fit_request>>("fit"),
-                                entry<call_analysis<path, io::path_request>>("path"),
-                                entry<call_analysis<diagnose, io::diagnose_request>>("diagnose"),
+  static const std::array calls{entry<call_analysis<fit, FitOptions>>("fit"),
+                                entry<call_analysis<path, PathOptions>>("path"),
+                                entry<call_analysis<diagnose, DiagnoseOptions>>("diagnose"),
                                 entry<call_compare>("compare"),
                                 entry<call_predict>("predict"),
                                 entry<call_row_order>("row_order"),

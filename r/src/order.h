@@ -18,7 +18,7 @@ inline void read_order(SEXP settings, Model& model) {
 inline SEXP call_row_order(SEXP data) {
   const Input input(data);
   Result found;
-  const Roles roles = io::fit_request(input.arguments()).analysis.roles;
+  const Roles roles = io::from_arguments<io::Request<FitOptions>>(input.arguments()).analysis.roles;
   const Model order = find_row_order(input.frame(), roles, found.notes);
   return cpp11::unwind_protect([&] {
     make::List list(2);

@@ -46,7 +46,9 @@ def test_a_late_slip_is_named_and_no_model_is_saved(ridgelab):
 def test_a_mistake_in_the_command_is_refused_before_the_file_is_read(ridgelab):
     write_large("1,2,u,3,4,5\n1,2,u,3\n")
     assert f"row {ROWS + 3}" in ridgelab.refusal(*FIT)
-    for option, value in [("-x", "absent"), ("-m", "lasso"), ("--level", "95")]:
+    names = [(option, "absent") for option in ("-x", "--drop", "--weights", "--time", "--group")]
+    methods = [("-m", "lasso"), ("-m", "ridge(k=absent)"), ("-m", "ridge(k=best)")]
+    for option, value in [*names, *methods, ("-x", "lag(absent)"), ("--level", "95")]:
         message = ridgelab.refusal(*FIT[:4], option, value)
         assert value in message
         assert f"row {ROWS + 3}" not in message

@@ -254,25 +254,6 @@ Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector
   return Assigner(frame, analysis, whole).finish(notes);
 }
 
-void check_names(const Frame& header, const Analysis& analysis) {
-  Frame no_rows;
-  for (const Column& column : header.columns) no_rows.columns.push_back({.name = column.name});
-  Lags lags(0, nullptr, nullptr, nullptr);
-  const Roles& roles = analysis.roles;
-  const std::vector single{roles.response,
-                           roles.weights,
-                           roles.offset,
-                           analysis.folds.given,
-                           roles.time == "none" ? "" : roles.time,
-                           roles.group == "none" ? "" : roles.group};
-  for (const auto* list :
-       {&single, &roles.predictors, &roles.unpenalized, &roles.drop, &roles.factors}) {
-    for (const std::string& text : *list) {
-      if (!text.empty()) column_or_formula(no_rows, text, &lags);
-    }
-  }
-}
-
 Column column_or_formula(const Frame& frame, const std::string& text,
                          formula::EarlierRows* earlier) {
   if (is_formula(frame, text))

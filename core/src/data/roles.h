@@ -43,9 +43,6 @@ struct Variables {
 Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector<Note>& notes,
                        const TableProfile* whole = nullptr);
 
-/// Refuses a role that names an unknown column or holds a faulty formula. No value is read.
-void check_names(const Frame& header, const Analysis& analysis);
-
 /// A column of this name, or else the formula computed over the frame.
 Column column_or_formula(const Frame& frame, const std::string& text,
                          formula::EarlierRows* earlier = nullptr);

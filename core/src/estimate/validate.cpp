@@ -53,7 +53,14 @@ catalogue::Method validate(const Analysis& analysis, const FitOptions& options) 
 void validate(const Frame& header, const Analysis& analysis, const FitOptions& options) {
   const catalogue::Method method = validate(analysis, options);
   const Filters compiled(method, analysis, method.tuned());
-  check_names(header, analysis);
+  // Without rows, the roles can fail only on names and formulas. Reading times needs values.
+  Frame no_rows{.drop_missing = false};
+  for (const Column& column : header.columns) no_rows.columns.push_back({.name = column.name});
+  Analysis untimed = analysis;
+  const std::string time = std::exchange(untimed.roles.time, "none");
+  if (!time.empty() && time != "none") static_cast<void>(header.at(time));
+  std::vector<Note> unused;
+  assign_roles(no_rows, untimed, unused);
 }
 
 }  // namespace ridgelab
