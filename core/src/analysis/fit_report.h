@@ -14,9 +14,9 @@ Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& 
 void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispersion,
                          Sample& sample, Table& facts);
 
-/// A ridge penalty as the argument that gives the same fit in glmnet and in scikit-learn, if one does.
-void add_equivalent_penalties(const Penalty& ridge, const Sample& sample,
-                              Table& facts);
+/// A ridge penalty as the argument that gives the same fit in glmnet and in scikit-learn, if one
+/// does.
+void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table& facts);
 
 /// Each row's fitted value and residual, and its influence on `unbiased`, or if that leaves no
 /// residuals, on the estimate.

@@ -9,7 +9,7 @@ namespace {
 double null_deviance(Sample& sample) {
   const Layout& layout = sample.layout();
   if (layout.offset.values == nullptr || !layout.intercept || layout.family == Family::poisson)
-    return sample.null()->statistics.deviance;
+    return sample.starts().null()->statistics.deviance;
   return kNaN;
 }
 

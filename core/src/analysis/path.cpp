@@ -85,7 +85,8 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
   filters.check(sample);
   const Vector values =
       options.values.empty()
-          ? default_values(filters.range(name, sample, *fitter.basis(method)), options.points)
+          ? default_values(filters.range(name, sample, *fitter.spectrum_for(method)),
+                           options.points)
           : Vector(Eigen::Map<const Vector>(options.values.data(), std::ssize(options.values)));
   if (values.hasNaN() || (name != "d" && values.minCoeff() < 0))
     refuse("the values of {} must be numbers, and not negative", name);

@@ -50,9 +50,8 @@ Vector response_correlations(const Dataset& dataset, const Decomposer& decompose
     for (Index i = 0; i < rows.rows(); ++i) weights[i] *= rows(i, y);
     simd::add_column_sums(rows, weights.data(), part + 2 * width, part + 3 * width);
   });
-  Matrix sums = parts.rowwise().sum().reshaped(width, 4).topRows(source.cols);
-  if (source.levels != nullptr)
-    sums = product(source.levels->map.topRows(source.cols).transpose(), sums);
+  const Matrix sums =
+      source.over_whole(parts.rowwise().sum().reshaped(width, 4).topRows(source.cols));
   const Index size = layout.size();
   const Vector means = sums.col(0) / design.total_weight();
   const Vector lengths = (sums.col(1) - means.cwiseProduct(sums.col(0))).cwiseSqrt();

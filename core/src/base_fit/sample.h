@@ -4,14 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "base_fit/dispersion.h"
-#include "solver/newton.h"
+#include "base_fit/base_fit.h"
 
 namespace ridgelab {
-
-/// Where ML has no fit, the pilot is ridge with this k times the total variance of Z: a prior under
-/// which the linear predictor has a standard deviation of about 3.
-inline constexpr double kPilotPenalty = 0.1;
 
 /// Some rows, decomposed, with the fits that all methods on them share. Those are made when first
 /// asked for.
@@ -19,6 +14,7 @@ class Sample {
  public:
   Sample(Design design, const Preparation& how, const Analysis& analysis);
   Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis);
+  Sample(const Sample&) = delete;
 
   /// Takes over a sample's decomposition, to carry on under other options.
   Sample(Sample&& other, const Analysis& analysis)
@@ -37,30 +33,25 @@ class Sample {
     return design().n() - static_cast<double>(rank() + decomposer_->free_rank());
   }
 
-  /// The spectrum of the least-squares or ML fit; null for a GLM that has none.
-  const std::shared_ptr<const Spectrum>& unbiased();
-  /// Why the unbiased fit or its residual variance does not exist, as a clause; empty if they do.
+  /// Least squares or ML. This is the one place where the base fit is chosen.
+  const BaseFit& base();
+  /// Its spectrum; null if there is no such fit.
+  std::shared_ptr<const Spectrum> unbiased();
+  /// Why that fit or its residual variance does not exist, as a clause; empty if they do.
   std::string obstacle();
-  bool separated();
+  bool separated() { return base().separated(); }
+  /// That of the base fit, unless the analysis gives the error variance.
   const Dispersion& dispersion();
 
-  /// Of a GLM: the null model.
-  const std::shared_ptr<Quadratic>& null();
-  /// Of a GLM: a point to start from, which always exists.
-  const std::shared_ptr<Quadratic>& pilot();
-  /// Suggests coefficients near which the fits lie.
-  void start_from(const Vector& coefficients);
+  Starts& starts() { return starts_; }
+  /// Where a GLM's penalised fits start: the suggested point, the base fit, or a mild ridge fit.
+  std::shared_ptr<Quadratic> pilot();
 
  private:
-  std::shared_ptr<Quadratic> first_guess();
-  const Optimum& maximum_likelihood();
-  [[nodiscard]] std::string separating_columns() const;
-
   const Analysis& analysis_;
   std::unique_ptr<Decomposer> decomposer_;
-  std::shared_ptr<Quadratic> null_, start_, pilot_;
-  std::shared_ptr<const Spectrum> unbiased_;
-  std::optional<Optimum> ml_;
+  Starts starts_;
+  std::unique_ptr<BaseFit> base_;
   std::optional<Dispersion> dispersion_;
 };
 

@@ -68,7 +68,7 @@ std::span<const Formula> terms() {
       {"fit_rss", "rss + sum(((1 - f) * uy)^2)", "",
        "The residual sum of squares, or deviance, of the filtered fit."},
       {"penalized_rss", "rss + sum(uy^2 * (k / (lambda + k)))", "",
-       "The same for `ridge`, plus its penalty."},
+       "The residual sum of squares, or deviance, of `ridge`, plus its penalty."},
       {"joint_phi", "max(least_phi, penalized_rss / df)", "",
        "A GLM's dispersion, estimated along with k."},
       {"quasi_deviance", "penalized_rss / joint_phi + df * log(joint_phi)", "",
@@ -78,8 +78,9 @@ std::span<const Formula> terms() {
       {"k_low",
        "min(min(lambda), max(min(lambda) / 1e12, if(rss > 0, rss / df / sum(uy^2 / lambda), "
        "min(lambda) / 50))) / 4",
-       "", "Below this a criterion has one minimum at most."},
-      {"k_high", "20 * max(lambda)", "", "So it has above this."},
+       "", "Where the grid for k starts. A criterion has at most one minimum below it."},
+      {"k_high", "20 * max(lambda)", "",
+       "Where the grid for k ends. A criterion has at most one minimum above it."},
   });
   return entries;
 }

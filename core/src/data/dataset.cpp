@@ -85,10 +85,10 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
     model_.terms.push_back({.name = column.name, .computed = computed, .penalized = penalized});
     if (column.has_levels()) model_.terms.back().has_baseline = std::exchange(has_constant, true);
   }
-  blocks_.resize(model_.terms.size());
+  term_columns_.resize(model_.terms.size());
   for (const bool penalized : {false, true}) {
     layout->free = std::ssize(layout->sources);
-    for (std::size_t term = 0; term < blocks_.size(); ++term) {
+    for (std::size_t term = 0; term < term_columns_.size(); ++term) {
       if (model_.terms[term].penalized == penalized) add_term(*layout, term, rows, options.coding);
     }
   }
@@ -119,8 +119,8 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
 void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index>& rows,
                        Coding coding) {
   const Column& column = variables_.predictors[term].column;
-  Block& block = blocks_[term];
-  block.first = std::ssize(layout.sources);
+  TermColumns& own = term_columns_[term];
+  own.first = std::ssize(layout.sources);
   const auto name_columns = [&] {
     layout.names.resize(layout.sources.size(), column.name);
     layout.terms.resize(layout.sources.size(), static_cast<int>(term));
@@ -139,11 +139,11 @@ void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index
     notes_.push_back(
         {"constant_column",
          fmt::format("The factor '{}' has one level, so it has no effect.", column.name)});
-  block.contrasts = coding == Coding::symmetric && width < levels
-                        ? symmetric_contrasts(levels)
-                        : Matrix(Matrix::Identity(levels, levels).rightCols(width));
+  own.contrasts = coding == Coding::symmetric && width < levels
+                      ? symmetric_contrasts(levels)
+                      : Matrix(Matrix::Identity(levels, levels).rightCols(width));
   Matrix by_code = Matrix::Zero(std::ssize(column.levels), width);
-  by_code(codes, Eigen::all) = block.contrasts;
+  by_code(codes, Eigen::all) = own.contrasts;
   layout.add_factor(column, std::move(by_code));
   name_columns();
 }
@@ -156,12 +156,12 @@ Matrix Dataset::decode_from(const Matrix& coefficients, const Vector& shifts,
   Index constant_first = 0;
   Index constant_count = model_.intercept ? 1 : 0;
   std::vector<std::pair<Index, Index>> numeric;
-  numeric.reserve(blocks_.size());
+  numeric.reserve(term_columns_.size());
   if (model_.intercept) result.row(0) = coefficients.row(0);
   Index at = constant_count;
-  for (std::size_t t = 0; t < blocks_.size(); ++t) {
-    const auto& [first, contrasts] = blocks_[t];
-    const Index width = blocks_[t].width();
+  for (std::size_t t = 0; t < term_columns_.size(); ++t) {
+    const auto& [first, contrasts] = term_columns_[t];
+    const Index width = term_columns_[t].width();
     const auto shift = shifts.segment(first, width);
     if (model_.terms[t].levels.empty()) {
       numeric.emplace_back(first, at);
@@ -205,7 +205,7 @@ Vector Dataset::spread(const Vector& values, std::optional<double> for_factors) 
   Vector result(design_->layout().size());
   Index at = 0;
   if (model_.intercept) result[at++] = values[0];
-  for (std::size_t t = 0; t < blocks_.size(); ++t) {
+  for (std::size_t t = 0; t < term_columns_.size(); ++t) {
     const auto [first, width] = columns_of(t);
     if (width == 0) continue;
     const bool factor = !model_.terms[t].levels.empty();

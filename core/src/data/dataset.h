@@ -49,7 +49,7 @@ class Dataset {
   [[nodiscard]] bool has_unit_effects() const { return has_unit_effects_; }
   /// A term's first column in the design, and how many it has.
   [[nodiscard]] std::pair<Index, Index> columns_of(std::size_t term) const {
-    return {blocks_[term].first, blocks_[term].width()};
+    return {term_columns_[term].first, term_columns_[term].width()};
   }
 
   /// Turns each column of coefficients over the design into the user's, as if the numeric columns
@@ -66,7 +66,7 @@ class Dataset {
                               std::optional<double> for_factors = std::nullopt) const;
 
  private:
-  struct Block {
+  struct TermColumns {
     Index first = 0;
     /// A row for each level; none for a number.
     Matrix contrasts;
@@ -84,7 +84,7 @@ class Dataset {
   Variables variables_;
   bool has_unit_effects_ = false;
   Model model_;
-  std::vector<Block> blocks_;
+  std::vector<TermColumns> term_columns_;
   std::optional<Design> design_;
 };
 

@@ -102,14 +102,14 @@ BlockSource Design::blocks() const {
       cols > count() && cols > 512 ? kWide : std::clamp(padded(count()), kWide, kMostBlockRows);
   BlockSource source{cols, ceil_div(count(), size), size};
   source.read = [this, size](Index block, Panels& out) {
-    simd::pack(layout_->held, layout_->held_shift.data(), rows_of(block, size), out);
+    layout_->read(rows_of(block, size), out);
   };
   if (count() * cols > kCellsInCache) {
-    source.foresee = [this, size](Index block, std::vector<const double*>& lines) {
-      layout_->foresee(rows_of(block, size), lines);
+    source.cache_lines = [this, size](Index block, std::vector<const double*>& lines) {
+      layout_->add_cache_lines(rows_of(block, size), lines);
     };
   }
-  source.levels = layout_->levels.get();
+  source.implicit = layout_->implicit.get();
   source.rows_of = [this, size](Index block) { return rows_of(block, size); };
   return source;
 }
@@ -117,7 +117,7 @@ BlockSource Design::blocks() const {
 BlockSource Design::weighted_blocks() const {
   BlockSource source = blocks();
   source.read = [this, size = source.block_rows](Index block, Panels& out) {
-    simd::pack(layout_->held, layout_->held_shift.data(), rows_of(block, size), out);
+    layout_->read(rows_of(block, size), out);
     weigh(out, [first = block * size](Index i) { return first + i; });
   };
   return source;

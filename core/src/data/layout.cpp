@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "linalg/coded_columns.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab {
@@ -32,7 +33,7 @@ simd::Source Layout::zeros() {
   return {&zero};
 }
 
-void Layout::foresee(std::span<const Index> rows, std::vector<const double*>& lines) const {
+void Layout::add_cache_lines(std::span<const Index> rows, std::vector<const double*>& lines) const {
   if (rows.empty()) return;
   const auto more = [&](Index count) {
     lines.resize(lines.size() + count);
@@ -95,9 +96,9 @@ void Layout::choose_shift(std::span<const Index> rows) {
 }
 
 void Layout::plan_blocks(Index rows) {
-  std::vector<Factor> large;
+  std::vector<Contrasts> large;
   std::vector<bool> left_out(sources.size());
-  for (const Factor& factor : factors) {
+  for (const Contrasts& factor : factors) {
     if (factor.values->cols() < 2 * kWide) continue;
     large.push_back(factor);
     std::fill_n(left_out.begin() + factor.first, factor.values->cols(), true);
@@ -113,30 +114,30 @@ void Layout::plan_blocks(Index rows) {
 
   held = {ones()};
   held_shift = {0};
-  const auto found = std::make_shared<LevelColumns>();
+  std::vector<LevelCodes> codes;
   Index places = padded(static_cast<Index>(kept) + (intercept ? 0 : 1));
-  std::stable_sort(large.begin(), large.end(), [](const Factor& a, const Factor& b) {
+  std::stable_sort(large.begin(), large.end(), [](const Contrasts& a, const Contrasts& b) {
     return a.values->rows() < b.values->rows();
   });
   for (const auto& [first, values] : large) {
-    found->factors.push_back({{sources[first].values, sources[first].stride}, places});
+    codes.push_back({{sources[first].values, sources[first].stride}, places});
     places += values->rows();
   }
-  found->map = Matrix::Zero(places, size() + 1);
-  if (intercept) found->map(0, 0) = 1;
+  Matrix map = Matrix::Zero(places, size() + 1);
+  if (intercept) map(0, 0) = 1;
   for (Index j = intercept ? 1 : 0; j <= size(); ++j) {
     if (left_out[j]) continue;
-    found->map(std::ssize(held), j) = 1;
+    map(std::ssize(held), j) = 1;
     held.push_back(sources[j]);
     held_shift.push_back(shift[j]);
   }
   held_shift.resize(padded(std::ssize(held)));
   for (std::size_t i = 0; i < large.size(); ++i) {
     const auto& [first, values] = large[i];
-    found->map.block(found->factors[i].first, first, values->rows(), values->cols()) =
+    map.block(codes[i].first, first, values->rows(), values->cols()) =
         values->rowwise() - Eigen::RowVectorXd::Map(&shift[first], values->cols());
   }
-  levels = found;
+  implicit = coded_columns(std::move(codes), std::move(map));
 }
 
 }  // namespace ridgelab

@@ -33,21 +33,29 @@ struct Layout {
   /// Keeps computed columns alive.
   std::vector<std::shared_ptr<const void>> owned;
 
-  struct Factor {
+  /// The columns of one factor.
+  struct Contrasts {
     Index first;
     /// What its columns hold, a row for each code.
     std::shared_ptr<const Matrix> values;
   };
-  std::vector<Factor> factors;
+  std::vector<Contrasts> factors;
 
   /// The columns that a block holds, their shifts, and any that it leaves out.
   std::vector<simd::Source> held;
   Buffer held_shift;
-  std::shared_ptr<const LevelColumns> levels;
+  std::shared_ptr<const ImplicitColumns> implicit;
 
   /// Of [1 X].
   [[nodiscard]] Index size() const { return std::ssize(sources) - 1; }
   [[nodiscard]] bool linear() const { return family == Family::gaussian; }
+  [[nodiscard]] bool is_contrast(Index column) const { return sources[column].lookup != nullptr; }
+  /// Whether blocks hold every column.
+  [[nodiscard]] bool dense() const { return implicit == nullptr; }
+  /// The held columns of these rows, less their shifts.
+  void read(std::span<const Index> rows, Panels& out) const {
+    simd::pack(held, held_shift.data(), rows, out);
+  }
   /// A source for a column, which this then keeps alive.
   simd::Source view(const Column& column);
   /// Adds a source for each column of `values`, which has a row for each of the factor's codes.
@@ -55,7 +63,7 @@ struct Layout {
   static simd::Source ones();
   static simd::Source zeros();
   /// Adds the cache lines that hold these rows, where they lie close together.
-  void foresee(std::span<const Index> rows, std::vector<const double*>& lines) const;
+  void add_cache_lines(std::span<const Index> rows, std::vector<const double*>& lines) const;
   /// Sets `shift` from a sample of these rows. A constant column becomes exactly zero.
   void choose_shift(std::span<const Index> rows);
   /// Decides what blocks hold, once the sources and the shift are final.

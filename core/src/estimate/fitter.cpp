@@ -13,8 +13,9 @@ using catalogue::Tuning;
 
 double shown(double parameter) { return parameter >= catalogue::kHugeK ? kInfinity : parameter; }
 
-double quadratic_deviance(const Spectrum& spectrum, const Vector& shortfall) {
-  return spectrum.rss + spectrum.lambda.dot(shortfall.cwiseAbs2());
+/// Of the fit whose rotated slopes are alpha less `shrinkage`.
+double quadratic_deviance(const Spectrum& spectrum, const Vector& shrinkage) {
+  return spectrum.rss + spectrum.lambda.dot(shrinkage.cwiseAbs2());
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ Optimum RidgePath::fit(Penalty penalty, For use) {
   return optimum;
 }
 
-std::shared_ptr<const Spectrum> Fitter::basis(const Method& method) {
+std::shared_ptr<const Spectrum> Fitter::spectrum_for(const Method& method) {
   return iterates(method) ? sample_.pilot()->spectrum() : sample_.unbiased();
 }
 
@@ -62,7 +63,7 @@ Fitter::FoldFits& Fitter::folds_for(Tuning tuning) {
                 : tuning == Tuning::groups ? resampling_.unseeded()
                                            : resampling_.folds()};
   for (Fold& fold : made.rows.folds) {
-    if (!sample_.layout().linear()) fold.training->start_from(sample_.pilot()->at);
+    if (!sample_.layout().linear()) fold.training->starts().suggest(sample_.pilot()->at);
     made.paths.emplace_back(*fold.training);
   }
   return folds_[tuning] = std::move(made);
@@ -136,7 +137,7 @@ Vector Fitter::evaluate(Filters& filters, formula::Value value, const Matrix& ca
 /// each candidate, and then near the winner with full fits.
 Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuning tuning) {
   const Method& method = filters.method();
-  const std::shared_ptr<const Spectrum> start = basis(method);
+  const std::shared_ptr<const Spectrum> start = spectrum_for(method);
   std::vector<Filters::Range> ranges;
   ranges.reserve(open.size());
   for (const std::string& name : open) ranges.push_back(filters.range(name, sample_, *start));
@@ -167,7 +168,7 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
 double Fitter::refine_criterion(const Method& method, double start) {
   Filters filters(method, sample_.analysis(), {"k"});
   const formula::Value criterion = filters.compile(method.parameters[0].criterion);
-  const Spectrum& pilot = *basis(method);
+  const Spectrum& pilot = *spectrum_for(method);
   const Objective exact = [&](const Matrix& k) { return evaluate(filters, criterion, k); };
   const Objective rough = [&](const Matrix& k) -> Vector {
     return filters.evaluate({criterion}, sample_, pilot, k)[0].row(0);
@@ -222,7 +223,7 @@ Estimate Fitter::fit_unbiased() {
 
 Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
   const Method& method = filters.method();
-  Estimate estimate{.decomposer = &sample_.decomposer(), .spectrum = basis(method)};
+  Estimate estimate{.decomposer = &sample_.decomposer(), .spectrum = spectrum_for(method)};
   const Spectrum& spectrum = *estimate.spectrum;
   const Filters::Output output = filters.apply(sample_, spectrum, values);
   for (std::size_t i = 0; i < method.parameters.size(); ++i) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "solver/filters.h"
+#include "filter/filters.h"
 #include "solver/restrictions.h"
 #include "tuning/cross_validation.h"
 
@@ -76,7 +76,7 @@ class Fitter {
   Estimate fit_at(Filters& filters, const Vector& values);
 
   /// The spectrum that the method filters, or that its search starts from.
-  std::shared_ptr<const Spectrum> basis(const catalogue::Method& method);
+  std::shared_ptr<const Spectrum> spectrum_for(const catalogue::Method& method);
   /// The held-out loss of each candidate.
   MeanLoss cross_validate(Filters& filters, const Matrix& candidates);
   /// Where the rows come in groups, a group is left out at a time.

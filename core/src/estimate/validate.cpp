@@ -2,9 +2,9 @@
 
 #include "base/distributions.h"
 #include "data/roles.h"
+#include "filter/filters.h"
 #include "ridgelab/text.h"
 #include "ridgelab/validate.h"
-#include "solver/filters.h"
 
 namespace ridgelab {
 

@@ -78,7 +78,8 @@ bool is_wild_leverage(double leverage, const Decomposer& decomposer) {
   // n h - 1 is about chi-squared, which passes q + 2 sqrt(q x) + 2 x with a chance under exp(-x)
   // (Laurent and Massart 2000). In few rows it cannot get that far.
   const double n = decomposer.design().n();
-  const auto q = static_cast<double>(decomposer.layout().free + decomposer.linear_spectrum()->rank());
+  const auto q =
+      static_cast<double>(decomposer.layout().free + decomposer.linear_spectrum()->rank());
   const double x = std::log(n);
   return leverage > std::min((q + 2 * std::sqrt(q * x) + 2 * x) / n, 0.9);
 }
@@ -118,9 +119,9 @@ WildRows find_wild_rows(const Decomposer& decomposer) {
         design.layout().linear() && rows.count() > size) {
       // With R the other rows' triangular factor, the whole fit adds |R b - r_y|^2 to their squared
       // error.
-      const Vector gaps =
-          cloud.root.topLeftCorner(size, size) * decomposer.least_squares(*decomposer.linear_spectrum()) -
-          cloud.root.col(size).head(size);
+      const Vector gaps = cloud.root.topLeftCorner(size, size) *
+                              decomposer.least_squares(*decomposer.linear_spectrum()) -
+                          cloud.root.col(size).head(size);
       const double variance =
           std::pow(cloud.root(size, size), 2) / (rows.n() - static_cast<double>(size));
       found.distance = gaps.squaredNorm() / (static_cast<double>(size) * variance);

@@ -1,30 +1,12 @@
 #include "linalg/blocks.h"
 
 #include <bit>
+#include <cassert>
 
 #include "ridgelab/parallel.h"
 #include "simd/products.h"
 
 namespace ridgelab {
-namespace {
-
-Matrix over_levels(const LevelColumns& levels, const MatrixView& right) {
-  return product(levels.map.leftCols(right.rows()), right);
-}
-
-}  // namespace
-
-std::vector<std::vector<Index>> BlockSource::places(Index block) const {
-  if (levels == nullptr) return {};
-  const std::span<const Index> rows = rows_of(block);
-  std::vector<std::vector<Index>> all;
-  for (const auto& [codes, first] : levels->factors) {
-    std::vector<Index>& own = all.emplace_back(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      own[i] = first + static_cast<Index>(codes[rows[i]]);
-  }
-  return all;
-}
 
 Tasks::Tasks(const BlockSource& source, Index least_blocks) : blocks_(source.blocks) {
   constexpr Index least_cells = 1 << 16;
@@ -52,21 +34,23 @@ void for_each_block(const BlockSource& source, const Run& run,
     if (rows.cols() == 0) rows = Panels(source.block_rows, source.cols);
     for (Index block = tasks.begin(task); block < tasks.begin(task + 1); ++block) {
       source.read(block, rows);
+      assert(rows.rows() <= source.block_rows && rows.cols() == source.cols);
       visit(block, rows);
     }
   });
 }
 
 BlockSource times(BlockSource source, const Matrix& right) {
-  struct Factors {
+  assert(right.rows() <= source.width());
+  struct Operands {
     BlockSource left;
     Panels held, all;
   };
   BlockSource result{right.cols(), source.blocks, source.block_rows};
   result.depth = source.cols + source.depth;
-  const auto both = std::make_shared<Factors>(Factors{std::move(source)});
-  if (const LevelColumns* levels = both->left.levels) {
-    const Matrix all = over_levels(*levels, right);
+  const auto both = std::make_shared<Operands>(Operands{std::move(source)});
+  if (const ImplicitColumns* implicit = both->left.implicit) {
+    const Matrix all = implicit->map(right);
     both->held = to_panels(all.topRows(both->left.cols));
     both->all = to_panels(all);
   } else {
@@ -77,28 +61,30 @@ BlockSource times(BlockSource source, const Matrix& right) {
     Panels rows = Panels::unfilled(left.block_rows, left.cols);
     left.read(block, rows);
     simd::multiply(rows, both->held, out);
-    for (const std::vector<Index>& places : left.places(block))
-      simd::add_rows(rows, simd::Picked{both->all, places.data()}, out, nullptr);
+    if (left.implicit != nullptr)
+      left.implicit->add_product({rows, left.rows_of(block)}, both->all, out);
   };
   return result;
 }
 
 BlockVector::BlockVector(const BlockSource& source, const Vector& x)
-    : x_(source.levels == nullptr ? to_buffer(x) : to_buffer(over_levels(*source.levels, x))) {
+    : x_(source.implicit == nullptr ? to_buffer(x) : to_buffer(source.implicit->map(x))) {
   x_.resize(std::max<std::size_t>(x_.size(), padded(source.cols)));
 }
 
-void BlockVector::add_levels(const BlockSource& source, Index block, const Panels& rows,
-                             double* out) const {
-  for (const std::vector<Index>& places : source.places(block)) {
-    for (Index i = 0; i < rows.rows(); ++i) out[i] += rows.strip(0)[i * kWide] * x_[places[i]];
-  }
+const double* BlockVector::implicit_part(const BlockSource& source, Index block, const Panels& rows,
+                                         Buffer& space) const {
+  if (source.implicit == nullptr) return nullptr;
+  space.assign(source.block_rows, 0);
+  source.implicit->add_product({rows, source.rows_of(block)}, held(), space.data());
+  return space.data();
 }
 
 void BlockVector::multiply(const BlockSource& source, Index block, const Panels& rows,
                            double* out) const {
   simd::times_vector(rows, held(), out);
-  add_levels(source, block, rows, out);
+  if (source.implicit != nullptr)
+    source.implicit->add_product({rows, source.rows_of(block)}, held(), out);
 }
 
 }  // namespace ridgelab

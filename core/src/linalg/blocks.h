@@ -10,17 +10,34 @@
 
 namespace ridgelab {
 
-/// The columns of large factors, which blocks leave out. Let D be what a block holds, padded, and
-/// let F have D's first column in the place of each of a row's levels and zeros elsewhere. The
-/// whole matrix is then [D F] `map`, and scaling a row of D scales that row of the whole.
-struct LevelColumns {
-  struct Factor {
-    simd::Source codes;
-    Index first;  ///< The column of [D F] for code 0.
+/// The columns of a tall matrix A that its blocks leave out, since they are cheaper to use in
+/// another form. Each such form is one file. With D what the blocks hold, padded, and F the rest,
+/// A = [D F] M for some matrix M. D's first column is the scale of each row, which F shares, so
+/// weighting a block's rows weights those of A.
+class ImplicitColumns {
+ public:
+  /// A block: what it holds, and its rows' numbers in the caller's data.
+  struct Rows {
+    const Panels& held;
+    std::span<const Index> numbers;
   };
-  /// The one with the most levels is last.
-  std::vector<Factor> factors;
-  Matrix map;
+  virtual ~ImplicitColumns() = default;
+
+  /// The number of columns of A.
+  [[nodiscard]] virtual Index width() const = 0;
+  /// M B and M'B, any rows that B lacks being zero.
+  [[nodiscard]] virtual Matrix map(const MatrixView& b) const = 0;
+  [[nodiscard]] virtual Matrix map_transposed(const MatrixView& b) const = 0;
+  /// Adds [0 F] times a matrix or a vector to `out`.
+  virtual void add_product(Rows rows, const Panels& right, Panels& out) const = 0;
+  virtual void add_product(Rows rows, const double* x, double* out) const = 0;
+
+  /// Cross-products go by way of sums, of this shape, that add over the rows and start with D'D.
+  [[nodiscard]] virtual std::pair<Index, Index> sums_shape() const = 0;
+  /// Adds all of them but D'D.
+  virtual void add_sums(Rows rows, Panels& sums) const = 0;
+  /// A'A, from the sums over all the rows.
+  [[nodiscard]] virtual Matrix cross_products(const Matrix& sums, const Run& run) const = 0;
 };
 
 /// A tall matrix that can be read again and again, a block of rows at a time and from any thread.
@@ -30,17 +47,19 @@ struct BlockSource {
   Index block_rows = 0;  ///< The most in one block.
   std::function<void(Index block, Panels& rows)> read;
   /// If set, adds the cache lines that reading a block will need.
-  std::function<void(Index block, std::vector<const double*>& lines)> foresee;
-  /// Other columns that are read to make a block.
+  std::function<void(Index block, std::vector<const double*>& lines)> cache_lines;
+  /// How many other columns are read to make a block, which adds to its cost.
   Index depth = 0;
-  /// If set, `rows_of` says where a block's codes are.
-  const LevelColumns* levels = nullptr;
+  /// Null if blocks hold every column. If not, `rows_of` gives a block's rows in the caller's data.
+  const ImplicitColumns* implicit = nullptr;
   std::function<std::span<const Index>(Index block)> rows_of;
 
-  /// Of the whole matrix.
-  [[nodiscard]] Index width() const { return levels == nullptr ? cols : levels->map.cols(); }
-  /// For each factor, the column of [D F] that each of a block's rows has.
-  [[nodiscard]] std::vector<std::vector<Index>> places(Index block) const;
+  /// The number of columns of the whole matrix.
+  [[nodiscard]] Index width() const { return implicit == nullptr ? cols : implicit->width(); }
+  /// Moves a row for each held column to that column's place in the whole matrix.
+  [[nodiscard]] Matrix over_whole(const Matrix& held) const {
+    return implicit == nullptr ? held : implicit->map_transposed(held);
+  }
 };
 
 /// Runs of blocks that one thread takes at a time. They depend on the source alone, so that sums
@@ -75,8 +94,9 @@ class BlockVector {
 
   /// Over the columns that a block holds.
   [[nodiscard]] const double* held() const { return x_.data(); }
-  /// Adds the part of the product that is due to the other columns.
-  void add_levels(const BlockSource& source, Index block, const Panels& rows, double* out) const;
+  /// The part of the product that is due to the other columns, in `space`; null if there are none.
+  const double* implicit_part(const BlockSource& source, Index block, const Panels& rows,
+                              Buffer& space) const;
   void multiply(const BlockSource& source, Index block, const Panels& rows, double* out) const;
 
  private:

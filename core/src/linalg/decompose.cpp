@@ -1,5 +1,6 @@
 #include "linalg/decompose.h"
 
+#include <cassert>
 #include <cmath>
 #include <numbers>
 
@@ -76,7 +77,7 @@ bool factor_in_place(Eigen::Ref<Matrix> lower, const Run& run) {
   return true;
 }
 
-/// Of R'R, by a few steps of the power method on it and on its inverse.
+/// The condition number of R'R, by a few steps of the power method on it and on its inverse.
 double condition_estimate(const Matrix& r) {
   const Index n = r.rows();
   Vector small = Vector::NullaryExpr(n, [](Index i) {
@@ -104,7 +105,10 @@ Eigenpairs right_singular(const MatrixView& a, const Run& run) {
 }
 
 Projected right_singular(const MatrixView& a, const Vector& y, const Run& run) {
+  assert(y.size() == a.rows());
   auto [pairs, projected] = unsigned_singular(a, y, run);
+  assert(pairs.values.hasNaN() ||
+         std::is_sorted(pairs.values.begin(), pairs.values.end(), std::greater<>()));
   for (Index i = 0; i < a.cols(); ++i) {
     auto vector = pairs.vectors.col(i);
     const double nearly_largest = vector.cwiseAbs().maxCoeff() * (1 - 1e-8);

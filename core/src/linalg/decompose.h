@@ -18,7 +18,7 @@ inline constexpr double kSafeCondition = 2e6;
 /// Each eigenvalue is accurate relative to the largest.
 Eigenpairs symmetric_eigen(const MatrixView& symmetric, const Run& run = {.threads = 1});
 
-/// Those of A'A, with the accuracy of a singular value decomposition of A: however differently
+/// The eigenpairs of A'A, as accurate as a singular value decomposition of A: however differently
 /// the columns are scaled, small values keep the digits that the data give them. Each vector's
 /// largest entry is positive.
 Eigenpairs right_singular(const MatrixView& a, const Run& run = {.threads = 1});

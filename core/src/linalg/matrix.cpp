@@ -1,5 +1,7 @@
 #include "linalg/matrix.h"
 
+#include <cassert>
+
 #include "linalg/summary.h"
 #include "ridgelab/parallel.h"
 #include "simd/products.h"
@@ -33,6 +35,7 @@ Matrix to_matrix(const Panels& panels) {
 }
 
 Matrix to_symmetric(const Panels& upper) {
+  assert(upper.rows() == upper.cols());
   Matrix matrix = to_matrix(upper);
   for (Index first = 0; first < matrix.cols(); first += kWide) {
     for (Index i = 0; i < std::min(first + kWide, matrix.cols()); ++i) {
@@ -51,6 +54,7 @@ Buffer to_buffer(const Vector& vector) {
 }
 
 Matrix product(const MatrixView& a, const MatrixView& b, const Run& run) {
+  assert(a.cols() == b.rows());
   if (b.cols() == 1) return a * b.col(0);
   if (a.rows() == 1) return (b.transpose() * Vector(a.transpose())).transpose();
   const Panels right = to_panels(b);
@@ -85,6 +89,7 @@ Matrix triangular_factor(const MatrixView& a) {
 }
 
 Matrix stacked_root(const MatrixView& r, const MatrixView& rows) {
+  assert(r.rows() == r.cols() && rows.cols() == r.cols());
   Panels root = to_panels(r);
   Panels more = to_panels(rows);
   simd::absorb_rows(root, more);
@@ -97,12 +102,14 @@ Matrix stacked(const MatrixView& top, const MatrixView& bottom) {
 }
 
 Matrix solve_upper(const MatrixView& r, const MatrixView& b) {
+  assert(r.rows() == r.cols() && b.rows() == r.rows());
   Matrix x = b;
   for (auto column : x.colwise()) r.triangularView<Eigen::Upper>().solveInPlace(column);
   return x;
 }
 
 Matrix solve_upper_transposed(const MatrixView& r, const MatrixView& b) {
+  assert(r.rows() == r.cols() && b.rows() == r.rows());
   Matrix x = b;
   for (auto column : x.colwise()) r.transpose().triangularView<Eigen::Lower>().solveInPlace(column);
   return x;

@@ -1,3 +1,13 @@
+// One pass over a tall A leaves all that least squares needs, in one of two forms.
+//
+// Cross-products add over blocks of rows, A'A = sum_b A_b'A_b, and cost n p^2 operations. Their
+// Cholesky factor R has errors of about eps cond(A)^2, with the columns at unit length (Higham
+// 2002, section 20.4), so it is used only while that is small.
+//
+// Otherwise Householder reflections fold each block into R, since the factor of R stacked on A_b
+// is that of all the rows so far (Demmel, Grigori, Hoemmen and Langou 2012). That costs 2 n p^2,
+// and its errors are those of rounding A itself.
+
 #include "linalg/summary.h"
 
 #include "linalg/decompose.h"
@@ -30,7 +40,8 @@ std::vector<Panels> reduce(const BlockSource& source, Index groups, Index least_
         for (Index block = tasks.begin(task); block < tasks.begin(task + 1); ++block) {
           source.read(block, rows);
           upcoming.clear();
-          if (source.foresee && block + 1 < source.blocks) source.foresee(block + 1, upcoming);
+          if (source.cache_lines && block + 1 < source.blocks)
+            source.cache_lines(block + 1, upcoming);
           absorb(block, rows, totals[block % groups], upcoming);
         }
       },
@@ -42,8 +53,14 @@ std::vector<Panels> reduce(const BlockSource& source, Index groups, Index least_
   return all;
 }
 
+/// The operations that cross-products take, n p^2.
+double gram_work(const BlockSource& source) {
+  const auto cols = static_cast<double>(source.width());
+  return static_cast<double>(source.blocks * source.block_rows) * cols * cols;
+}
+
 Matrix reflect_rows(const BlockSource& source, const Run& run) {
-  if (source.levels != nullptr)
+  if (source.implicit != nullptr)
     return reflect_rows(times(source, Matrix::Identity(source.width(), source.width())), run);
   const auto absorb = [](Index /*block*/, Panels& rows, Panels& r, const auto& /*upcoming*/) {
     simd::absorb_rows(r, rows);
@@ -55,74 +72,75 @@ Matrix reflect_rows(const BlockSource& source, const Run& run) {
           .front());
 }
 
-/// Adds F'D, and the part of F'F below the factors' own blocks, to their places in [D F]'[D F].
-void add_levels(const std::vector<std::vector<Index>>& places, const Panels& rows, Panels& sums) {
-  for (std::size_t factor = 0; factor < places.size(); ++factor) {
-    simd::add_rows(rows, simd::Picked{rows}, sums, places[factor].data());
-    for (std::size_t earlier = 0; earlier < factor; ++earlier) {
-      for (Index i = 0; i < rows.rows(); ++i)
-        sums(places[factor][i], places[earlier][i]) += rows(i, 0) * rows(i, 0);
-    }
-  }
-}
-
 std::vector<Panels> sums_by_group(const BlockSource& source, Index groups, const Run& run) {
-  const LevelColumns* levels = source.levels;
+  const ImplicitColumns* implicit = source.implicit;
   const auto absorb = [&](Index block, const Panels& rows, Panels& sums, const auto& upcoming) {
     simd::add_gram(rows, sums, upcoming);
-    add_levels(source.places(block), rows, sums);
+    if (implicit != nullptr) implicit->add_sums({rows, source.rows_of(block)}, sums);
   };
   const auto add = [](Panels& total, const Panels& part) {
     const Index size = total.strips() * total.stride();
     Eigen::Map<Vector>(total.strip(0), size) += Eigen::Map<const Vector>(part.strip(0), size);
   };
-  const std::pair shape = levels == nullptr
-                              ? std::pair{source.cols, source.cols}
-                              : std::pair{levels->map.rows(), levels->factors.back().first};
-  const Index worth_a_merge = levels == nullptr ? 4 : 4 + shape.first * shape.second / 1024;
+  const std::pair shape =
+      implicit == nullptr ? std::pair{source.cols, source.cols} : implicit->sums_shape();
+  const Index worth_a_merge = implicit == nullptr ? 4 : 4 + shape.first * shape.second / 1024;
   return reduce(source, groups, worth_a_merge * groups, shape, run, absorb, add);
 }
 
 }  // namespace
 
 Matrix cross_products_of(const BlockSource& source, const Matrix& sums, const Run& run) {
-  const Matrix& map = source.levels->map;
-  const Index held = padded(source.cols);
-  Matrix cross = Matrix::Zero(map.rows(), map.rows());
-  cross.leftCols(sums.cols()) = sums;
-  cross.topLeftCorner(held, held).transposeInPlace();
-  cross.diagonal().tail(map.rows() - held) = cross.col(0).tail(map.rows() - held);
-  cross = cross.selfadjointView<Eigen::Lower>();
-  return product(product(cross, map, run).transpose(), map, run).selfadjointView<Eigen::Upper>();
+  return source.implicit->cross_products(sums, run);
 }
 
-Matrix level_sums(const BlockSource& source, const Run& run) {
+Matrix cross_product_sums(const BlockSource& source, const Run& run) {
   return to_matrix(sums_by_group(source, 1, run).front());
 }
 
 std::vector<Matrix> cross_products(const BlockSource& source, Index groups, const Run& run) {
   std::vector<Matrix> all;
   for (const Panels& sums : sums_by_group(source, groups, run)) {
-    all.push_back(source.levels == nullptr ? to_symmetric(sums)
-                                           : cross_products_of(source, to_matrix(sums), run));
+    all.push_back(source.implicit == nullptr ? to_symmetric(sums)
+                                             : cross_products_of(source, to_matrix(sums), run));
   }
   return all;
 }
 
-Matrix summarize(const BlockSource& source, const Run& run) {
+Gram::Gram(BlockSource source, const Run& run) : source_(std::move(source)) {
   constexpr double tiny = 1e4;
+  if (gram_work(source_) > tiny && source_.blocks * source_.block_rows > source_.width())
+    cross_ = std::move(ridgelab::cross_products(source_, 1, run).front());
+  else
+    root_ = reflect_rows(source_, run);
+}
+
+Matrix& Gram::root(const Run& run) {
   constexpr double small = 4e6;
   // Where reflections are cheap, cross-products stand in only if they keep about as many digits.
   constexpr double mild_condition = 2e3;
-  const auto rows = static_cast<double>(source.blocks * source.block_rows);
-  const auto cols = static_cast<double>(source.width());
-  if (const double work = rows * cols * cols; work > tiny && rows > cols) {
-    Matrix cross = std::move(cross_products(source, 1, run).front());
-    if (!cross.diagonal().allFinite()) return cross;
-    if (auto r = accurate_cholesky(cross, run, work > small ? kSafeCondition : mild_condition))
-      return std::move(*r);
+  if (cross_.size() == 0) return root_;
+  Matrix cross = std::exchange(cross_, {});
+  if (!cross.diagonal().allFinite()) return root_ = std::move(cross);
+  auto r =
+      accurate_cholesky(cross, run, gram_work(source_) > small ? kSafeCondition : mild_condition);
+  return root_ = r ? std::move(*r) : reflect_rows(source_, run);
+}
+
+std::pair<Vector, Vector> Gram::moments(bool center, const Run& run) {
+  const Index first = center ? 1 : 0;
+  const auto means_from = [&](const Vector& sums) -> Vector {
+    return center ? Vector(sums / sums[0]) : Vector::Zero(sums.size());
+  };
+  if (cross_.size() > 0) {
+    // The squared length is sum x^2 - mean sum x, which serves unless that cancels a digit.
+    const Vector means = means_from(cross_.col(0));
+    const Vector squares = cross_.diagonal() - means.cwiseProduct(cross_.col(0));
+    if (((10 * squares - cross_.diagonal()).tail(squares.size() - first).array() >= 0).all())
+      return {means, squares.cwiseMax(0).cwiseSqrt()};
   }
-  return reflect_rows(source, run);
+  const Matrix& r = root(run);
+  return {means_from(r.row(0)), r.bottomRows(r.rows() - first).colwise().norm()};
 }
 
 }  // namespace ridgelab

@@ -55,7 +55,7 @@ void add_rows(const Design& design, const PartRequest& request, const Run& run,
   answer.totals.push_back(design.all_totals());
   const BlockSource source = design.weighted_blocks();
   const Matrix& summary = request.planned_rows > 0
-                              ? answer.sums.emplace_back(level_sums(source, run))
+                              ? answer.sums.emplace_back(cross_product_sums(source, run))
                               : answer.roots.emplace_back(summarize(source, run));
   const bool finite =
       request.planned_rows > 0 ? summary.allFinite() : summary.colwise().squaredNorm().allFinite();

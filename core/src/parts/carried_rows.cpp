@@ -8,7 +8,7 @@ namespace ridgelab {
 
 CarriedRows CarriedRows::of(const Design& part, Index index) {
   const Layout& layout = part.layout();
-  if (!layout.linear() || layout.frequency_weights || layout.levels != nullptr) return {};
+  if (!layout.linear() || layout.frequency_weights || !layout.dense()) return {};
   const std::vector<Index> positions = sampled_positions(0, part.count(), part.count());
   // As the least of a uniform draw for each of the part's rows would be.
   const double share = static_cast<double>(positions.size()) / static_cast<double>(part.count());

@@ -56,7 +56,8 @@ struct PartAnswer {
   /// The usable rows of each part.
   std::vector<double> counts;
   Missing missing;
-  /// For all the rows, or for each fold of each repeat: triangular factors, or else `level_sums`.
+  /// For all the rows, or for each fold of each repeat: triangular factors, or else
+  /// `cross_product_sums`.
   std::vector<Totals> totals;
   std::vector<Matrix> roots, sums;
   simd::FitStatistics statistics;

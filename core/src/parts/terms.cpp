@@ -110,7 +110,7 @@ void take_levels(PartRequest& request, const PartAnswer& answer, const Column* g
 void fix_layout(PartRequest& request, const Frame& first_part, const Analysis& analysis,
                 const Ask& ask) {
   const Dataset first = dataset_of(first_part, analysis, request);
-  if (first.design().layout().levels == nullptr) request.planned_rows = 0;
+  if (first.design().layout().dense()) request.planned_rows = 0;
   if (first.design().count() > 0) {
     request.shift = shift_of(first);
     return;

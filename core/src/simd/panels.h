@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 
 #include "base/numbers.h"
 
@@ -21,7 +22,10 @@ class Panels {
   [[nodiscard]] Index stride() const { return stride_; }
 
   /// Uses only the first rows of those it was built with.
-  void use_rows(Index rows) { rows_ = rows; }
+  void use_rows(Index rows) {
+    assert(rows >= 0 && padded(rows) * kWide < stride_);
+    rows_ = rows;
+  }
   void clear() { std::fill(cells_.begin(), cells_.end(), 0.0); }
 
   double* strip(Index s) { return cells_.data() + s * stride_; }
@@ -33,6 +37,7 @@ class Panels {
 
   /// Copies of a part, out and in. `col` starts a strip.
   [[nodiscard]] Panels block(Index row, Index col, Index rows, Index cols) const {
+    assert(holds(row, col, rows, cols));
     Panels part = unfilled(rows, cols);
     for (Index s = 0; s < part.strips(); ++s) {
       double* end = std::copy_n(strip(col / kWide + s) + row * kWide, rows * kWide, part.strip(s));
@@ -41,6 +46,7 @@ class Panels {
     return part;
   }
   void place(Index row, Index col, const Panels& part) {
+    assert(holds(row, col, part.rows(), part.cols()));
     for (Index s = 0; s < part.strips(); ++s) {
       std::copy_n(part.strip(s), part.rows() * kWide, strip(col / kWide + s) + row * kWide);
     }
@@ -48,6 +54,11 @@ class Panels {
 
  private:
   struct AsIs {};
+
+  /// Whether such a part starts a strip, and lies within the cells and their padding.
+  [[nodiscard]] bool holds(Index row, Index col, Index rows, Index cols) const {
+    return col % kWide == 0 && col + cols <= padded(cols_) && (row + rows) * kWide <= stride_;
+  }
 
   Panels(Index rows, Index cols, AsIs /*tag*/)
       : rows_(rows),

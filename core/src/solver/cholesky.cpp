@@ -13,9 +13,10 @@ std::optional<Vector> solve_primal(const Decomposer& decomposer, Matrix cross, c
   Vector weights = Vector::Zero(size);
   weights(scaling.active) = penalty.k * scaling.scales.cwiseAbs2();
   cross.diagonal().head(size) += weights;
-  // A constant column has the equation d = 0.
+  // A constant column keeps its coefficient of 0.
   for (Index j = decomposer.layout().free; j < size; ++j) {
     if (std::ranges::binary_search(scaling.active, j)) continue;
+    if (at[j] != 0) return {};
     cross.row(j) = cross.col(j) = Vector::Unit(size + 1, j);
   }
   const std::optional<Matrix> r =

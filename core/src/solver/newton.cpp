@@ -32,19 +32,8 @@ std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
   if (layout.offset.values != nullptr || !decomposer.design().has_rows())
     return decomposer.linearize(start, {});
 
-  // Every row has the same working weight, so the linear model's spectrum needs only rescaling.
   const double variance = binary ? mean * (1 - mean) : mean;
-  auto spectrum = std::make_shared<Spectrum>(*decomposer.linear_spectrum());
-  spectrum->lambda *= variance;
-  spectrum->alpha /= variance;
-  spectrum->base[0] -= mean;
-  spectrum->base = spectrum->base / variance + start.head(layout.free);
-  spectrum->free_root *= std::sqrt(variance);
-  spectrum->at = start;
-  spectrum->statistics.deviance = decomposer.design().constant_deviance(start[0]);
-  spectrum->rss = spectrum->statistics.deviance - spectrum->lambda.dot(spectrum->alpha.cwiseAbs2());
-  if (spectrum->scores.size() > 0) spectrum->scores.rightCols(1) /= std::sqrt(variance);
-  return std::make_shared<Quadratic>(std::move(spectrum));
+  return decomposer.linearize_constant(start, mean, variance, variance);
 }
 
 Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,

@@ -41,7 +41,8 @@ class Restrictions {
     Vector filter;
   };
   [[nodiscard]] Geometry geometry(const Decomposer& decomposer, const Spectrum& spectrum,
-                                  const Vector& filter, const std::optional<Penalty>& penalty) const;
+                                  const Vector& filter,
+                                  const std::optional<Penalty>& penalty) const;
   /// An orthonormal basis for what the equations involve of the slopes outside the components.
   [[nodiscard]] Matrix unseen_slopes(const Decomposer& decomposer, const Spectrum& spectrum) const;
 

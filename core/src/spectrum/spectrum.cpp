@@ -5,6 +5,44 @@
 #include "ridgelab/text.h"
 
 namespace ridgelab {
+namespace {
+
+/// With the same working weight w on every row, and the working residual (y - mean) / slope, a
+/// GLM's quadratic is the linear model's, rescaled. The first column must be the intercept.
+class ConstantMean : public Quadratic {
+ public:
+  ConstantMean(const Decomposer& decomposer, const Vector& point, double mean, double slope,
+               double weight)
+      : Quadratic(point, {.deviance = decomposer.design().constant_deviance(point[0])}),
+        linear_(*decomposer.linear()),
+        mean_(mean),
+        slope_(slope),
+        weight_(weight) {}
+
+  [[nodiscard]] Matrix cross_products() const override {
+    if (linear_.decomposed()) return {};
+    Matrix cross = weight_ * linear_.cross_products();
+    cross.rightCols(1) = (cross.rightCols(1) - mean_ * cross.col(0)) / slope_;
+    return cross;
+  }
+
+ private:
+  Spectrum find_spectrum() override {
+    Spectrum step = *linear_.spectrum();
+    step.lambda *= weight_;
+    step.free_root *= std::sqrt(weight_);
+    step.alpha /= slope_;
+    step.base[0] -= mean_;
+    step.base /= slope_;
+    step.residuals *= std::sqrt(weight_) / slope_;
+    return from_origin(step, Vector::Zero(step.rank()), at.head(step.base.size()));
+  }
+
+  Quadratic& linear_;
+  double mean_, slope_, weight_;
+};
+
+}  // namespace
 
 Scaling::Scaling(const Design& design, const Vector& shifted_means, Vector centered_lengths,
                  const Preparation& how)
@@ -39,14 +77,13 @@ Vector Scaling::raw_lengths(double total_weight) const {
   return raw(active).cwiseQuotient(scales);
 }
 
-const std::shared_ptr<const Spectrum>& Quadratic::keep(Spectrum step, const Vector& rotated,
-                                                       const Vector& base) {
+Spectrum Quadratic::from_origin(Spectrum step, const Vector& rotated, const Vector& base) const {
   step.rss = statistics.deviance - step.lambda.dot(step.alpha.cwiseAbs2());
   step.alpha += rotated;
   step.base += base;
   step.at = at;
   step.statistics = statistics;
-  return spectrum_ = std::make_shared<Spectrum>(std::move(step));
+  return step;
 }
 
 WorkingRows working_rows(const Design& design, const Vector& at, const Vector& step,
@@ -66,15 +103,22 @@ WorkingRows working_rows(const Design& design, const Vector& at, const Vector& s
   return rows;
 }
 
-Matrix Decomposer::directions(const Spectrum& spectrum) const {
-  if (spectrum.dual.size() == 0) return spectrum.vectors;
-  return slopes(spectrum, Matrix::Identity(spectrum.rank(), spectrum.rank()));
+std::shared_ptr<Quadratic> Decomposer::linearize_constant(const Vector& at, double mean,
+                                                          double slope, double weight) const {
+  // Wide data has no cross-products to rescale, and a pass costs it less than a spectrum.
+  if (!linear_->decomposed() && at.size() > design_.count()) return linearize(at, {});
+  return std::make_shared<ConstantMean>(*this, at, mean, slope, weight);
 }
 
-void Decomposer::write_effects(const Spectrum& spectrum, const Matrix& slopes, const Vector& gains,
+Matrix Decomposer::directions(const Basis& basis) const {
+  if (basis.dual.size() == 0) return basis.vectors;
+  return slopes(basis, Matrix::Identity(basis.rank(), basis.rank()));
+}
+
+void Decomposer::write_effects(const Basis& basis, const Matrix& slopes, const Vector& gains,
                                Eigen::Ref<Matrix> out) const {
   const Vector inverse = scaling_->scales.cwiseInverse();
-  const Matrix on_free = product(spectrum.partial, slopes, run_);
+  const Matrix on_free = product(basis.partial, slopes, run_);
   for (Index j = 0; j < slopes.cols(); ++j) {
     out.col(j).setZero();
     out.col(j).head(layout().free) = -gains[j] * on_free.col(j);
@@ -83,9 +127,9 @@ void Decomposer::write_effects(const Spectrum& spectrum, const Matrix& slopes, c
   }
 }
 
-Matrix Decomposer::effects(const Spectrum& spectrum, const Matrix& slopes) const {
+Matrix Decomposer::effects(const Basis& basis, const Matrix& slopes) const {
   Matrix result(layout().size(), slopes.cols());
-  write_effects(spectrum, slopes, Vector::Ones(slopes.cols()), result);
+  write_effects(basis, slopes, Vector::Ones(slopes.cols()), result);
   return result;
 }
 
@@ -95,16 +139,16 @@ Matrix Decomposer::coefficients(const Spectrum& spectrum, const Matrix& slopes) 
   return result;
 }
 
-Matrix Decomposer::loadings(const Spectrum& spectrum, const Vector& filter) const {
+Matrix Decomposer::loadings(const Basis& basis, const Vector& filter) const {
   const Index free = layout().free;
-  const Index rank = spectrum.rank();
+  const Index rank = basis.rank();
   Matrix result(layout().size(), free + rank);
   result.leftCols(free).setZero();
-  result.topLeftCorner(free, free) = solve_upper(spectrum.free_root, Matrix::Identity(free, free));
-  const Vector gains = filter.cwiseQuotient(spectrum.lambda.cwiseSqrt());
-  const bool stored = spectrum.dual.size() == 0;
-  const Matrix made = stored ? Matrix() : directions(spectrum);
-  write_effects(spectrum, stored ? spectrum.vectors : made, gains, result.rightCols(rank));
+  result.topLeftCorner(free, free) = solve_upper(basis.free_root, Matrix::Identity(free, free));
+  const Vector gains = filter.cwiseQuotient(basis.lambda.cwiseSqrt());
+  const bool stored = basis.dual.size() == 0;
+  const Matrix made = stored ? Matrix() : directions(basis);
+  write_effects(basis, stored ? basis.vectors : made, gains, result.rightCols(rank));
   return result;
 }
 
@@ -134,8 +178,8 @@ void Decomposer::settle_free_columns(Matrix& root) {
     root = stacked_root(root, pin);
     pins_ = stacked(pins_, pin);
   }
-  undetermined_ = Matrix::Zero(layout().size(), pins_.rows());
   if (pins_.rows() == 0) return;
+  undetermined_ = Matrix::Zero(layout().size(), pins_.rows());
   // With G the rows' cross-products and P the pins, G v = 0 gives v = (G + P'P)^-1 P' (P v).
   const auto own = root.topLeftCorner(free, free);
   undetermined_.topRows(free) =

@@ -12,7 +12,7 @@ namespace ridgelab {
 struct Preparation {
   /// Divide each penalised column by its length.
   bool unit = true;
-  /// Unless it has a positive one of these: see data/steps.h.
+  /// A column whose step is positive is divided by that instead: see data/steps.h.
   Vector steps;
   /// The rows are a training set, which may lack a level of an unpenalised factor.
   bool training = false;
@@ -35,16 +35,11 @@ struct Scaling {
   [[nodiscard]] Vector raw_lengths(double total_weight) const;
 };
 
-/// The decomposition that every estimator is a filter on: Z'WZ = Q diag(lambda) Q', with the
-/// unpenalised columns partialled out and the components of no variance left out.
-struct Spectrum {
+/// What a decomposition takes from the predictors and the weights: Z'WZ = Q diag(lambda) Q', with
+/// the unpenalised columns partialled out and the components of no variance left out.
+struct Basis {
   Vector lambda;  ///< Descending.
-  Vector alpha;   ///< The least-squares slopes, rotated.
-  /// In a GLM, what makes rss + sum lambda (alpha - a)^2 the deviance near the fit.
-  double rss = 0;
-
-  /// The unpenalised coefficients are `base - partial * slopes`, for slopes of Z.
-  Vector base;
+  /// The regression of each column of Z on the unpenalised columns.
   Matrix partial;
   /// The triangular factor of the unpenalised columns.
   Matrix free_root;
@@ -52,18 +47,32 @@ struct Spectrum {
   /// Tall data: Q, and the directions in which Z has no variance.
   Matrix vectors;
   Matrix null;
-  /// Wide data: the scores of `Decomposer::scores`, and the D with Q = Z'D.
+  /// Wide data: the orthonormal columns of `Decomposer::scores`, and the D with Q = Z'D.
   Matrix scores;
   Matrix dual;
-
-  /// Of a GLM: the coefficients at which the weights were taken, and the fit there.
-  Vector at;
-  simd::FitStatistics statistics;
 
   [[nodiscard]] Index rank() const { return lambda.size(); }
   [[nodiscard]] double log_det_free() const {
     return 2 * free_root.diagonal().array().abs().log().sum();
   }
+};
+
+/// What one response adds to a basis.
+struct Projection {
+  Vector alpha;  ///< Q' times the least-squares slopes.
+  /// In a GLM, what makes rss + sum lambda (alpha - a)^2 the deviance near the fit.
+  double rss = 0;
+  /// The unpenalised coefficients are `base - partial * slopes`, for slopes of Z.
+  Vector base;
+  /// Wide data: the weighted least-squares residuals.
+  Vector residuals;
+};
+
+/// A basis with one response projected on it: what every estimator is a filter on.
+struct Spectrum : Basis, Projection {
+  /// Of a GLM: the coefficients at which the weights were taken, and the fit there.
+  Vector at;
+  simd::FitStatistics statistics;
 };
 
 /// A weighted least-squares problem in terms of its rows, for data with more columns than those.
@@ -76,28 +85,32 @@ struct DualForm {
 /// A deviance as a quadratic around one point, in the forms that solvers take.
 class Quadratic {
  public:
-  explicit Quadratic(std::shared_ptr<const Spectrum> spectrum)
-      : at(spectrum->at), statistics(spectrum->statistics), spectrum_(std::move(spectrum)) {}
   virtual ~Quadratic() = default;
 
-  /// Made when it is first asked for, if the decomposer has put that off.
-  virtual const std::shared_ptr<const Spectrum>& spectrum() { return spectrum_; }
+  /// Made when it is first asked for.
+  const std::shared_ptr<const Spectrum>& spectrum() {
+    if (!spectrum_) spectrum_ = std::make_shared<Spectrum>(find_spectrum());
+    return spectrum_;
+  }
   [[nodiscard]] bool decomposed() const { return spectrum_ != nullptr; }
-  /// Until it is decomposed, it has one of these at most. The first is of the weighted [1 X r], r
-  /// being the working residual.
+  /// Until it is decomposed, it has one of these at most. The first is [1 X]'W [1 X r], r being
+  /// the working residual, with one more row that is not used.
   [[nodiscard]] virtual Matrix cross_products() const { return {}; }
   [[nodiscard]] virtual std::optional<DualForm> dual_form() const { return {}; }
 
-  Vector at;
+  Vector at;  ///< Empty for the linear model, which is the same quadratic everywhere.
   simd::FitStatistics statistics;
 
  protected:
   Quadratic(Vector point, const simd::FitStatistics& fit) : at(std::move(point)), statistics(fit) {}
 
-  /// From the spectrum of the working residual, and the point's own rotated slopes and base.
-  const std::shared_ptr<const Spectrum>& keep(Spectrum step, const Vector& rotated,
-                                              const Vector& base);
+  virtual Spectrum find_spectrum() = 0;
+  /// Turns the spectrum of the working residual into that of the working response, given the
+  /// point's own rotated slopes and base.
+  [[nodiscard]] Spectrum from_origin(Spectrum step, const Vector& rotated,
+                                     const Vector& base) const;
 
+ private:
   std::shared_ptr<const Spectrum> spectrum_;
 };
 
@@ -126,44 +139,54 @@ class Decomposer {
   /// How many unpenalised coefficients the rows do determine.
   [[nodiscard]] Index free_rank() const { return layout().free - undetermined_.cols(); }
   void use(Run run) { run_ = std::move(run); }
-  /// That of the linear model, whatever the family.
-  [[nodiscard]] const std::shared_ptr<const Spectrum>& linear_spectrum() const { return plain_; }
+  /// The residual sum of squares of the linear model, whatever the family, and its spectrum.
+  [[nodiscard]] const std::shared_ptr<Quadratic>& linear() const { return linear_; }
+  [[nodiscard]] const std::shared_ptr<const Spectrum>& linear_spectrum() const {
+    return linear_->spectrum();
+  }
 
   /// A GLM around `at`, which `step` led to. Its spectrum has the rank of the linear one.
   [[nodiscard]] virtual std::shared_ptr<Quadratic> linearize(const Vector& at,
                                                              const Vector& step) const = 0;
+  /// The same at a point that gives every row the same `mean`, which changes with the linear
+  /// predictor at this `slope`, and the same working `weight`. This needs no weighted pass.
+  [[nodiscard]] std::shared_ptr<Quadratic> linearize_constant(const Vector& at, double mean,
+                                                              double slope, double weight) const;
   /// Q times each column.
-  [[nodiscard]] virtual Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const = 0;
+  [[nodiscard]] virtual Matrix slopes(const Basis& basis, const Matrix& rotated) const = 0;
   /// Rows of an orthonormal basis for the weighted unpenalised columns and then the components,
   /// followed by the weighted least-squares residual. Valid while `spectrum` is.
   [[nodiscard]] virtual BlockSource scores(const Spectrum& spectrum) const = 0;
 
-  /// Of any coefficients over the design.
+  /// The deviance of any coefficients over the design.
   [[nodiscard]] virtual double deviance(const Vector& coefficients) const {
     return design_.deviances(coefficients, run_)[0];
   }
 
-  /// Q.
-  [[nodiscard]] Matrix directions(const Spectrum& spectrum) const;
+  /// The matrix Q: a column of slopes of Z for each component.
+  [[nodiscard]] Matrix directions(const Basis& basis) const;
   /// The change in the coefficients over the design that each column of slopes of Z makes.
-  [[nodiscard]] Matrix effects(const Spectrum& spectrum, const Matrix& slopes) const;
+  [[nodiscard]] Matrix effects(const Basis& basis, const Matrix& slopes) const;
   /// The coefficients over the design for each column of slopes of Z.
   [[nodiscard]] Matrix coefficients(const Spectrum& spectrum, const Matrix& slopes) const;
-  /// Those of the spectrum's least-squares fit.
+  /// The coefficients of the spectrum's least-squares fit.
   [[nodiscard]] Vector least_squares(const Spectrum& spectrum) const {
     return coefficients(spectrum, slopes(spectrum, spectrum.alpha));
   }
   /// The L that turns the scores' products with the response into the coefficients of a filter.
-  [[nodiscard]] Matrix loadings(const Spectrum& spectrum, const Vector& filter) const;
-  /// Those of least squares.
-  [[nodiscard]] Matrix loadings(const Spectrum& spectrum) const {
-    return loadings(spectrum, Vector::Ones(spectrum.rank()));
+  [[nodiscard]] Matrix loadings(const Basis& basis, const Vector& filter) const;
+  /// The loadings of least squares.
+  [[nodiscard]] Matrix loadings(const Basis& basis) const {
+    return loadings(basis, Vector::Ones(basis.rank()));
   }
   [[nodiscard]] Vector scaled_slopes(const Vector& coefficients) const;
 
  protected:
   Decomposer(Design design, Preparation how, Run run)
-      : design_(std::move(design)), preparation_(std::move(how)), run_(std::move(run)) {}
+      : design_(std::move(design)),
+        preparation_(std::move(how)),
+        run_(std::move(run)),
+        undetermined_(layout().size(), 0) {}
 
   /// What counts as zero, relative to the size of the numbers that were rounded. Data saved with 15
   /// digits is within it.
@@ -179,11 +202,11 @@ class Decomposer {
   /// Made-up rows, each of which holds at 0 a coefficient that the real rows do not determine.
   Matrix pins_;
   Matrix undetermined_;
-  std::shared_ptr<const Spectrum> plain_;
+  std::shared_ptr<Quadratic> linear_;
 
  private:
-  /// Those of each column of slopes times its gain.
-  void write_effects(const Spectrum& spectrum, const Matrix& slopes, const Vector& gains,
+  /// The effects of each column of slopes times its gain.
+  void write_effects(const Basis& basis, const Matrix& slopes, const Vector& gains,
                      Eigen::Ref<Matrix> out) const;
 };
 
@@ -192,7 +215,7 @@ std::unique_ptr<Decomposer> decompose_tall(Design design, const Preparation& how
                                            std::optional<Matrix> root = std::nullopt);
 /// Through Z Z'.
 std::unique_ptr<Decomposer> decompose_wide(Design design, const Preparation& how, const Run& run);
-/// Whichever is smaller.
+/// By whichever of the two gives the smaller matrix.
 std::unique_ptr<Decomposer> decompose(Design design, const Preparation& how, const Run& run);
 
 }  // namespace ridgelab

@@ -13,18 +13,15 @@ namespace {
 BlockSource working_blocks(const Design& design, const Vector& at, const Vector& step,
                            simd::FitStatistics* found) {
   BlockSource source = design.blocks();
-  source.read = [&design, found, plain = source, x = BlockVector(source, at),
+  source.read = [&design, found, unweighted = source, x = BlockVector(source, at),
                  dx = BlockVector(source, step)](Index block, Panels& rows) {
-    plain.read(block, rows);
+    unweighted.read(block, rows);
     std::array<Buffer, 2> rests;
     const auto predictor = [&](const BlockVector& by, Buffer& rest) -> simd::Predictor {
-      if (plain.levels == nullptr) return {by.held(), nullptr};
-      rest.resize(plain.block_rows);
-      by.add_levels(plain, block, rows, rest.data());
-      return {by.held(), rest.data()};
+      return {by.held(), by.implicit_part(unweighted, block, rows, rest)};
     };
     const simd::FitStatistics statistics =
-        simd::weigh_rows(design.observations(block * plain.block_rows, rows.rows()),
+        simd::weigh_rows(design.observations(block * unweighted.block_rows, rows.rows()),
                          predictor(x, rests[0]), predictor(dx, rests[1]), rows);
     if (found != nullptr) found[block] = statistics;
   };
@@ -53,17 +50,40 @@ Matrix score_map(const Decomposer& decomposer, const Spectrum& spectrum, const M
   return map;
 }
 
-Tall::Tall(Design design, Matrix root, const Preparation& how, const Run& run)
+/// A GLM's summary regresses the working residual, so that rounding touches only the step.
+class Tall::Step : public Quadratic {
+ public:
+  Step(const Tall& tall, const Vector& point, Gram gram, const simd::FitStatistics& fit = {})
+      : Quadratic(point, fit), tall_(tall), gram_(std::move(gram)) {}
+
+  [[nodiscard]] Matrix cross_products() const override { return gram_.cross_products(tall_.run_); }
+
+ private:
+  Spectrum find_spectrum() override {
+    Spectrum found = tall_.spectrum_of(std::exchange(gram_.root(tall_.run_), {}), at.size() == 0);
+    if (at.size() == 0) return found;
+    const Vector current = tall_.scaled_slopes(at);
+    const Vector rotated = found.vectors.transpose() * current;
+    const Vector base = at.head(tall_.layout().free) + found.partial * current;
+    return from_origin(std::move(found), rotated, base);
+  }
+
+  const Tall& tall_;
+  Gram gram_;
+};
+
+Tall::Tall(Design design, std::optional<Matrix> root, const Preparation& how, const Run& run)
     : Decomposer(std::move(design), how, run) {
-  const Index first = layout().intercept ? 1 : 0;
-  Vector means = Vector::Zero(root.cols());
-  if (layout().intercept) means = root.row(0) / root(0, 0);
-  scaling_.emplace(design_, means, root.bottomRows(root.rows() - first).colwise().norm(), how);
-  settle_free_columns(root);
-  plain_ = std::make_shared<Spectrum>(spectrum_of(root));
+  Gram gram = root ? Gram(std::move(*root)) : Gram(design_.weighted_blocks(), run);
+  auto [means, lengths] = gram.moments(layout().intercept, run);
+  scaling_.emplace(design_, means, std::move(lengths), how);
+  if (layout().free > (layout().intercept ? 1 : 0)) settle_free_columns(gram.root(run));
+  linear_ = std::make_shared<Step>(*this, Vector(), std::move(gram));
 }
 
-Spectrum Tall::spectrum_of(const Matrix& root) const {
+/// The rows of R below the unpenalised columns' hold Z and y with those partialled out. If that
+/// block of Z is U S Q', then lambda = S^2 and alpha = S^-1 U'y (Golub and Van Loan 2013, 6.1.4).
+Spectrum Tall::spectrum_of(const Matrix& root, bool linear) const {
   const Index free = layout().free;
   const Index size = layout().size();
   const Scaling& scaling = *scaling_;
@@ -77,9 +97,9 @@ Spectrum Tall::spectrum_of(const Matrix& root) const {
   const Vector noise =
       pairs.vectors.cwiseAbs().transpose() * scaling.raw_lengths(design_.total_weight());
   const Vector clearance = pairs.values.cwiseSqrt().cwiseQuotient(noise);
-  const Index rank = plain_ ? plain_->rank()
-                            : std::min<Index>((clearance.array() > tolerance()).count(),
-                                              design_.count() - free_rank());
+  const Index rank = !linear ? linear_spectrum()->rank()
+                             : std::min<Index>((clearance.array() > tolerance()).count(),
+                                               design_.count() - free_rank());
   std::vector<Index> order = ordered_by(scaling.size(), [&](Index i) { return -clearance[i]; });
   std::sort(order.begin(), order.begin() + rank);
   const std::span<const Index> all(order);
@@ -101,36 +121,14 @@ Spectrum Tall::spectrum_of(const Matrix& root) const {
   return spectrum;
 }
 
-/// The summary regresses the working residual, so that rounding touches only the step.
-class Tall::Step : public Quadratic {
- public:
-  Step(const Tall& tall, const Vector& point, Summary summary)
-      : Quadratic(point, summary.statistics), tall_(tall), root_(std::move(summary.root)) {}
-
-  const std::shared_ptr<const Spectrum>& spectrum() override {
-    if (spectrum_) return spectrum_;
-    Spectrum found = tall_.spectrum_of(std::exchange(root_, {}));
-    const Vector current = tall_.scaled_slopes(at);
-    const Vector rotated = found.vectors.transpose() * current;
-    const Vector base = at.head(tall_.layout().free) + found.partial * current;
-    return keep(std::move(found), rotated, base);
-  }
-
-  [[nodiscard]] Matrix cross_products() const override { return gram(root_, tall_.run_); }
-
- private:
-  const Tall& tall_;
-  Matrix root_;
-};
-
 std::shared_ptr<Quadratic> Tall::linearize(const Vector& at, const Vector& step) const {
   Summary summary = pass(at, step);
   if (pins_.rows() > 0) summary.root = stacked_root(summary.root, pins_);
-  return std::make_shared<Step>(*this, at, std::move(summary));
+  return std::make_shared<Step>(*this, at, Gram(std::move(summary.root)), summary.statistics);
 }
 
-Matrix Tall::slopes(const Spectrum& spectrum, const Matrix& rotated) const {
-  return product(spectrum.vectors, rotated, run_);
+Matrix Tall::slopes(const Basis& basis, const Matrix& rotated) const {
+  return product(basis.vectors, rotated, run_);
 }
 
 BlockSource Tall::scores(const Spectrum& spectrum) const {
@@ -139,8 +137,7 @@ BlockSource Tall::scores(const Spectrum& spectrum) const {
 
 std::unique_ptr<Decomposer> decompose_tall(Design design, const Preparation& how, const Run& run,
                                            std::optional<Matrix> root) {
-  if (!root) root = summarize(design.weighted_blocks(), run);
-  return std::make_unique<Tall>(std::move(design), std::move(*root), how, run);
+  return std::make_unique<Tall>(std::move(design), std::move(root), how, run);
 }
 
 }  // namespace ridgelab

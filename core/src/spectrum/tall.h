@@ -21,14 +21,14 @@ BlockSource weighted_rows(const Design& design, const Vector& at);
 /// The M for which those rows times M are `Decomposer::scores`, given the least-squares loadings.
 Matrix score_map(const Decomposer& decomposer, const Spectrum& spectrum, const Matrix& loadings);
 
-/// Decomposes the triangular factor of [1 X y].
+/// Decomposes the triangular factor of [1 X y], which the caller may already have.
 class Tall : public Decomposer {
  public:
-  Tall(Design design, Matrix root, const Preparation& how, const Run& run);
+  Tall(Design design, std::optional<Matrix> root, const Preparation& how, const Run& run);
 
   [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
                                                      const Vector& step) const override;
-  [[nodiscard]] Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const override;
+  [[nodiscard]] Matrix slopes(const Basis& basis, const Matrix& rotated) const override;
   [[nodiscard]] BlockSource scores(const Spectrum& spectrum) const override;
 
  protected:
@@ -39,7 +39,7 @@ class Tall : public Decomposer {
  private:
   class Step;
 
-  [[nodiscard]] Spectrum spectrum_of(const Matrix& root) const;
+  [[nodiscard]] Spectrum spectrum_of(const Matrix& root, bool linear) const;
 };
 
 }  // namespace ridgelab

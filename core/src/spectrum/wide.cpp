@@ -1,5 +1,14 @@
-// With more columns than rows, one pass gives the triangular L with L'L = Z Z'. Weights and
-// unpenalised columns then act on L alone, and slopes come back through Z'.
+// With more columns than rows, the spectrum comes from the n by n matrix Z Z', and Z'Z is never
+// formed (Hastie and Tibshirani 2004). One pass gives the triangular L with L'L = Z Z'.
+//
+// Let V hold the roots of the weights, and let V F = [H1 H2] [T; 0] be the QR decomposition of the
+// unpenalised columns. Partialling them out leaves A = H2'V Z, and A A' = (L V H2)'(L V H2). So if
+// L V H2 has singular values S and right singular vectors P, the SVD of A is P S Q', and
+//
+//   lambda = S^2,   scores U = H2 P,   alpha = S^-1 U'V y,   Q = Z'D with D = V U S^-1.
+//
+// Weights and unpenalised columns act on L alone, so a GLM's steps need no new L. Q is not stored:
+// slopes Q a come back as Z'(D a), in one more pass.
 
 #include <Eigen/QR>
 #include <numeric>
@@ -35,8 +44,8 @@ class Wide : public Decomposer {
     }
     if (free_rank() >= n)
       no_estimate("the unpenalised columns fit all {} exactly", counted(n, "row"));
-    plain_ =
-        std::make_shared<Spectrum>(spectrum_of(root_weights, to_matrix(read(layout().size(), 1))));
+    const Vector y = to_matrix(read(layout().size(), 1));
+    linear_ = std::make_shared<Step>(*this, root_weights, y);
   }
 
   [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
@@ -44,17 +53,19 @@ class Wide : public Decomposer {
     return std::make_shared<Step>(*this, at, working_rows(design_, at, step, run_));
   }
 
-  [[nodiscard]] Matrix slopes(const Spectrum& spectrum, const Matrix& rotated) const override {
-    return transposed_times(product(spectrum.dual, rotated));
+  [[nodiscard]] Matrix slopes(const Basis& basis, const Matrix& rotated) const override {
+    return transposed_times(product(basis.dual, rotated));
   }
 
   [[nodiscard]] BlockSource scores(const Spectrum& spectrum) const override {
     const Index n = design_.count();
     const Index size = std::min(padded(n), Design::kMostBlockRows);
-    return {spectrum.scores.cols(), ceil_div(n, size), size,
+    return {spectrum.scores.cols() + 1, ceil_div(n, size), size,
             [&spectrum, n, size](Index block, Panels& out) {
-              out = to_panels(
-                  spectrum.scores.middleRows(block * size, std::min(size, n - block * size)));
+              const auto rows = Eigen::seqN(block * size, std::min(size, n - block * size));
+              Matrix both(rows.size(), spectrum.scores.cols() + 1);
+              both << spectrum.scores(rows, Eigen::all), spectrum.residuals(rows);
+              out = to_panels(both);
             }};
   }
 
@@ -70,27 +81,37 @@ class Wide : public Decomposer {
           residuals_(Vector::Map(rows.residuals.data(), roots_.size())),
           eta_(Vector::Map(rows.eta.data(), roots_.size()).cwiseProduct(roots_)) {}
 
-    const std::shared_ptr<const Spectrum>& spectrum() override {
-      if (spectrum_) return spectrum_;
-      const Index free = wide_.layout().free;
-      Spectrum found = wide_.spectrum_of(roots_, residuals_);
-      const Vector along = found.scores.transpose() * eta_;
-      const Vector rotated =
-          along.segment(free, found.rank()).cwiseQuotient(found.lambda.cwiseSqrt());
-      const Vector base = solve_upper(found.free_root, along.head(free));
-      return keep(std::move(found), rotated, base);
-    }
+    /// Of the linear model.
+    Step(const Wide& wide, Vector roots, Vector y)
+        : Quadratic({}, {}),
+          wide_(wide),
+          roots_(std::move(roots)),
+          residuals_(std::move(y)),
+          eta_(Vector::Zero(roots_.size())) {}
 
     [[nodiscard]] std::optional<DualForm> dual_form() const override {
       if (wide_.pins_.rows() > 0) return {};
       Matrix columns(roots_.size(), wide_.layout().free + 1);
       columns << roots_.asDiagonal() * wide_.free_columns_, eta_ + roots_.cwiseProduct(residuals_);
+      const Matrix made = wide_.kernel_.size() > 0 ? Matrix() : gram(wide_.root_, wide_.run_);
       return DualForm{
-          roots_.asDiagonal() * wide_.kernel_ * roots_.asDiagonal(), columns,
+          roots_.asDiagonal() * (made.size() > 0 ? made : wide_.kernel_) * roots_.asDiagonal(),
+          columns,
           [this](const Vector& u) { return wide_.transposed_times(roots_.cwiseProduct(u)); }};
     }
 
    private:
+    Spectrum find_spectrum() override {
+      const Index free = wide_.layout().free;
+      Spectrum found{wide_.basis_of(roots_, at.size() == 0)};
+      static_cast<Projection&>(found) = wide_.project(found, roots_.cwiseProduct(residuals_));
+      if (at.size() == 0) return found;
+      const Vector along = found.scores.transpose() * eta_;
+      const Vector rotated = along.tail(found.rank()).cwiseQuotient(found.lambda.cwiseSqrt());
+      const Vector base = solve_upper(found.free_root, along.head(free));
+      return from_origin(std::move(found), rotated, base);
+    }
+
     const Wide& wide_;
     /// The roots of the weights, the working residuals, and the weighted linear predictors.
     Vector roots_, residuals_, eta_;
@@ -130,13 +151,13 @@ class Wide : public Decomposer {
     multipliers_(scaling_->active) = scaling_->scales.cwiseInverse();
   }
 
-  /// The columns of [1 X] as the rows of Z', zero where they are not penalised. With `ballast`,
+  /// The columns of [1 X] as the rows of Z', zero where they are not penalised. With `intercept`,
   /// the intercept's row is kept, as heavy as an average component, so that nearly centred columns
   /// do not make Z Z' nearly singular; partialling takes it out again.
-  [[nodiscard]] BlockSource transposed_blocks(bool ballast) const {
+  [[nodiscard]] BlockSource transposed_blocks(bool intercept) const {
     const Index size = layout().size();
     Vector multipliers = multipliers_;
-    if (ballast && layout().intercept) {
+    if (intercept && layout().intercept) {
       multipliers[0] = scaling_->lengths.cwiseProduct(multipliers_).norm() /
                        std::sqrt(design_.total_weight() * static_cast<double>(design_.count()));
     }
@@ -170,7 +191,7 @@ class Wide : public Decomposer {
     return result;
   }
 
-  [[nodiscard]] Spectrum spectrum_of(const Vector& root_weights, const Vector& response) const {
+  [[nodiscard]] Basis basis_of(const Vector& root_weights, bool linear) const {
     const Index n = design_.count();
     const Index free = layout().free;
     const Index known = free_rank();
@@ -180,36 +201,40 @@ class Wide : public Decomposer {
     weighted.applyOnTheRight(qr.householderQ());
     const Eigenpairs pairs = right_singular(weighted.rightCols(n - known), run_);
     const double noise = tolerance() * scaling_->raw_lengths(design_.total_weight()).norm();
-    const Index rank = plain_ ? plain_->rank() : (pairs.values.array() > noise * noise).count();
+    const Index rank =
+        !linear ? linear_spectrum()->rank() : (pairs.values.array() > noise * noise).count();
 
-    Spectrum spectrum;
-    spectrum.lambda = pairs.values.head(rank).cwiseMax(1e-280);
+    Basis basis{.lambda = pairs.values.head(rank).cwiseMax(1e-280)};
     // A pinned column has scores of 0.
-    spectrum.scores = Matrix::Zero(n, free + rank + 1);
-    for (Index i = 0; i < known; ++i) spectrum.scores(i, determined_[i]) = 1;
-    spectrum.scores.block(known, free, n - known, rank) = pairs.vectors.leftCols(rank);
-    auto basis = spectrum.scores.leftCols(free + rank);
-    basis.applyOnTheLeft(qr.householderQ());
-
-    const Vector y = root_weights.cwiseProduct(response);
-    const Vector along = basis.transpose() * y;
-    spectrum.scores.rightCols(1) = known + rank == n ? Vector::Zero(n) : Vector(y - basis * along);
-    spectrum.rss = spectrum.scores.rightCols(1).squaredNorm();
-    const Vector inverse_sigma = spectrum.lambda.cwiseSqrt().cwiseInverse();
-    spectrum.alpha = along.tail(rank).cwiseProduct(inverse_sigma);
-    spectrum.dual = root_weights.asDiagonal() * basis.rightCols(rank) * inverse_sigma.asDiagonal();
-    spectrum.free_root = Matrix::Identity(free, free);
-    spectrum.free_root(determined_, determined_) =
+    basis.scores = Matrix::Zero(n, free + rank);
+    for (Index i = 0; i < known; ++i) basis.scores(i, determined_[i]) = 1;
+    basis.scores.bottomRightCorner(n - known, rank) = pairs.vectors.leftCols(rank);
+    basis.scores.applyOnTheLeft(qr.householderQ());
+    const Vector inverse_sigma = basis.lambda.cwiseSqrt().cwiseInverse();
+    basis.dual =
+        root_weights.asDiagonal() * basis.scores.rightCols(rank) * inverse_sigma.asDiagonal();
+    basis.free_root = Matrix::Identity(free, free);
+    basis.free_root(determined_, determined_) =
         Matrix(qr.matrixQR().topRows(known).triangularView<Eigen::Upper>());
-    spectrum.base = solve_upper(spectrum.free_root, along.head(free));
-    if (!plain_ && free == 1 && layout().intercept) {
-      spectrum.partial =
-          shifted_means_(scaling_->active).cwiseQuotient(scaling_->scales).transpose();
+    // The regression of Z on F is T^-1 H1'V Z, which for an intercept alone is the means.
+    if (linear && free == 1 && layout().intercept) {
+      basis.partial = shifted_means_(scaling_->active).cwiseQuotient(scaling_->scales).transpose();
     } else {
-      const Matrix overlap = transposed_times(root_weights.asDiagonal() * basis.leftCols(free));
-      spectrum.partial = solve_upper(spectrum.free_root, overlap.transpose());
+      const Matrix overlap =
+          transposed_times(root_weights.asDiagonal() * basis.scores.leftCols(free));
+      basis.partial = solve_upper(basis.free_root, overlap.transpose());
     }
-    return spectrum;
+    return basis;
+  }
+
+  /// Of a response that is already weighted.
+  [[nodiscard]] Projection project(const Basis& basis, const Vector& y) const {
+    const Vector along = basis.scores.transpose() * y;
+    Vector residuals = Vector::Zero(y.size());
+    if (free_rank() + basis.rank() < y.size()) residuals = y - basis.scores * along;
+    return {along.tail(basis.rank()).cwiseQuotient(basis.lambda.cwiseSqrt()),
+            residuals.squaredNorm(), solve_upper(basis.free_root, along.head(layout().free)),
+            residuals};
   }
 
   Vector shifted_means_;
@@ -218,7 +243,7 @@ class Wide : public Decomposer {
   /// Those of them that are not pinned.
   std::vector<Index> determined_;
   Matrix root_;
-  Matrix kernel_;  ///< Of a GLM: Z Z', with its ballast.
+  Matrix kernel_;  ///< Of a GLM: L'L.
 };
 
 }  // namespace

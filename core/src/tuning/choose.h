@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "solver/filters.h"
+#include "filter/filters.h"
 #include "tuning/cross_validation.h"
 
 namespace ridgelab {

@@ -40,11 +40,11 @@ std::vector<Matrix> cross_products_by_fold(const Design& design, const Split& sp
   source.block_rows = largest;
   source.rows_of = rows_of;
   source.read = [&](Index block, Panels& out) {
-    simd::pack(design.layout().held, design.layout().held_shift.data(), rows_of(block), out);
+    design.layout().read(rows_of(block), out);
     design.weigh(out, [&](Index i) { return positions[starts[block] + i]; });
   };
-  source.foresee = [&](Index block, std::vector<const double*>& lines) {
-    design.layout().foresee(rows_of(block), lines);
+  source.cache_lines = [&](Index block, std::vector<const double*>& lines) {
+    design.layout().add_cache_lines(rows_of(block), lines);
   };
   return cross_products(source, count, run);
 }
@@ -92,6 +92,8 @@ std::unique_ptr<Sample> training_sample(Design rows, std::optional<Matrix> root,
   how.training = true;
   auto decomposer = root ? decompose_tall(std::move(rows), how, run, std::move(root))
                          : decompose(std::move(rows), how, run);
+  // Every method needs this of a fold, and here the folds share the threads.
+  decomposer->linear()->spectrum();
   decomposer->use(whole.analysis().run);
   return std::make_unique<Sample>(std::move(decomposer), whole.analysis());
 }

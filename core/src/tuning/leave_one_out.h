@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solver/filters.h"
+#include "filter/filters.h"
 #include "tuning/deleted_residuals.h"
 
 namespace ridgelab {

@@ -1,4 +1,4 @@
-#include "solver/filters.h"
+#include "filter/filters.h"
 
 #include "ridgelab/text.h"
 
@@ -32,7 +32,7 @@ void feed(formula::Evaluator& evaluator, Sample& sample, const Spectrum& spectru
   evaluator.broadcast(input::df,
                       sample.design().n() - static_cast<double>(sample.decomposer().free_rank()));
   evaluator.broadcast(input::p, static_cast<double>(sample.scaling().size()));
-  if (uses(input::lambda0)) give(input::lambda0, sample.null()->spectrum()->lambda);
+  if (uses(input::lambda0)) give(input::lambda0, sample.starts().null()->spectrum()->lambda);
   if (uses(input::phi) || uses(input::s2) || uses(input::response_s2) || uses(input::quasi) ||
       uses(input::least_phi)) {
     evaluator.broadcast(input::phi, sample.dispersion().phi);
@@ -58,9 +58,8 @@ Filters::Filters(const catalogue::Method& method, const Analysis& analysis,
 void Filters::check(Sample& sample) const {
   const bool linear = sample.layout().linear();
   const std::vector<Index>& active = sample.scaling().active;
-  const auto factor = std::find_if(active.begin(), active.end(), [&](Index j) {
-    return sample.layout().sources[j].lookup != nullptr;
-  });
+  const auto factor = std::find_if(active.begin(), active.end(),
+                                   [&](Index j) { return sample.layout().is_contrast(j); });
   if (plan_.target_slopes && factor != active.end()) {
     no_estimate(
         "{} shrinks toward given slopes, which the levels of the factor '{}' do not have; leave it "

@@ -1,0 +1,92 @@
+#include <array>
+
+#include "base_fit/base_fit.h"
+#include "ridgelab/text.h"
+
+namespace ridgelab {
+namespace {
+
+/// Whether a threshold on one column puts the zeros on one side and the rest on the other.
+bool separates_alone(const Design& design, Index column) {
+  std::array<double, 2> low{kInfinity, kInfinity};
+  std::array<double, 2> high{-kInfinity, -kInfinity};
+  const bool binary = design.layout().family == Family::binomial;
+  for (Index i = 0; i < design.count(); ++i) {
+    const double x = design.layout().sources[column][design.rows()[i]];
+    const std::array<bool, 2> sides{!binary || design.y(i) < 1, design.y(i) > 0};
+    for (const int side : {0, 1}) {
+      if (!sides[side]) continue;
+      low[side] = std::min(low[side], x);
+      high[side] = std::max(high[side], x);
+    }
+  }
+  return high[0] <= low[1] || high[1] <= low[0];
+}
+
+/// Names the columns that make up a direction in which the likelihood rises for ever.
+std::string separating_columns(const Decomposer& decomposer, const Vector& direction) {
+  const Layout& layout = decomposer.layout();
+  const Vector sizes =
+      direction.cwiseProduct(decomposer.scaling().lengths.head(layout.size())).cwiseAbs();
+  std::vector<std::string> alone;
+  std::vector<std::string> together;
+  const auto add = [](std::vector<std::string>& names, const std::string& name) {
+    if (names.empty() || names.back() != name) names.push_back(name);
+  };
+  for (Index j = layout.intercept ? 1 : 0; j < layout.size(); ++j) {
+    if (sizes[j] <= 1e-6 * sizes.maxCoeff()) continue;
+    add(together, layout.names[j]);
+    if (layout.intercept && decomposer.design().has_rows() &&
+        separates_alone(decomposer.design(), j))
+      add(alone, layout.names[j]);
+  }
+  if (!alone.empty()) return listed(alone) + (alone.size() > 1 ? ", each alone" : "");
+  return (together.size() > 1 ? "a combination of " : "") + listed(together);
+}
+
+class MaximumLikelihood : public BaseFit {
+ public:
+  MaximumLikelihood(const Decomposer& decomposer, Starts& starts)
+      : decomposer_(decomposer), starts_(starts) {
+    const Index rank = decomposer.linear_spectrum()->rank();
+    // With more columns than rows, and the rank to fit every row, there is nothing to try.
+    if (rank + decomposer.layout().free != decomposer.design().count() ||
+        decomposer.scaling().size() == rank)
+      optimum_ = newton(decomposer, starts.first(), {});
+  }
+
+  [[nodiscard]] std::shared_ptr<Quadratic> quadratic() const override {
+    return optimum_.converged() ? optimum_.end : nullptr;
+  }
+
+  [[nodiscard]] Dispersion dispersion(double df, double divisor, Variance s2) const override {
+    const Quadratic& fit = optimum_.converged() ? *optimum_.end : *starts_.penalized();
+    return glm_dispersion(decomposer_.layout().family, fit.statistics,
+                          decomposer_.design().totals(), df, divisor, s2);
+  }
+
+  [[nodiscard]] std::string failure() const override {
+    if (optimum_.converged() || !optimum_.end) return "";
+    if (!separated()) return "maximum likelihood did not converge";
+    return fmt::format("the response is {}completely separated by {}",
+                       optimum_.status == Optimum::Status::separated ? "" : "quasi-",
+                       separating_columns(decomposer_, optimum_.coefficients));
+  }
+
+  [[nodiscard]] bool separated() const override {
+    return !optimum_.converged() && optimum_.status != Optimum::Status::stalled;
+  }
+
+ private:
+  const Decomposer& decomposer_;
+  Starts& starts_;
+  Optimum optimum_{Optimum::Status::stalled};
+};
+
+}  // namespace
+
+std::unique_ptr<BaseFit> fit_maximum_likelihood(const Decomposer& decomposer, Starts& starts) {
+  return std::make_unique<MaximumLikelihood>(decomposer, starts);
+}
+
+}  // namespace ridgelab

@@ -1,0 +1,62 @@
+#include "base_fit/starts.h"
+
+#include "ridgelab/error.h"
+
+namespace ridgelab {
+
+const std::shared_ptr<Quadratic>& Starts::null() {
+  if (!null_) null_ = null_model(decomposer_);
+  return null_;
+}
+
+void Starts::suggest(const Vector& coefficients) {
+  // This refuses a response that does not vary.
+  null();
+  suggested_ = decomposer_.linearize(coefficients, {});
+}
+
+/// On many rows, a rough fit to a few of them saves Newton's first passes over them all. The
+/// stronger the signal, the more of those there are.
+std::shared_ptr<Quadratic> Starts::first() {
+  constexpr Index every = 16;
+  constexpr Index rows_per_coefficient = 40;
+  constexpr Index worth_it = 1 << 20;
+  if (suggested_) return suggested_;
+  const Design& design = decomposer_.design();
+  const Index size = design.layout().size();
+  const Index count = design.count() / every;
+  if (!design.has_rows() || count < rows_per_coefficient * size || design.count() * size < worth_it)
+    return null();
+  // In runs, since neighbouring rows share cache lines.
+  std::vector<Index> positions(count);
+  for (Index i = 0; i < count; ++i) positions[i] = i / kWide * kWide * every + i % kWide;
+  try {
+    const auto few = decompose(design.subset(positions), {}, decomposer_.run());
+    const Optimum rough =
+        newton(*few, null_model(*few), {.tolerance = 1, .wanted = Wanted::coefficients});
+    if (!rough.converged()) return null();
+    Vector start = rough.coefficients;
+    if (design.layout().family == Family::binomial) {
+      // Least squares shows how those rows differ from all of them. A logistic fit differs in about
+      // the same way, over its mean variance.
+      start += (solve(decomposer_, *decomposer_.linear(), {}) - solve(*few, *few->linear(), {})) *
+               (few->design().total_weight() / rough.end->statistics.squares);
+    }
+    const auto guess = decomposer_.linearize(start, {});
+    return guess->statistics.deviance < null()->statistics.deviance ? guess : null();
+  } catch (const NoEstimate&) {
+    // Those rows lack an event, or an unpenalised column is constant in them.
+    return null();
+  }
+}
+
+const std::shared_ptr<Quadratic>& Starts::penalized() {
+  if (suggested_) return suggested_;
+  if (penalized_) return penalized_;
+  const double variance =
+      decomposer_.linear_spectrum()->lambda.sum() / decomposer_.design().total_weight();
+  const Optimum mild = newton(decomposer_, null(), {{kPilotPenalty * variance + kEpsilon}, 0.05});
+  return penalized_ = mild.converged() ? mild.end : null();
+}
+
+}  // namespace ridgelab

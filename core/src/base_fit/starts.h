@@ -1,0 +1,31 @@
+#pragma once
+
+#include "solver/newton.h"
+
+namespace ridgelab {
+
+/// Where ML has no fit, the pilot is ridge with this k times the total variance of Z: a prior under
+/// which the linear predictor has a standard deviation of about 3.
+inline constexpr double kPilotPenalty = 0.1;
+
+/// The points that a GLM's iterations start from. Each is made when it is first asked for.
+class Starts {
+ public:
+  explicit Starts(const Decomposer& decomposer) : decomposer_(decomposer) {}
+
+  /// The model with an intercept alone.
+  const std::shared_ptr<Quadratic>& null();
+  /// Gives coefficients near which the fits lie, which then stand in for the two starts below.
+  void suggest(const Vector& coefficients);
+  [[nodiscard]] const std::shared_ptr<Quadratic>& suggested() const { return suggested_; }
+  /// For the first fit to these rows.
+  std::shared_ptr<Quadratic> first();
+  /// A mildly penalised fit, which exists even where ML has none.
+  const std::shared_ptr<Quadratic>& penalized();
+
+ private:
+  const Decomposer& decomposer_;
+  std::shared_ptr<Quadratic> null_, suggested_, penalized_;
+};
+
+}  // namespace ridgelab

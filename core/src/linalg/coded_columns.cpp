@@ -1,0 +1,89 @@
+#include "linalg/coded_columns.h"
+
+#include <cassert>
+
+namespace ridgelab {
+namespace {
+
+class CodedColumns : public ImplicitColumns {
+ public:
+  CodedColumns(std::vector<LevelCodes> factors, Matrix map)
+      : factors_(std::move(factors)), map_(std::move(map)) {
+    assert(std::ranges::is_sorted(factors_, {}, &LevelCodes::first));
+    assert(factors_.at(0).first % kWide == 0);
+  }
+
+  [[nodiscard]] Index width() const override { return map_.cols(); }
+  [[nodiscard]] Matrix map(const MatrixView& b) const override {
+    return product(map_.leftCols(b.rows()), b);
+  }
+  [[nodiscard]] Matrix map_transposed(const MatrixView& b) const override {
+    return product(map_.topRows(b.rows()).transpose(), b);
+  }
+
+  void add_product(Rows rows, const Panels& right, Panels& out) const override {
+    for (const std::vector<Index>& own : places(rows))
+      simd::add_rows(rows.held, simd::Picked{right, own.data()}, out, nullptr);
+  }
+
+  void add_product(Rows rows, const double* x, double* out) const override {
+    for (const std::vector<Index>& own : places(rows)) {
+      for (Index i = 0; i < rows.held.rows(); ++i)
+        out[i] += rows.held.strip(0)[i * kWide] * x[own[i]];
+    }
+  }
+
+  /// The sums are the columns of [D F]'[D F] that come before the last factor's. A row has one
+  /// level of a factor, so a factor's own block is diagonal. Its entry for a level is the sum of
+  /// the squared scales of the rows at that level, which is also the first column of F'D.
+  [[nodiscard]] std::pair<Index, Index> sums_shape() const override {
+    return {map_.rows(), factors_.back().first};
+  }
+
+  /// Adds F'D, and the blocks of F'F below the diagonal, which are the factors' two-way tables.
+  void add_sums(Rows rows, Panels& sums) const override {
+    const std::vector<std::vector<Index>> all = places(rows);
+    for (std::size_t factor = 0; factor < all.size(); ++factor) {
+      simd::add_rows(rows.held, simd::Picked{rows.held}, sums, all[factor].data());
+      for (std::size_t earlier = 0; earlier < factor; ++earlier) {
+        for (Index i = 0; i < rows.held.rows(); ++i)
+          sums(all[factor][i], all[earlier][i]) += rows.held(i, 0) * rows.held(i, 0);
+      }
+    }
+  }
+
+  /// A'A = M' [D F]'[D F] M. The sums have D'D above the diagonal and the rest below it.
+  [[nodiscard]] Matrix cross_products(const Matrix& sums, const Run& run) const override {
+    const Index held = factors_[0].first;
+    Matrix cross = Matrix::Zero(map_.rows(), map_.rows());
+    cross.leftCols(sums.cols()) = sums;
+    cross.topLeftCorner(held, held).transposeInPlace();
+    cross.diagonal().tail(map_.rows() - held) = cross.col(0).tail(map_.rows() - held);
+    cross = cross.selfadjointView<Eigen::Lower>();
+    return product(product(cross, map_, run).transpose(), map_, run)
+        .selfadjointView<Eigen::Upper>();
+  }
+
+ private:
+  /// For each factor, the column of [D F] that each row has.
+  [[nodiscard]] std::vector<std::vector<Index>> places(Rows rows) const {
+    std::vector<std::vector<Index>> all;
+    for (const auto& [codes, first] : factors_) {
+      std::vector<Index>& own = all.emplace_back(rows.numbers.size());
+      for (std::size_t i = 0; i < own.size(); ++i)
+        own[i] = first + static_cast<Index>(codes[rows.numbers[i]]);
+    }
+    return all;
+  }
+
+  std::vector<LevelCodes> factors_;
+  Matrix map_;
+};
+
+}  // namespace
+
+std::shared_ptr<const ImplicitColumns> coded_columns(std::vector<LevelCodes> factors, Matrix map) {
+  return std::make_shared<CodedColumns>(std::move(factors), std::move(map));
+}
+
+}  // namespace ridgelab
