@@ -17,7 +17,7 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
                         const std::string& help) {
   const auto assign = [&target](const std::string& text) { target = from_name<Enum>(text); };
   return app.add_option_function<std::string>(name, assign, help)
-      ->type_name(CLI::detail::join(Spelling<Enum>::names, "|"));
+      ->type_name(CLI::detail::join(names_of<Enum>(), "|"));
 }
 
 /// An option that may be repeated. It takes one argument each time, so that a file may follow it.
@@ -49,7 +49,7 @@ struct Flags {
       app.add_flag_function(
           flag, [&target, usual = target](std::int64_t count) { target = usual != (count > 0); },
           help);
-    } else if constexpr (std::is_enum_v<Value>) {
+    } else if constexpr (Named<Value>) {
       add_choice<Value>(app, flag, target, help);
     } else if constexpr (std::is_integral_v<Value>) {
       add_whole(app, flag, target, help)->type_name(value);

@@ -24,7 +24,8 @@ void model_options(Analysis& analysis, auto&& option) {
   option(roles.factors, "factors", "--factor", "A,B,...", "Columns to treat as categories");
   option(roles.unpenalized, "unpenalized", "--unpenalized", "A,B,...",
          "Predictors that are not shrunk");
-  option(analysis.family, "family", "--family", "", "The response's family (default: gaussian)");
+  option(analysis.family, "family", "--family", "",
+         "The response's family (default: a linear model)");
   option(roles.event, "event", "--event", "LABEL", "The event's label in a binary response");
   option(roles.fractional_counts, "fractional_counts");
   option(roles.intercept, "intercept", "--no-intercept", "", "Fit through the origin");

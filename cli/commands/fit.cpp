@@ -58,7 +58,7 @@ class FitCommand : public AnalysisCommand {
         return false;
       }
       // A report's figures show every row, and a GLM would parse the file at each Newton step.
-      if (context.output.report.wanted() || analysis.family != Family::gaussian) return false;
+      if (context.output.report.wanted() || !analysis.family.linear()) return false;
       const Parts parts{chunks.count(), [&](std::ptrdiff_t part) { return chunks.chunk(part); }};
       try {
         fitted = fit(parts, analysis, options);

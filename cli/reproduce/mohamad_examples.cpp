@@ -66,7 +66,7 @@ class SlopeComparison {
     analysis_.family = study_.family;
     analysis_.methods = study_.options;
     analysis_.methods.scale = Scale::sd;
-    analysis_.methods.scale_y = study_.family == Family::gaussian;
+    analysis_.methods.scale_y = study_.family.linear();
   }
 
   [[nodiscard]] const Analysis& analysis() const { return analysis_; }

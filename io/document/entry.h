@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "ridgelab/names.h"
+#include "ridgelab/family.h"
 
 namespace ridgelab::io {
 
@@ -50,7 +50,7 @@ class Entry {
     target = static_cast<T>(count(most));
   }
 
-  template <class Enum, std::enable_if_t<std::is_enum_v<Enum>, int> = 0>
+  template <Named Enum>
   void read(Enum& target) const {
     const auto name = as<std::string>();
     try {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "ridgelab/names.h"
+#include "ridgelab/family.h"
 
 /// Builds JSON text from the inside out, in forms that `Entry` reads back exactly.
 namespace ridgelab::io::json {
@@ -32,7 +32,7 @@ std::string of(T value) {
   return std::to_string(value);
 }
 
-template <class Enum, std::enable_if_t<std::is_enum_v<Enum>, int> = 0>
+template <Named Enum>
 std::string of(Enum value) {
   return of(name_of(value));
 }

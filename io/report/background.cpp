@@ -27,7 +27,7 @@ std::string criterion_for(const std::string& value, const Result& fit) {
 /// fold, so it gets as many points as a second or two of work allows.
 int affordable_points(const Result& fit, const Analysis& analysis, bool folds) {
   const double most = PathOptions().points;
-  if (analysis.family == Family::gaussian) return static_cast<int>(most);
+  if (analysis.family.linear()) return static_cast<int>(most);
   const double n = fit.fact("n");
   const double p = fit.fact("p");
   const double fits = 2 + (folds ? analysis.folds.count * analysis.folds.repeats : 0);

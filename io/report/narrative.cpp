@@ -26,15 +26,8 @@ std::string with_facts(std::string_view pattern, const Result& result) {
   return text.append(pattern);
 }
 
-std::string model_name(const Result& result) {
-  const auto family = from_name<Family>(fact_text(result, "family"));
-  return family == Family::gaussian   ? "linear"
-         : family == Family::binomial ? "logistic"
-                                      : "Poisson";
-}
-
 std::string on_the_model(const Result& result) {
-  return "A " + model_name(result) +
+  return "A " + std::string(io::family_of(result).model()) +
          with_facts(" model of {response} was fitted, with n = {n} and p = {p}. ", result);
 }
 
@@ -128,8 +121,9 @@ Narrative of_study(const Result& result, const Sources& sources) {
               "slopes, and methods are ranked on {}. One is tied with the best if a one-sided "
               "paired t test at 5%, with Bonferroni's correction, cannot tell them apart. Monte "
               "Carlo standard errors are reported as Morris, White and Crowther (2019) advise.",
-              model_name(result), stopped ? "up to " : "", fact_text(result, "replications"),
-              fact_text(result, "seed"), io::label_of(fact_text(result, "rank_by"))),
+              std::string(io::family_of(result).model()), stopped ? "up to " : "",
+              fact_text(result, "replications"), fact_text(result, "seed"),
+              io::label_of(fact_text(result, "rank_by"))),
           sources.used_by(result.table("ranking").texts("method"))};
 }
 

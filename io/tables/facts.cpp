@@ -53,6 +53,11 @@ std::string fact_text(const Result& result, std::string_view name) {
   return fact == nullptr ? "" : fact_cell(*fact, RenderOptions().digits).text;
 }
 
+Family family_of(const Result& result) {
+  const Series* fact = result.facts.find("family");
+  return fact == nullptr ? Family() : from_name<Family>(fact->texts.at(0));
+}
+
 bool lacks_intervals(const Result& result) {
   const Table* table = result.find("coefficients");
   const Series* ends = table == nullptr ? nullptr : table->find(Series::Role::lower);

@@ -35,8 +35,8 @@ std::string sentence_on_method(const Result& result, int digits) {
     return tuning.empty() ? "" : fmt::format("Cross-validation used {}.", tuning);
   }
   if (method == "ols" || method == "ml") {
-    return fact_is(result, "family", "gaussian") ? "The method is least squares."
-                                                 : "The method is maximum likelihood.";
+    return family_of(result).linear() ? "The method is least squares."
+                                      : "The method is maximum likelihood.";
   }
   const std::string complete = with_defaults(result.facts.texts("method").front());
   const MethodCall call = split_method(complete);

@@ -32,7 +32,7 @@ class StudyLayout {
         ranked_(result.facts.texts("rank_by").front()),
         factors_("," + result.facts.texts("factors").front() + ","),
         digits_(digits),
-        linear_(!fact_is(result, "family", "binomial") && !fact_is(result, "family", "poisson")) {
+        linear_(family_of(result).linear()) {
     const auto& cell = table_.numbers("cell");
     for (std::size_t row = 0; row < table_.rows(); ++row) {
       if (row == 0 || cell[row] != cell[row - 1]) first_rows_.push_back(row);
@@ -55,7 +55,8 @@ class StudyLayout {
     if (factors_.find("," + name + ",") != std::string::npos) return true;
     const auto has = [&](const char* column) { return table_.find(column) != nullptr; };
     if (name == "rho") return !has("correlation");
-    if (name == "sigma") return linear_ && !has("sigma2") && !has("snr") && !has("r2");
+    if (name == "sigma")
+      return linear_ && !has("sigma2") && !has("snr") && !has("r2") && !has("dispersion");
     return name != "route";
   }
 

@@ -12,6 +12,12 @@ _Progress: TypeAlias = Callable[[float], object]
 
 class InputError(ValueError): ...
 
+class Family:
+    linear: bool
+    binary: bool
+    positive: bool
+    def __init__(self, name: str, /) -> None: ...
+
 class Kind(Enum):
     number = 0
     date = 1

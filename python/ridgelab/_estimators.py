@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,7 +14,7 @@ from sklearn.utils.validation import _check_sample_weight, check_is_fitted, vali
 
 from ridgelab._analyses import fit_data
 from ridgelab._columns import Floats, is_doubles
-from ridgelab._core import InputError
+from ridgelab._core import Family, InputError
 from ridgelab._data import Data
 from ridgelab._model import Fit
 from ridgelab._options import Scale
@@ -107,7 +107,7 @@ class _Estimator(BaseEstimator):
 
 
 class Regressor(RegressorMixin, _Estimator):
-    """Linear or Poisson regression by any method, with k chosen from the data by default.
+    """Regression in any family and by any method, with k chosen from the data by default.
 
     `k=0.1` is short for `method="ridge(k=0.1)"`. Sample weights count repeated rows if they are
     whole and the least positive one is 1, and otherwise are precisions. Rows are taken to be
@@ -119,7 +119,7 @@ class Regressor(RegressorMixin, _Estimator):
         self,
         method: str = "ridge(k=auto)",
         *,
-        family: Literal["gaussian", "poisson"] = "gaussian",
+        family: str = "gaussian",
         k: float | None = None,
         scale: Scale | None = None,
         fit_intercept: bool = True,
@@ -141,8 +141,8 @@ class Regressor(RegressorMixin, _Estimator):
         self.family = family
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Regressor:
-        if self.family not in ("gaussian", "poisson"):
-            raise InputError(f"family is gaussian or poisson, not {self.family}; see Classifier")
+        if Family(str(self.family)).binary:
+            raise InputError(f"the {self.family} family is for classes; see Classifier")
         ready = _is_matrix(X, 2) and is_doubles(y) and np.ndim(y) == 1
         matrix, y = validate_data(
             self, X, y, skip_check_array=ready, y_numeric=True, ensure_min_samples=2, **_UNCHECKED
@@ -157,7 +157,7 @@ class Regressor(RegressorMixin, _Estimator):
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.target_tags.positive_only = self.family == "poisson"
+        tags.target_tags.positive_only = Family(str(self.family)).positive
         return tags
 
 

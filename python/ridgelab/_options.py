@@ -6,7 +6,6 @@ from typing import Literal, TypeAlias, TypedDict
 
 from numpy.typing import ArrayLike
 
-Family: TypeAlias = Literal["gaussian", "binomial", "poisson"]
 Scale: TypeAlias = Literal["unit", "sd", "sd-pop", "mixed", "none"]
 Vcov: TypeAlias = Literal["auto", "classical", "hc3", "cluster", "hac"]
 Names: TypeAlias = str | Sequence[str]
@@ -20,7 +19,7 @@ Progress: TypeAlias = bool | Callable[[float], object] | None
 class Options(TypedDict, total=False):
     """What every analysis of a data set accepts."""
 
-    family: Family
+    family: str
     scale: Scale | None
     intercept: bool
     predictors: Names | None

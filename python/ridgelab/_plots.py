@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ridgelab._core import Family
 from ridgelab._result import Result
 from ridgelab._table import Table
 
@@ -34,7 +35,7 @@ def coefficients(fit: Result, ax: Axes | None) -> Axes:
     gap = 0.15 if beside else 0
     heights = rows - gap
     if beside:
-        name = "least squares" if fit.facts["family"] == "gaussian" else "maximum likelihood"
+        name = "least squares" if Family(str(fit.facts["family"])).linear else "maximum likelihood"
         ax.plot(units * unbiased, rows + gap, "x", color="0.4", label=name)
         if fit.facts["intervals"] == "unbiased":
             owner, heights = name, rows + gap

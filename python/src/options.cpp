@@ -49,6 +49,12 @@ std::string to_json(nb::handle value, int depth) {
 }  // namespace
 
 void bind_options(nb::module_& module) {
+  nb::class_<Family>(module, "Family")
+      .def("__init__", [](Family* self,
+                          const std::string& name) { new (self) Family(from_name<Family>(name)); })
+      .def_prop_ro("linear", &Family::linear)
+      .def_prop_ro("binary", [](const Family& family) { return family->binary; })
+      .def_prop_ro("positive", [](const Family& family) { return !family->accepts(-1, 1, true); });
   module.def("to_json", [](nb::handle options) { return to_json(options, 0); });
 }
 

@@ -44,7 +44,7 @@ nobs.ridgelab <- function(object, ...) contents(object)$facts$n
 
 deviance.ridgelab <- function(object, ...) {
   facts <- contents(object)$facts
-  facts[[if (facts$family == "gaussian") "rss" else "deviance"]]
+  facts[[if (family_facts(facts$family)$linear) "rss" else "deviance"]]
 }
 
 fitted.ridgelab <- function(object, ...) predict(object)
@@ -59,7 +59,7 @@ residuals.ridgelab <- function(object, type = c("response", "pearson", "deviance
   }
   weights <- role_values(object, "weights")
   if (is.null(weights)) weights <- 1
-  family <- getExportedValue("stats", contents(object)$facts$family)()
+  family <- getExportedValue("stats", family_facts(contents(object)$facts$family)$r_name)()
   observed <- as.double(observed)
   mean <- predict_rows(object, object$input, rownames(object$input$design$frame))
   naresid(object$na.action, switch(match.arg(type),

@@ -83,7 +83,7 @@ frame_input <- function(frame, options, offset = NULL, contrasts = NULL) {
   }
   options$offset <- named(model.offset(frame), offset_name(terms, offset))
   response <- if (attr(terms, "response") == 1) .subset2(frame, 1)
-  if (identical(options$family, "binomial") && NCOL(response) == 2) {
+  if (NCOL(response) == 2 && !is.null(options$family) && family_facts(options$family)$binary) {
     trials <- rowSums(response)
     response <- response[, 1] / ifelse(trials == 0, 1, trials)
     options$weights <- if (is.null(options[["weights"]])) trials else trials * options[["weights"]]

@@ -21,7 +21,8 @@ tests_unbiased <- function(object) {
 }
 
 unbiased_name <- function(object) {
-  if (contents(object)$facts$family == "gaussian") "least squares" else "maximum likelihood"
+  linear <- family_facts(contents(object)$facts$family)$linear
+  if (linear) "least squares" else "maximum likelihood"
 }
 
 # The estimator that is tested, with each coefficient's test. Where one is withheld it is NA.

@@ -26,16 +26,13 @@ table_time <- function(x, y) {
   if (is.null(time) && is.matrix(x)) "none" else time
 }
 
-canonical_links <- c(gaussian = "identity", binomial = "logit", poisson = "log")
+# What the core knows of a family, given its name.
+family_facts <- function(name) .Call(c_family, name)
 
 family_name <- function(family) {
   if (is.function(family)) family <- family()
   if (!inherits(family, "family")) {
     return(family)
   }
-  link <- canonical_links[family$family]
-  if (!is.na(link) && link != family$link) {
-    refuse("the ", family$family, " family has only the ", link, " link here")
-  }
-  family$family
+  paste0(chartr(".", "_", tolower(family$family)), "(link=", family$link, ")")
 }

@@ -4,9 +4,8 @@ model_input <- function(model, options) {
     refuse("the smooth terms of a gam have no VIFs; mgcv::concurvity measures their dependence")
   }
   frame <- model.frame(model)
-  family <- stats::family(model)
   refits <- class(model)[1] %in% c("lm", "aov") || (class(model)[1] == "glm" && is_ours(model))
-  options$family <- if (refits) family$family else "gaussian"
+  if (refits) options$family <- family_name(stats::family(model))
   input <- frame_input(frame, options, contrasts = model$contrasts)
   input$arguments$predictors <- unlist(input$columns$labels)
   if (!refits) {
@@ -20,14 +19,10 @@ model_input <- function(model, options) {
 
 # Whether the core can fit this glm, and so set its slopes beside the VIFs.
 is_ours <- function(model) {
-  family <- model$family
-  if (!identical(family$link, unname(canonical_links[family$family])) || is.null(model$y)) {
+  family <- tryCatch(family_facts(family_name(model$family)), error = function(e) NULL)
+  if (is.null(family) || is.null(model$y)) {
     return(FALSE)
   }
-  counts <- switch(family$family,
-    gaussian = 0,
-    poisson = model$y,
-    binomial = model$y * model$prior.weights
-  )
+  counts <- if (family$binary) model$y * model$prior.weights else if (family$counts) model$y else 0
   all(abs(counts - round(counts)) < 1e-9) && nlevels(model.response(model.frame(model))) <= 2
 }

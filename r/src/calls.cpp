@@ -83,6 +83,18 @@ SEXP call_merge(SEXP files) {
   return to_r(io::merge_results({names.begin(), names.end()}));
 }
 
+SEXP call_family(SEXP name) {
+  const Family family = from_name<Family>(text_at(name, 0));
+  return cpp11::unwind_protect([&] {
+    return make::List(4)
+        .add("r_name", make::scalar(std::string(family->r_name)))
+        .add("linear", Rf_ScalarLogical(family.linear() ? 1 : 0))
+        .add("binary", Rf_ScalarLogical(family->binary ? 1 : 0))
+        .add("counts", Rf_ScalarLogical(family->estimates_dispersion ? 0 : 1))
+        .finish();
+  });
+}
+
 SEXP call_methods() { return to_r(methods()); }
 
 SEXP call_render(SEXP handle, SEXP format, SEXP table, SEXP digits, SEXP width) {
@@ -145,6 +157,7 @@ extern "C" attribute_visible void R_init_ridgelab(DllInfo* library) {
                                 entry<call_random_seed>("random_seed"),
                                 entry<call_replication>("replication"),
                                 entry<call_merge>("merge"),
+                                entry<call_family>("family"),
                                 entry<call_methods>("methods"),
                                 entry<call_render>("render"),
                                 entry<call_describe>("describe"),

@@ -33,7 +33,7 @@ struct TimeStep {
 /// All that prediction needs. Vectors run over the coefficients: the intercept if there is one,
 /// then each term's in order.
 struct Model {
-  Family family = Family::gaussian;
+  Family family;
   std::string method;
   std::map<std::string, double> parameters;
   std::string response;

@@ -24,12 +24,17 @@ std::string name_of(Enum value) {
 }
 
 template <class Enum>
+std::vector<std::string> names_of() {
+  return {Spelling<Enum>::names.begin(), Spelling<Enum>::names.end()};
+}
+
+template <class Enum>
 Enum from_name(std::string_view name) {
   const auto& names = Spelling<Enum>::names;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (name == names[i]) return static_cast<Enum>(i);
   }
-  throw InputError(unknown_name(Spelling<Enum>::what, name, {names.begin(), names.end()}));
+  throw InputError(unknown_name(Spelling<Enum>::what, name, names_of<Enum>()));
 }
 
 }  // namespace ridgelab

@@ -6,17 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "ridgelab/names.h"
+#include "ridgelab/family.h"
 #include "ridgelab/run.h"
 
 namespace ridgelab {
-
-enum class Family { gaussian, binomial, poisson };
-template <>
-struct Spelling<Family> {
-  static constexpr auto what = "family";
-  static constexpr std::array names{"gaussian", "binomial", "poisson"};
-};
 
 /// What each centred predictor is divided by before it is penalised: its length, its standard
 /// deviation with divisor n - 1 or n, or nothing. `mixed` is `unit`, except that an indicator or a
@@ -91,7 +84,7 @@ struct Roles {
   std::string group;
   /// The label that counts as the event in a binary response. Empty takes the second level.
   std::string event;
-  /// Accept a Poisson response that is not a whole number, such as a rate.
+  /// Accept a count that is not a whole number, such as a rate.
   bool fractional_counts = false;
   bool intercept = true;
 };
@@ -122,7 +115,7 @@ struct MethodOptions {
 /// What every analysis of a data set shares.
 struct Analysis {
   Roles roles;
-  Family family = Family::gaussian;
+  Family family;
   MethodOptions methods;
   Folds folds;
   Vcov vcov = Vcov::automatic;

@@ -33,14 +33,14 @@ struct Spelling<Dependence::Kind> {
 
 /// The size of the errors of a linear model.
 struct Noise {
-  enum class Kind { sigma, variance, snr, r2 };
+  enum class Kind { sigma, variance, snr, r2, dispersion };
   Kind kind = Kind::sigma;
   double value = 1;
 };
 template <>
 struct Spelling<Noise::Kind> {
   static constexpr auto what = "measure of noise";
-  static constexpr std::array names{"sigma", "variance", "snr", "r2"};
+  static constexpr std::array names{"sigma", "variance", "snr", "r2", "dispersion"};
 };
 
 /// The true slopes. All kinds but `given` have unit length.
@@ -116,7 +116,7 @@ struct StudyDesign {
 };
 
 struct Study {
-  Family family = Family::gaussian;
+  Family family;
   /// For each cell; the most to run if `precision` is set.
   std::int64_t replications = 10000;
   /// Stop a cell once every method's standard error is at most this share of its mean loss.

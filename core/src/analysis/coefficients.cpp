@@ -50,7 +50,7 @@ Table coefficient_table(const Coefficients& found, double level) {
 }
 
 Table ratio_table(const Table& coefficients, Family family) {
-  Table table{"ratios", family == Family::binomial ? "Odds ratios" : "Rate ratios"};
+  Table table{"ratios", std::string(family.ratios())};
   for (Series column : coefficients.columns) {
     if (column.name.ends_with("std_error") || column.name == "standardized" || column.name == "df")
       continue;

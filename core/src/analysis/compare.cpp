@@ -48,7 +48,7 @@ struct Fits {
 };
 
 std::vector<Method> methods_to_compare(const Analysis& analysis, const CompareOptions& options) {
-  const std::vector<std::string> usual{analysis.family == Family::gaussian ? "ols" : "ml",
+  const std::vector<std::string> usual{analysis.family.linear() ? "ols" : "ml",
                                        "ridge(k=auto)",
                                        "ridge(k=loocv)",
                                        "ridge(k=hkb)",

@@ -184,7 +184,7 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
   std::vector<Index> rows = usable_rows(data, variables, run, unused);
 
   const auto layout = std::make_shared<Layout>();
-  layout->family = observed == nullptr ? Family::gaussian : model.family;
+  layout->family = observed == nullptr ? Family() : model.family;
   layout->first_row = data.first_row;
   layout->intercept = model.intercept;
   if (model.intercept) layout->sources.push_back(Layout::ones());

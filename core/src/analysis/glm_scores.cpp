@@ -1,4 +1,4 @@
-// How well held-out rows are predicted, in the measures that clinical papers report. A binomial row
+// How well held-out rows are predicted, in the measures that clinical papers report. A binary row
 // with the weight w and the share y counts as w y events and w (1 - y) others.
 
 #include "analysis/held_out.h"
@@ -28,13 +28,13 @@ double area_under_curve(const Array& eta, const Array& events, const Array& othe
   return pairs / (events.sum() * others.sum());
 }
 
-/// The slope of the logistic regression of the response on the predicted log odds (Cox 1958). Below
+/// The slope of the regression of the response on its linear predictor (Cox 1958). Below
 /// 1, the predictions are too extreme. NaN if that fit does not exist.
 double calibration_slope(const Predicted& rows, Index method) {
   const double mean = rows.y.dot(rows.weights) / rows.weights.sum();
   if (!(mean > 1e-12 && mean < 1 - 1e-12)) return kNaN;
   const auto layout = std::make_shared<Layout>(
-      Layout{.family = Family::binomial,
+      Layout{.family = rows.family,
              .sources = {Layout::ones(), {rows.eta.col(method).data(), 1}, {rows.y.data(), 1}},
              .names = {"(Intercept)", "log odds", "response"},
              .terms = {-1, 0},
@@ -62,13 +62,17 @@ std::vector<Field> glm_scores(const Predicted& rows, Index method, const std::st
   const Array means = Array::Map(buffer.data(), n);
   std::vector<Field> scores{
       {"rmse", std::sqrt((shares * (rows.y.array() - means).square()).sum())}};
-  if (rows.family == Family::binomial) {
+  if (rows.family->binary) {
     const Array events = shares * rows.y.array();
     const Array others = shares - events;
-    // -log(1 - p) = log(1 + exp(eta)), and -log(p) is that less eta.
-    const Array surprise = eta.max(0) + (-eta.abs()).exp().log1p();
+    // The deviance of an outcome is -2 log of its probability.
+    const auto loss = [&](double outcome) -> Array {
+      Buffer deviances = to_buffer(eta);
+      simd::unit_deviances(rows.family, Buffer(padded(n), outcome).data(), deviances.data(), n);
+      return Array::Map(deviances.data(), n) / 2;
+    };
     scores.insert(scores.end(),
-                  {{"log_loss", (shares * surprise - events * eta).sum()},
+                  {{"log_loss", (events * loss(1) + others * loss(0)).sum()},
                    {"brier", (events * (1 - means).square() + others * means.square()).sum()},
                    {"auc", area_under_curve(eta, events, others)},
                    {"calibration_slope", exists ? calibration_slope(rows, method) : kNaN}});

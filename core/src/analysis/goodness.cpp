@@ -1,5 +1,4 @@
 #include <cmath>
-#include <numbers>
 
 #include "analysis/fit_report.h"
 
@@ -8,8 +7,12 @@ namespace {
 
 double null_deviance(Sample& sample) {
   const Layout& layout = sample.layout();
-  if (layout.offset.values == nullptr || !layout.intercept || layout.family == Family::poisson)
+
+  // With an offset, only a canonical log link gives the intercept in closed form.
+  const bool closed_form = layout.family.canonical() && layout.family.link == Link::log;
+  if (layout.offset.values == nullptr || !layout.intercept || closed_form)
     return sample.starts().null()->statistics.deviance;
+
   return kNaN;
 }
 
@@ -20,25 +23,27 @@ void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispe
   const Design& design = sample.design();
   const double n = design.n();
   facts.extend({{"edf", estimate.edf}});
+  const Distribution& family = *sample.layout().family;
+  const Totals totals = design.all_totals();
+  const double aic = family.misfit(deviance, n, totals.weight) + totals.saturated +
+                     2 * (estimate.edf + (family.estimates_dispersion ? 1 : 0));
   if (sample.layout().linear()) {
     const double total = std::pow(sample.scaling().lengths[sample.layout().size()], 2);
-    const double likelihood =
-        n * (std::log(2 * std::numbers::pi * deviance / n) + 1) + design.all_totals().saturated;
+
     facts.extend({{"r_squared", 1 - deviance / total},
                   {"sigma", std::sqrt(sample.dispersion().phi)},
                   {"df_residual", sample.residual_df()},
                   {"rss", deviance},
-                  {"aic", likelihood + 2 * (estimate.edf + 1)}});
+                  {"aic", aic}});
     return;
   }
-  const Totals totals = design.all_totals();
   facts.extend({{"deviance", deviance},
                 {"null_deviance", null_deviance(sample)},
                 {"df_residual", sample.residual_df()},
-                {"aic", deviance + totals.saturated + 2 * estimate.edf}});
-  const bool binomial = sample.layout().family == Family::binomial;
-  if (binomial) facts.extend({{"events", std::llround(totals.events)}});
-  if (!binomial || totals.shares > 0) facts.extend({{"dispersion", dispersion}});
+                {"aic", aic}});
+
+  if (family.binary) facts.extend({{"events", std::llround(totals.events)}});
+  if (!family.binary || totals.shares > 0) facts.extend({{"dispersion", dispersion}});
 }
 
 void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table& facts) {
@@ -55,10 +60,9 @@ void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table&
   const double y_spread =
       layout.linear() ? sample.scaling().lengths[layout.size()] / std::sqrt(weight) : 1;
   facts.extend({{"glmnet_lambda", penalty / weight * y_spread}});
-  if (layout.family == Family::binomial)
-    return facts.extend({Field("sklearn_c", 1 / penalty).labelled("scikit-learn C")});
-  facts.extend({Field("sklearn_alpha", layout.linear() ? penalty : penalty / weight)
-                    .labelled("scikit-learn alpha")});
+  const Distribution& family = *layout.family;
+  facts.extend({Field(std::string(family.sklearn[0]), family.sklearn_penalty(penalty, weight))
+                    .labelled(family.sklearn[1].data())});
 }
 
 }  // namespace ridgelab

@@ -31,7 +31,7 @@ struct Predicted {
   /// Appends more rows.
   void add(const Predicted& other);
 
-  Family family = Family::gaussian;
+  Family family;
   /// A column for each method, which is NaN if the method has no fit.
   Matrix eta;
   Vector y, weights;
@@ -43,7 +43,7 @@ HeldOut losses_by_row(const Predicted& rows, double independent);
 /// The same for each group, given each row's code.
 HeldOut losses_by_group(const HeldOut& rows, const std::vector<double>& codes);
 
-/// A GLM's `rmse` on the scale of the response, and for a binomial one `log_loss`, `brier`, `auc`
+/// A GLM's `rmse` on the scale of the response, and for a binary one `log_loss`, `brier`, `auc`
 /// and `calibration_slope`, each with the prefix.
 std::vector<Field> glm_scores(const Predicted& rows, Index method, const std::string& prefix);
 

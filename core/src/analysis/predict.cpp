@@ -40,7 +40,7 @@ double noise(const Model& model, const Column* weights, Index row) {
 std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictOptions& options) {
   if (model.interval_factor.empty())
     refuse("this model has no intervals; the notes of its fit say why");
-  if (options.interval == Band::prediction && model.family != Family::gaussian) {
+  if (options.interval == Band::prediction && !model.family.linear()) {
     refuse("prediction intervals are for linear models; a {} model has confidence intervals",
            name_of(model.family));
   }
@@ -96,7 +96,7 @@ Predictions predict_rows(const Model& model, const Frame& data, const PredictOpt
                     .kept = kept_columns(data, options.keep)};
   for (Buffer& eta : linear) {
     for (Index i = 0; i < design.count() && !model.offset.empty(); ++i) eta[i] += design.offset(i);
-    if (!options.link && model.family != Family::gaussian)
+    if (!options.link && model.family.link != Link::identity)
       simd::invert_link(model.family, eta.data(), design.count());
     std::vector<double>& column = found.columns.emplace_back(data.rows, kNaN);
     for (Index i = 0; i < design.count(); ++i) column[design.rows()[i]] = eta[i];

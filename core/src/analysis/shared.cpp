@@ -82,8 +82,7 @@ void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>&
         {"overdispersion",
          fmt::format("The response varies {:.3g} times as much as a {} model allows; tuning, "
                      "standard errors and intervals take that into account.",
-                     sample.dispersion().phi,
-                     sample.layout().family == Family::poisson ? "Poisson" : "binomial")});
+                     sample.dispersion().phi, sample.layout().family->title)});
   }
 }
 

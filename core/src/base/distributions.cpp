@@ -44,6 +44,17 @@ void check_level(double level) {
     refuse("the level of an interval is between 0 and 1, such as 0.95, not {}", level);
 }
 
+double stirling_remainder(double x) {
+  const auto exact = [](double z) { return z > 0 ? log_gamma(z + 1) - z * std::log(z) + z : 0; };
+  static const auto small = [&] {
+    std::array<double, 64> values{};
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = exact(static_cast<double>(i));
+    return values;
+  }();
+  const auto whole = static_cast<std::size_t>(std::clamp(x, 0.0, 63.0));
+  return static_cast<double>(whole) == x ? small[whole] : exact(x);
+}
+
 double interval_multiplier(double level, double df) {
   check_level(level);
   return t_quantile((1 + level) / 2, df);

@@ -10,6 +10,8 @@ double f_quantile(double probability, double df1, double df2);
 double f_upper_tail(double f, double df1, double df2);
 double beta_cdf(double x, double a, double b);
 double log_gamma(double x);
+/// log(x!) - (x log(x) - x): what is left of log(x!) in the likelihood of a saturated fit.
+double stirling_remainder(double x);
 
 /// The multiple of a standard error that gives a two-sided interval. Throws for a bad level.
 double interval_multiplier(double level, double df);

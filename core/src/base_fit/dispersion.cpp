@@ -38,9 +38,15 @@ Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const T
   // With fewer residual degrees of freedom, a test that finds nothing proves little.
   constexpr double enough_to_test = 10;
   const auto rows = static_cast<double>(totals.rows);
-  const bool counts = family == Family::poisson;
+  const bool counts = !family->binary;
   Dispersion found{.phi = 1, .response_s2 = df > 0 && divisor > 0 ? fit.squares / divisor : kNaN};
-  if (counts || totals.shares > 0) {
+  if (family->estimates_dispersion) {
+    // Pearson's estimate, as in R: the sum of w (y - mu)^2 / V(mu), over df.
+    found.phi = df > 0 ? fit.pearson / df : kNaN;
+    if (df > 0) found.degrees_of_freedom = df;
+    found.quasi = true;
+    found.least = 0;
+  } else if (counts || totals.shares > 0) {
     // Weights that are neither trials nor exposures leave the family no scale of its own.
     const bool scale_free = totals.uncounted > 0;
     if (scale_free) found.least = 0;
@@ -60,6 +66,8 @@ Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const T
     found.doubt = "the weights are not numbers of trials";
   }
   found.s2 = s2 == Variance::response ? found.response_s2 : found.phi;
+  if (family->estimates_dispersion && s2 == Variance::dispersion)
+    found.s2 *= divisor > 0 ? df / divisor : kNaN;
   return found;
 }
 

@@ -10,10 +10,10 @@ namespace {
 bool separates_alone(const Design& design, Index column) {
   std::array<double, 2> low{kInfinity, kInfinity};
   std::array<double, 2> high{-kInfinity, -kInfinity};
-  const bool binary = design.layout().family == Family::binomial;
+  const Distribution& range = *design.layout().family;
   for (Index i = 0; i < design.count(); ++i) {
     const double x = design.layout().sources[column][design.rows()[i]];
-    const std::array<bool, 2> sides{!binary || design.y(i) < 1, design.y(i) > 0};
+    const std::array<bool, 2> sides{design.y(i) < range.ceiling, design.y(i) > range.floor};
     for (const int side : {0, 1}) {
       if (!sides[side]) continue;
       low[side] = std::min(low[side], x);

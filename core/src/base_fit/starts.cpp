@@ -36,9 +36,9 @@ std::shared_ptr<Quadratic> Starts::first() {
         newton(*few, null_model(*few), {.tolerance = 1, .wanted = Wanted::coefficients});
     if (!rough.converged()) return null();
     Vector start = rough.coefficients;
-    if (design.layout().family == Family::binomial) {
-      // Least squares shows how those rows differ from all of them. A logistic fit differs in about
-      // the same way, over its mean variance.
+    if (design.layout().family.link == Link::logit) {
+      // Least squares shows how those rows differ from all of them. A fit of log odds differs in
+      // about the same way, over its mean variance.
       start += (solve(decomposer_, *decomposer_.linear(), {}) - solve(*few, *few->linear(), {})) *
                (few->design().total_weight() / rough.end->statistics.squares);
     }

@@ -69,7 +69,7 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
       options.fixed_effects && free_fixed_effects(variables_, rows, frame, analysis.family, notes_);
 
   const auto layout = std::make_shared<Layout>();
-  layout->family = variables_.response ? analysis.family : Family::gaussian;
+  layout->family = variables_.response ? analysis.family : Family();
   layout->intercept = model_.intercept;
   if (model_.intercept) {
     layout->sources.push_back(Layout::ones());

@@ -1,10 +1,8 @@
 #include "data/design.h"
 
-#include <array>
 #include <cmath>
 #include <numeric>
 
-#include "base/distributions.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab {
@@ -35,18 +33,19 @@ Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows, Bu
                                      : std::accumulate(weights_.begin(), weights_.end(), 0.0)} {
   for (Index i = 0; i < count() && !offset_.empty(); ++i) {
     totals_.offset +=
-        weight(i) * (layout_->family == Family::poisson ? std::exp(offset_[i]) : offset_[i]);
+        weight(i) * (layout_->family.link == Link::log ? std::exp(offset_[i]) : offset_[i]);
   }
   if (weights_.empty()) return;
   weights_.resize(padded(count()));
-  if (!layout_->linear() && !layout_->frequency_weights) count_trials();
+  if (!layout_->family->estimates_dispersion && !layout_->frequency_weights) count_trials();
 }
 
 void Design::count_trials() {
+  const bool binary = layout_->family->binary;
   const auto whole = [](double x) { return std::abs(x - std::round(x)) <= 1e-9 * x; };
   for (Index i = 0; i < count(); ++i) {
     const double w = weights_[i];
-    if (layout_->family == Family::poisson) {
+    if (!binary) {
       // A rate times its exposure is a count.
       totals_.uncounted += whole(w) || whole(w * y_[i]) ? 0 : 1;
       continue;
@@ -61,23 +60,11 @@ Totals Design::all_totals() const {
   Totals totals = totals_;
   const bool unweighted = weights_.empty() || layout_->frequency_weights;
   if (!has_rows() || (layout_->linear() && unweighted)) return totals;
-  // log(x!) less the part of it that the saturated fit cancels.
-  const auto stirling = [](double x) { return x > 0 ? log_gamma(x + 1) - x * std::log(x) + x : 0; };
-  std::array<double, 64> small{};
-  for (std::size_t i = 0; i < small.size() && !layout_->linear(); ++i)
-    small[i] = stirling(static_cast<double>(i));
+  const Distribution& distribution = *layout_->family;
   for (Index i = 0; i < count(); ++i) {
-    const double w = weight(i);
-    if (layout_->linear()) {
-      totals.saturated -= std::log(w);
-    } else if (const double y = y_[i]; layout_->family == Family::poisson) {
-      const auto whole = static_cast<std::size_t>(std::min(y, 63.0));
-      totals.saturated += 2 * w * (static_cast<double>(whole) == y ? small[whole] : stirling(y));
-    } else {
-      totals.events += (totals.uncounted > 0 ? 1 : w) * y;
-      if (y > 0 && y < 1)
-        totals.saturated += 2 * (stirling(w * y) + stirling(w - w * y) - stirling(w));
-    }
+    const double response = y_.empty() ? 0 : y_[i];
+    totals.saturated += distribution.constant(response, weight(i));
+    if (distribution.binary) totals.events += (totals.uncounted > 0 ? 1 : weight(i)) * response;
   }
   return totals;
 }
@@ -123,10 +110,11 @@ BlockSource Design::weighted_blocks() const {
   return source;
 }
 
-simd::Observations Design::observations(Index first, Index count) const {
+simd::Observations Design::observations(Index first, Index count, bool observed) const {
   const auto from = [&](const Buffer& values) { return values.empty() ? nullptr : &values[first]; };
   return {layout_->family, count,         from(y_),
-          from(weights_),  from(offset_), layout_->frequency_weights};
+          from(weights_),  from(offset_), layout_->frequency_weights,
+          observed};
 }
 
 Buffer Design::times(const Vector& coefficients, const Run& run) const {
@@ -167,7 +155,7 @@ double Design::constant_deviance(double eta) const {
 double Design::mean_offset() const {
   if (layout_->offset.values == nullptr) return 0;
   const double mean = totals_.offset / totals_.weight;
-  return layout_->family == Family::poisson ? std::log(mean) : mean;
+  return layout_->family.link == Link::log ? std::log(mean) : mean;
 }
 
 void Design::refuse_bad_value() const {

@@ -15,16 +15,16 @@ namespace ridgelab {
 struct Totals {
   Index rows = 0;
   double weight = 0;
-  /// What turns a deviance into -2 log likelihood; in a linear model, the part due to the weights.
+  /// The sum of `Distribution::constant`.
   double saturated = 0;
-  /// The weighted sum of a GLM's offsets; for counts, of their exponentials.
+  /// The weighted sum of a GLM's offsets; under the log link, of their exponentials.
   double offset = 0;
 
-  /// Of a binomial response. A row whose weight is not a number of trials counts once.
+  /// Of a binary response. A row whose weight is not a number of trials counts once.
   double events = 0;
   /// The rows of a GLM whose weight cannot be a number of trials or an exposure.
   Index uncounted = 0;
-  /// Of a binomial response: the rows that hold a share, and the sum of 1 - 1 / trials.
+  /// Of a binary response: the rows that hold a share, and the sum of 1 - 1 / trials.
   Index shares = 0;
   double trial_pairs = 0;
 
@@ -91,8 +91,9 @@ class Design {
     for (Index i = 0; i < block.rows(); ++i) roots[i] = std::sqrt(weights_[position(i)]);
     simd::scale_rows(block, roots.data());
   }
-  /// A linear model's have no `y`.
-  [[nodiscard]] simd::Observations observations(Index first, Index count) const;
+  /// A linear model's have no `y`. `observed` is as in `Observations`.
+  [[nodiscard]] simd::Observations observations(Index first, Index count,
+                                                bool observed = false) const;
 
   /// [1 X] times the coefficients, padded.
   [[nodiscard]] Buffer times(const Vector& coefficients, const Run& run) const;

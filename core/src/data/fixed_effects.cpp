@@ -33,16 +33,17 @@ bool are_connected(const Column& first, const Column& second, const std::vector<
 /// Whether some level's responses all lie at one end of their range, where its effect is infinite.
 bool has_extreme_level(const Column& factor, const Column& response, Family family,
                        const std::vector<Index>& rows) {
-  if (family == Family::gaussian) return false;
-  std::vector<char> above_zero(factor.levels.size());
-  std::vector<char> below_one(factor.levels.size(), family == Family::binomial ? 0 : 1);
+  if (family.linear()) return false;
+  const Distribution& range = *family;
+  std::vector<char> above_floor(factor.levels.size());
+  std::vector<char> below_ceiling(factor.levels.size());
   for (const Index row : rows) {
     const auto level = static_cast<std::size_t>(factor[row]);
-    if (response[row] > 0) above_zero[level] = 1;
-    if (response[row] < 1) below_one[level] = 1;
+    if (response[row] > range.floor) above_floor[level] = 1;
+    if (response[row] < range.ceiling) below_ceiling[level] = 1;
   }
   return std::ranges::any_of(levels_present(factor, rows), [&](Index level) {
-    return above_zero[level] == 0 || below_one[level] == 0;
+    return above_floor[level] == 0 || below_ceiling[level] == 0;
   });
 }
 

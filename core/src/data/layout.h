@@ -15,7 +15,7 @@ namespace ridgelab {
 /// unpenalised columns, the penalised ones, and the response. Coefficients "over a design" belong
 /// to these columns once `shift` is taken from them.
 struct Layout {
-  Family family = Family::gaussian;
+  Family family;
   std::vector<simd::Source> sources;
   std::vector<std::string> names;
   /// The term that each column of X belongs to. The columns of a factor share one scale.
@@ -48,7 +48,7 @@ struct Layout {
 
   /// Of [1 X].
   [[nodiscard]] Index size() const { return std::ssize(sources) - 1; }
-  [[nodiscard]] bool linear() const { return family == Family::gaussian; }
+  [[nodiscard]] bool linear() const { return family.linear(); }
   [[nodiscard]] bool is_contrast(Index column) const { return sources[column].lookup != nullptr; }
   /// Whether blocks hold every column.
   [[nodiscard]] bool dense() const { return implicit == nullptr; }

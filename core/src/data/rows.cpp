@@ -61,15 +61,15 @@ std::vector<std::string> code_labels(Column& response, const std::string& event,
     refuse("the response '{}' is always '{}', so there is nothing to model", factor.name,
            labels[0]);
   if (labels.size() > 2 && part)
-    refuse("a binomial response has two values, but '{}' has {}", factor.name, listed(labels, 6));
+    refuse("a binary response has two values, but '{}' has {}", factor.name, listed(labels, 6));
   if (labels.size() > 2) {
     std::vector<Index> counts(factor.levels.size());
     for (const Index row : rows) ++counts[static_cast<Index>(factor[row])];
     const Index rare = *std::min_element(rows.begin(), rows.end(), [&](Index a, Index b) {
       return counts[static_cast<Index>(factor[a])] < counts[static_cast<Index>(factor[b])];
     });
-    refuse("a binomial response has two values, but '{}' has {}: {}; row {} holds '{}'",
-           factor.name, labels.size(), listed(labels, 6), frame.first_row + rare + 1,
+    refuse("a binary response has two values, but '{}' has {}: {}; row {} holds '{}'", factor.name,
+           labels.size(), listed(labels, 6), frame.first_row + rare + 1,
            factor.levels[static_cast<Index>(factor[rare])]);
   }
   const std::size_t chosen = event.empty()
@@ -82,8 +82,6 @@ std::vector<std::string> code_labels(Column& response, const std::string& event,
   response = Column::of(response.name, std::move(values));
   return {labels[1 - chosen], labels[chosen]};
 }
-
-bool nearly_whole(double x) { return std::abs(x - std::round(x)) <= 1e-3; }
 
 /// For each row, whether it lacks a value in one of the columns.
 std::vector<char> incomplete_rows(const std::vector<const Column*>& columns, Index rows,
@@ -176,30 +174,24 @@ std::vector<std::string> prepare_response(Variables& variables, const Analysis& 
                                           const std::vector<Index>& rows, const Frame& frame) {
   Column& response = *variables.response;
   const Roles& roles = analysis.roles;
-  if (analysis.family == Family::binomial && (response.has_levels() || !roles.event.empty())) {
+  const Distribution& family = *analysis.family;
+  if (family.binary && (response.has_levels() || !roles.event.empty())) {
     return code_labels(response, event_label(response, roles.event), rows, frame, variables.part);
   }
   if (!response.codes.empty()) response = response.unlabelled(frame.rows);
   if (response.has_levels()) {
-    refuse("the response '{}' holds text such as '{}'; for two categories, use the binomial family",
-           response.name, response.levels.at(0));
+    refuse("the response '{}' holds text such as '{}'; for two categories, use the {} family",
+           response.name, response.levels.at(0),
+           std::ranges::find(distributions(), true, &Distribution::binary)->name);
   }
-  if (analysis.family == Family::gaussian) return {};
+  if (analysis.family.linear()) return {};
   for (const Index row : rows) {
     const double y = response[row];
-    if (analysis.family == Family::poisson) {
-      if (y >= 0 && y < 1e100 && (roles.fractional_counts || y == std::floor(y))) continue;
-      refuse("a Poisson response is a count, but '{}' is {} in row {}", response.name, y,
-             frame.first_row + row + 1);
-    }
-    const bool proportion =
-        variables.weights && y > 0 && y < 1 && nearly_whole(y * (*variables.weights)[row]);
-    if (y == 0 || y == 1 || proportion) continue;
-    refuse(
-        "a binomial response is 0 or 1, or a share of as many trials as its weight, but '{}' is {} "
-        "in row {}; "
-        "if it has two other codes, name the event",
-        response.name, y, frame.first_row + row + 1);
+    if (family.accepts(y, variables.weights ? (*variables.weights)[row] : kNaN,
+                       roles.fractional_counts))
+      continue;
+    refuse("a {} response is {}, but '{}' is {} in row {}{}", family.title, family.range,
+           response.name, y, frame.first_row + row + 1, family.advice);
   }
   return {};
 }

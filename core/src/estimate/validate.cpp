@@ -43,8 +43,8 @@ void validate(const Analysis& analysis) {
 catalogue::Method validate(const Analysis& analysis, const FitOptions& options) {
   validate(analysis);
   check_level(options.level);
-  if (options.ratios && analysis.family == Family::gaussian)
-    refuse("ratios are for the binomial and Poisson families; a linear model has none");
+  if (options.ratios && analysis.family.ratios().empty())
+    refuse("ratios are for the logit and log links; a {} model has none", analysis.family.model());
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   validate(method);
   return method;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ridgelab/options.h"
+#include "ridgelab/family.h"
 #include "simd/kernel.h"
 #include "simd/panels.h"
 
@@ -15,10 +15,12 @@ struct Observations {
   const double* offset;
   /// The weights count repeated rows.
   bool frequencies = false;
+  /// Weigh the rows by the observed information, and not by its expectation.
+  bool observed = false;
 
   [[nodiscard]] Observations part(Index first, Index size) const {
     const auto from = [first](const double* all) { return all == nullptr ? all : all + first; };
-    return {family, size, from(y), from(weights), from(offset), frequencies};
+    return {family, size, from(y), from(weights), from(offset), frequencies, observed};
   }
 };
 
@@ -35,7 +37,7 @@ struct FitStatistics {
   /// negative if it moved every row toward its response.
   double gain = 0;
   double loss = -kInfinity;
-  /// The least distance of a row from the boundary, on the side of its response.
+  /// Positive if every row's linear predictor has the sign that would separate its response.
   double margin = kInfinity;
 
   void add(const FitStatistics& other) {
@@ -74,6 +76,15 @@ extern const Kernel<void(const Observations& rows, const Panels& eta, double* to
 
 /// Turns linear predictors into the deviances of their rows.
 extern const Kernel<void(Family family, const double* y, double* eta, Index count)> unit_deviances;
+
+/// The linear predictor that gives some mean, and there d mu / d eta and the expected information.
+struct AtMean {
+  double eta, slope, information;
+};
+extern const Kernel<AtMean(Family family, double mean)> at_mean;
+
+/// The family's safe step; see solver/step_policy.h.
+double safe_step(Family family);
 
 /// Turns linear predictors into means.
 extern const Kernel<void(Family family, double* eta, Index count)> invert_link;

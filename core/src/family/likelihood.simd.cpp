@@ -3,15 +3,16 @@
 #define HWY_TARGET_INCLUDE "family/likelihood.simd.cpp"
 #include "simd/each_target.h"
 // These must follow it, to be compiled for each target.
-#include "family/family-inl.h"
+#include "family/families-inl.h"
 #include "simd/panels-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
 
-FitStatistics linearize(const Observations& rows, const double* eta, const double* step,
-                        double* root_weights, double* working_residuals) {
-  const Family family = rows.family;
+template <class Glm>
+HWY_INLINE FitStatistics linearize_as(const Glm& glm, const Observations& rows, const double* eta,
+                                      const double* step, double* root_weights,
+                                      double* working_residuals) {
   Vec deviance = zero();
   Vec pearson = zero();
   Vec squares = zero();
@@ -19,7 +20,7 @@ FitStatistics linearize(const Observations& rows, const double* eta, const doubl
   Vec movement = zero();
   Vec gain = zero();
   Vec loss = all(-kInfinity);
-  Vec shortfall = all(-kInfinity);
+  Vec wrong_side = all(-kInfinity);
   for (Index i = 0; i < rows.count; i += kLanes) {
     const Mask inside = hn::FirstN(kTag, rows.count - i);
     const Vec y = load(rows.y + i);
@@ -27,28 +28,39 @@ FitStatistics linearize(const Observations& rows, const double* eta, const doubl
     const Vec link = rows.offset == nullptr ? own : own + load(rows.offset + i);
     const Vec weight =
         hn::IfThenElseZero(inside, rows.weights == nullptr ? all(1) : load(rows.weights + i));
-    const Response response = respond(family, link, y);
+    const Response response = glm.respond(link, y, rows.observed);
+    const Vec residual = response.mean.residual;
     // The floor bounds the working residual of a badly missed row. It leaves the score exact.
-    const Vec variance =
-        hn::Max(response.variance, hn::MulAdd(hn::Abs(response.residual), all(1e-12), all(1e-250)));
-    const Vec working = response.residual / variance;
-    store(hn::Sqrt(weight * variance), root_weights + i);
+    const Vec information =
+        hn::Max(response.information, hn::MulAdd(hn::Abs(response.score), all(1e-12), all(1e-250)));
+    const Vec working = response.score / information;
+    store(hn::Sqrt(weight * information), root_weights + i);
     store(working, working_residuals + i);
 
-    deviance = hn::MulAdd(weight, unit_deviance(family, link, y, response), deviance);
-    pearson = hn::MulAdd(weight * response.residual, working, pearson);
-    squares = hn::MulAdd(weight * response.residual, response.residual, squares);
-    skew = hn::MulAdd((rows.frequencies ? weight : one_where(inside)) * working,
-                      variance_slope(family, response), skew);
+    const Vec over_variance = Glm::canonical ? working : residual / response.variance;
+    deviance = hn::MulAdd(weight, hn::IfThenElseZero(inside, glm.unit_deviance(link, y)), deviance);
+    pearson = hn::MulAdd(weight * residual, over_variance, pearson);
+    squares = hn::MulAdd(weight * residual, residual, squares);
+    skew = hn::MulAdd((rows.frequencies ? weight : one_where(inside)) * over_variance,
+                      glm.variance_slope(response.mean), skew);
     const Vec change = hn::IfThenElseZero(inside, load(step + i));
     movement = hn::Max(movement, hn::Abs(change) / hn::MulAdd(hn::Abs(own), all(1e-3), all(1)));
-    gain = hn::Max(gain, toward_response(family, change, y));
-    loss = hn::IfThenElse(inside, hn::Max(loss, hn::Neg(toward_response(family, change, y))), loss);
-    shortfall = hn::IfThenElse(inside, hn::Max(shortfall, hn::Neg(toward_response(family, own, y))),
-                               shortfall);
+    gain = hn::Max(gain, Glm::toward_response(change, y));
+    loss = hn::IfThenElse(inside, hn::Max(loss, hn::Neg(Glm::toward_response(change, y))), loss);
+    wrong_side = hn::IfThenElse(inside, hn::Max(wrong_side, hn::Neg(Glm::toward_response(own, y))),
+                                wrong_side);
   }
   return {total(deviance),    total(pearson), total(skew),    total(squares),
-          greatest(movement), greatest(gain), greatest(loss), -greatest(shortfall)};
+          greatest(movement), greatest(gain), greatest(loss), -greatest(wrong_side)};
+}
+
+FitStatistics linearize(const Observations& rows, const double* eta, const double* step,
+                        double* root_weights, double* working_residuals) {
+  FitStatistics found;
+  with_family(rows.family, [&](const auto& glm) HWY_ATTR {
+    found = linearize_as(glm, rows, eta, step, root_weights, working_residuals);
+  });
+  return found;
 }
 
 FitStatistics weigh_rows(const Observations& rows, const Predictor& at, const Predictor& step,
@@ -89,30 +101,43 @@ void add_deviances(const Observations& rows, const Panels& eta, double* totals) 
       };
       sum += square(0, square(1, square(2, square(3, zero()))));
     }
-    for (; i < rows.count; ++i) {
-      const Vec y = all(rows.y == nullptr ? 0 : rows.y[i]);
-      const Vec link = load(cells + i * kWide) + all(rows.offset == nullptr ? 0 : rows.offset[i]);
-      const Vec deviance = unit_deviance(rows.family, link, y, respond(rows.family, link, y));
-      sum = hn::MulAdd(all(rows.weights == nullptr ? 1 : rows.weights[i]), deviance, sum);
-    }
+    with_family(rows.family, [&](const auto& glm) HWY_ATTR {
+      Vec rest = sum;
+      for (Index row = i; row < rows.count; ++row) {
+        const Vec y = all(rows.y == nullptr ? 0 : rows.y[row]);
+        const Vec link =
+            load(cells + row * kWide) + all(rows.offset == nullptr ? 0 : rows.offset[row]);
+        rest = hn::MulAdd(all(rows.weights == nullptr ? 1 : rows.weights[row]),
+                          glm.unit_deviance(link, y), rest);
+      }
+      sum = rest;
+    });
     store(load(totals + col) + sum, totals + col);
   }
 }
 
 void unit_deviances(Family family, const double* y, double* eta, Index count) {
-  for (Index i = 0; i < count; i += kLanes) {
-    const Response response = respond(family, load(eta + i), load(y + i));
-    store(unit_deviance(family, load(eta + i), load(y + i), response), eta + i);
-  }
+  with_family(family, [&](const auto& glm) HWY_ATTR {
+    for (Index i = 0; i < count; i += kLanes)
+      store(glm.unit_deviance(load(eta + i), load(y + i)), eta + i);
+  });
 }
 
 void invert_link(Family family, double* eta, Index count) {
-  for (Index i = 0; i < count; i += kLanes) {
-    const Vec link = load(eta + i);
-    const Vec mean =
-        family == Family::poisson ? exponential(link) : respond(family, link, zero()).mean;
-    store(nan_where(hn::IsNaN(link), mean), eta + i);
-  }
+  with_family(family, [&]<class Glm>(const Glm&) HWY_ATTR {
+    for (Index i = 0; i < count; i += kLanes)
+      store(nan_where(hn::IsNaN(load(eta + i)), Glm::G::invert(load(eta + i))), eta + i);
+  });
+}
+
+AtMean at_mean(Family family, double mean) {
+  AtMean found{};
+  with_family(family, [&]<class Glm>(const Glm& glm) HWY_ATTR {
+    const double eta = Glm::G::of(mean);
+    const Response response = glm.respond(all(eta), all(mean));
+    found = {eta, hn::GetLane(response.mean.slope), hn::GetLane(response.information)};
+  });
+  return found;
 }
 
 }  // namespace ridgelab::simd::HWY_NAMESPACE
@@ -125,5 +150,17 @@ RIDGELAB_KERNEL(weigh_rows);
 RIDGELAB_KERNEL(add_deviances);
 RIDGELAB_KERNEL(unit_deviances);
 RIDGELAB_KERNEL(invert_link);
+RIDGELAB_KERNEL(at_mean);
+
+double safe_step(Family family) {
+  double found = 0;
+  HWY_STATIC_DISPATCH(with_family)(family, [&](const auto& glm) { found = glm.safe_reach(); });
+  return found;
+}
 }  // namespace ridgelab::simd
+
+std::span<const ridgelab::Distribution> ridgelab::distributions() {
+  static constexpr auto facts = simd::HWY_STATIC_DISPATCH(all_facts)<>();
+  return facts;
+}
 #endif

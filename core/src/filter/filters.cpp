@@ -48,10 +48,10 @@ void feed(formula::Evaluator& evaluator, Sample& sample, const Spectrum& spectru
 Filters::Filters(const catalogue::Method& method, const Analysis& analysis,
                  const std::vector<std::string>& open)
     : method_(method),
-      setting_{
-          .options = analysis.methods,
-          .linear = analysis.family == Family::gaussian,
-          .known_dispersion = analysis.family != Family::gaussian || analysis.sigma2.has_value()},
+      setting_{.options = analysis.methods,
+               .linear = analysis.family.linear(),
+               .known_dispersion =
+                   !analysis.family->estimates_dispersion || analysis.sigma2.has_value()},
       compiler_(graph_, setting_, method, open_inputs(graph_, open)),
       plan_(compiler_.plan()) {}
 

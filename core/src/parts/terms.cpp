@@ -150,7 +150,7 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
       return "leave-one-out visits each row for each candidate";
     // Every part sends a summary of every fold.
     constexpr double most_folds = 100;
-    const bool plain_folds = analysis.family == Family::gaussian && analysis.folds.given.empty() &&
+    const bool plain_folds = analysis.family.linear() && analysis.folds.given.empty() &&
                              !roles.frequency_weights &&
                              1.0 * analysis.folds.count * analysis.folds.repeats <= most_folds;
     if (parameter.tuning && !plain_folds)

@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "ridgelab/options.h"
+#include "ridgelab/family.h"
 #include "simd/kernel.h"
 #include "simd/lanes.h"
 
@@ -54,10 +54,10 @@ struct ErrorLaw {
 /// plus `second`.
 extern const Kernel<void(const Stream& stream, const ErrorLaw& law, Lanes& rows)> draw_errors;
 
-/// Draws a binary or Poisson response, whose linear predictor is `intercept` plus the first columns
-/// of `x` times `beta`.
-extern const Kernel<void(const Stream& stream, Family family, const Lanes& x, const Lanes& beta,
-                         double intercept, Lanes& y)>
+/// Draws a GLM's response, whose linear predictor is `intercept` plus the first columns of `x`
+/// times `beta`. A family that fixes its dispersion ignores the one given.
+extern const Kernel<void(const Stream& stream, Family family, double dispersion, const Lanes& x,
+                         const Lanes& beta, double intercept, Lanes& y)>
     draw_response;
 
 }  // namespace ridgelab::simd

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ridgelab/options.h"
+#include "ridgelab/family.h"
 #include "simd/kernel.h"
 #include "simd/lanes.h"
 
@@ -35,7 +35,8 @@ struct LanePoint {
 /// Rows of the statistics that `lane_examine` gives; see `FitStatistics`.
 enum StatisticRow : Index { kDeviance, kPearson, kPearsonSkew, kSquares, kStatisticRows };
 
-/// Builds the quadratic model at `point.at`, and the statistics there if they are wanted.
+/// Builds the quadratic model at `point.at` from the expected information, and the statistics there
+/// if they are wanted.
 extern const Kernel<void(const LaneModel& model, LanePoint& point, Lanes* statistics)> lane_examine;
 
 /// Minimises deviance + penalty |slopes|^2, starting with the quadratic model in `point`, which is

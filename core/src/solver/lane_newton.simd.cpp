@@ -1,21 +1,35 @@
 #include "solver/lane_newton.h"
 
+#include "solver/step_policy.h"
+
 #define HWY_TARGET_INCLUDE "solver/lane_newton.simd.cpp"
 #include "simd/each_target.h"
 // These must follow it, to be compiled for each target.
-#include "family/family-inl.h"
+#include "family/families-inl.h"
 #include "simd/lane_products-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
 
-/// Newton's method for one vector's worth of lanes. Short steps get Chebyshev's correction, which
-/// costs less than a step and makes convergence cubic.
-template <Family family>
+/// A scalar rule's answer in each lane.
+template <class Rule>
+HWY_INLINE Vec in_each_lane(Rule rule, Vec a, Vec b) {
+  std::array<double, kLanes> first;
+  std::array<double, kLanes> second;
+  store(a, first.data());
+  store(b, second.data());
+  for (Index i = 0; i < kLanes; ++i) first[i] = rule(first[i], second[i]);
+  return load(first.data());
+}
+
+/// Newton's method for one vector's worth of lanes. Under a canonical link, short steps get
+/// Chebyshev's correction, which costs less than a step and makes convergence cubic.
+template <class Glm>
 class Solver {
  public:
-  Solver(const LaneModel& model, LanePoint& point, Index lane)
-      : model_(model),
+  Solver(const Glm& glm, const LaneModel& model, LanePoint& point, Index lane)
+      : glm_(glm),
+        model_(model),
         point_(point),
         lane_(lane),
         n_(model.x.rows()),
@@ -28,17 +42,19 @@ class Solver {
         sums_(step_ + size_ * kLanes),
         factor_(sums_ + size_ * kLanes) {}
 
-  __attribute__((flatten)) void examine() {
-    const auto residual = [eta_out = eta_, skew = skew_, weights = weights_, y = model_.y() + lane_,
-                           lanes = model_.y.lanes()](Index i, Vec eta) HWY_ATTR {
-      const Response response = respond(family, eta, load(y + i * lanes));
+  __attribute__((flatten)) void examine(bool observed) {
+    const auto score = [glm = glm_, observed, eta_out = eta_, skew = skew_, weights = weights_,
+                        y = model_.y() + lane_,
+                        lanes = model_.y.lanes()](Index i, Vec eta) HWY_ATTR {
+      const Response response = glm.respond(eta, load(y + i * lanes), observed);
       store(eta, eta_out + i * kLanes);
-      store(response.variance, weights + i * kLanes);
+      store(Glm::canonical ? response.information : hn::Max(response.information, zero()),
+            weights + i * kLanes);
       store(response.skew, skew + i * kLanes);
-      return response.residual;
+      return response.score;
     };
     lane_sweep(model_.x, size_, lane_,
-               {point_.at() + lane_, point_.score() + lane_, point_.at.lanes()}, residual);
+               {point_.at() + lane_, point_.score() + lane_, point_.at.lanes()}, score);
     lane_cross_products(model_.x, size_, lane_, weights_, false, point_.information);
   }
 
@@ -46,31 +62,33 @@ class Solver {
     std::array<Vec, kStatisticRows> sums = {zero(), zero(), zero(), zero()};
     for (Index i = 0; i < n_; ++i) {
       const Vec eta = load(eta_ + i * kLanes);
-      const Response response = respond(family, eta, y(i));
-      sums[kDeviance] += unit_deviance(family, eta, y(i), response);
-      sums[kSquares] += response.residual * response.residual;
+      const Response response = glm_.respond(eta, y(i));
+      const Vec residual = response.mean.residual;
+      sums[kDeviance] += glm_.unit_deviance(eta, y(i));
+      sums[kSquares] += residual * residual;
       // A binary response has no dispersion to test.
-      if (family != Family::poisson) continue;
-      const Vec working = response.residual / (response.variance + all(1e-250));
-      sums[kPearson] += response.residual * working;
-      sums[kPearsonSkew] += variance_slope(family, response) * working;
+      if (Glm::facts.binary) continue;
+      const Vec over_variance = residual / (response.variance + all(1e-250));
+      sums[kPearson] += residual * over_variance;
+      sums[kPearsonSkew] += glm_.variance_slope(response.mean) * over_variance;
     }
     for (Index row = 0; row < kStatisticRows; ++row) store(sums[row], statistics(row) + lane_);
   }
 
   void minimize(Vec penalty, Lanes& solution) {
-    // The step that ends the search leaves an error of about its cube.
-    constexpr double tolerance = 5e-3;
+    // The step that ends the search leaves an error of about its cube, or uncorrected its square.
+    constexpr double tolerance = Glm::canonical ? 5e-3 : 3e-4;
     // Only plain steps are sure to descend, so a search that drags on keeps to those.
     constexpr int most_corrected = 12;
     constexpr int most_steps = 60;
+    if (!Glm::canonical) examine(true);
     Mask open = penalty >= zero();
     penalty = hn::IfThenElseZero(open, penalty);
     for (Index j = 0; j < size_; ++j) store(all(kNaN), solution(j) + lane_);
     for (int count = 0; count < most_steps; ++count) {
       find_step(penalty);
       const Vec reach = try_step();
-      correct_step(reach < all(count < most_corrected ? 1 : tolerance));
+      if (Glm::canonical) correct_step(reach < all(count < most_corrected ? 1 : tolerance));
       Vec probe = zero();
       for (Index j = 0; j < size_; ++j) probe += load(step_ + j * kLanes);
       open = hn::And(open, hn::IsFinite(probe));
@@ -85,7 +103,7 @@ class Solver {
         open = hn::AndNot(hn::And(penalty == zero(), separated()), open);
       if (!any(open)) return;
       advance(open, step_length(open, reach, penalty));
-      examine();
+      examine(true);
     }
   }
 
@@ -157,12 +175,15 @@ class Solver {
     Vec gain = zero();
     Vec least = zero();
     for (Index i = 0; i < n_; ++i) {
-      margin = hn::Min(margin, toward_response(family, load(eta_ + i * kLanes), y(i)));
-      const Vec toward = toward_response(family, load(change_ + i * kLanes), y(i));
+      margin = hn::Min(margin, Glm::toward_response(load(eta_ + i * kLanes), y(i)));
+      const Vec toward = Glm::toward_response(load(change_ + i * kLanes), y(i));
       gain = hn::Max(gain, toward);
       least = hn::Min(least, toward);
     }
-    return hn::Or(margin > zero(), hn::And(gain > all(0.5), least >= all(-1e-9) * gain));
+    const auto recedes = [](double up, double down) {
+      return step_policy::recedes(up, -down, 1e-9);
+    };
+    return hn::Or(margin > zero(), in_each_lane(recedes, gain, least) > zero());
   }
 
   /// The penalised deviance, up to a constant, this far along the step.
@@ -173,12 +194,15 @@ class Solver {
       Vec product = all(1);
       for (Index i = first; i < std::min(n_, first + run); ++i) {
         const Vec eta = hn::MulAdd(length, load(change_ + i * kLanes), load(eta_ + i * kLanes));
-        if (family == Family::binomial) product *= all(1) + bounded_exp(hn::Neg(hn::Abs(eta)));
-        half += hn::NegMulAdd(y(i), eta,
-                              family == Family::binomial ? hn::Max(eta, zero())
-                                                         : bounded_exp(hn::Min(eta, all(700))));
+        if constexpr (Glm::canonical) {
+          const Cumulant b = glm_.cumulant(eta);
+          product *= b.factor;
+          half += hn::NegMulAdd(y(i), eta, b.term);
+        } else {
+          half = hn::MulAdd(all(0.5), glm_.unit_deviance(eta, y(i)), half);
+        }
       }
-      if (family == Family::binomial) half += hn::Log(kTag, product);
+      if (any(product > all(1))) half += hn::Log(kTag, product);
     }
     Vec squares = zero();
     for (Index j = 0; j < model_.penalized; ++j) {
@@ -188,16 +212,20 @@ class Solver {
     return hn::MulAdd(penalty, squares, half + half);
   }
 
-  /// Both losses have |f'''| <= f'', so a step that moves no predictor by 1.79 always descends.
+  /// The share of the step to take.
   [[nodiscard]] Vec step_length(Mask open, Vec reach, Vec penalty) const {
-    constexpr double safe = 1.75;
+    constexpr double safe = step_policy::checked_beyond(Glm::safe_reach());
     Vec length = all(1);
     Mask doubtful = hn::And(open, reach > all(safe));
     if (!any(doubtful)) return length;
     const Vec standard = objective(zero(), penalty);
     while (any(doubtful)) {
-      doubtful = hn::AndNot(objective(length, penalty) <= standard, doubtful);
-      const Vec cut = hn::Max(all(1e-3), hn::Min(all(0.5), all(4) / (length * reach)));
+      const Vec descends =
+          in_each_lane(step_policy::descends, objective(length, penalty), standard);
+      doubtful = hn::AndNot(descends > zero(), doubtful);
+      const Vec cut = in_each_lane(
+          [](double share, double full) { return step_policy::shortening(share * full); }, length,
+          reach);
       length = hn::IfThenElse(doubtful, length * cut, length);
       doubtful = hn::And(doubtful, length * reach > all(safe));
     }
@@ -210,6 +238,7 @@ class Solver {
             point_.at(j) + lane_);
   }
 
+  Glm glm_;
   const LaneModel& model_;
   LanePoint& point_;
   Index lane_, n_, size_;
@@ -218,18 +247,17 @@ class Solver {
 
 template <class Use>
 HWY_INLINE void each_solver(const LaneModel& model, LanePoint& point, Use use) {
-  for (Index lane = 0; lane < model.x.lanes(); lane += kLanes) {
-    if (model.family == Family::binomial) {
-      use(Solver<Family::binomial>(model, point, lane), lane);
-    } else {
-      use(Solver<Family::poisson>(model, point, lane), lane);
+  with_family(model.family, [&]<class Glm>(const Glm& glm) HWY_ATTR {
+    if constexpr (!Glm::linear) {
+      for (Index lane = 0; lane < model.x.lanes(); lane += kLanes)
+        use(Solver<Glm>(glm, model, point, lane), lane);
     }
-  }
+  });
 }
 
 void lane_examine(const LaneModel& model, LanePoint& point, Lanes* statistics) {
   each_solver(model, point, [&](auto solver, Index /*lane*/) HWY_ATTR {
-    solver.examine();
+    solver.examine(false);
     if (statistics != nullptr) solver.sum_statistics(*statistics);
   });
 }

@@ -3,17 +3,9 @@
 #include <cmath>
 
 #include "ridgelab/text.h"
+#include "solver/step_policy.h"
 
 namespace ridgelab {
-namespace {
-
-/// A step along which no row moves away from its response proves that the likelihood has no
-/// maximum (Albert and Anderson 1984). If every row moves toward it, the separation is complete.
-bool recedes(const simd::FitStatistics& step, double slack) {
-  return step.gain > 0.5 && step.loss <= slack * step.gain;
-}
-
-}  // namespace
 
 std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
   const Layout& layout = decomposer.layout();
@@ -21,25 +13,28 @@ std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
   if (!layout.intercept) return decomposer.linearize(start, {});
 
   const double mean = decomposer.scaling().means[layout.size()];
-  const bool binary = layout.family == Family::binomial;
-  if (mean < kEpsilon || (binary && mean > 1 - 8 * kEpsilon)) {
+  if (mean < layout.family->floor + kEpsilon || mean > layout.family->ceiling - 8 * kEpsilon) {
     no_estimate("the response '{}' is always {}, so there is nothing to model", layout.names.back(),
                 std::round(mean));
   }
-  start[0] = std::log(binary ? mean / (1 - mean) : mean) - decomposer.design().mean_offset();
+  const auto [eta, slope, information] = simd::at_mean(layout.family, mean);
+  start[0] = eta - decomposer.design().mean_offset();
   if (!std::isfinite(start[0]))
     no_estimate("the offset is too large: it is on the link scale, so give the log of an exposure");
   if (layout.offset.values != nullptr || !decomposer.design().has_rows())
     return decomposer.linearize(start, {});
 
-  const double variance = binary ? mean * (1 - mean) : mean;
-  return decomposer.linearize_constant(start, mean, variance, variance);
+  return decomposer.linearize_constant(start, mean, slope, information);
 }
 
 Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
                const NewtonOptions& options) {
   constexpr int most_passes = 300;
-  constexpr double longest_retry = 4;
+  const Family family = decomposer.layout().family;
+  const double unchecked = step_policy::checked_beyond(simd::safe_step(family));
+  const auto recedes = [](const simd::FitStatistics& step, double slack) {
+    return step_policy::recedes(step.gain, step.loss, slack);
+  };
   const Penalty& penalty = options.penalty;
   const bool may_recede = penalty.none();
   const auto objective = [&](const Quadratic& here) {
@@ -57,14 +52,19 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
     if (may_recede && seen.margin > 0) return {Optimum::Status::separated, next->at, next};
     if (may_recede && recedes(seen, -1e-9)) return {Optimum::Status::separated, step, next};
     if (may_recede && recedes(seen, 1e-11)) return {Optimum::Status::quasi_separated, step, next};
-    if (full && seen.movement < options.tolerance)
-      return {Optimum::Status::converged, solve(decomposer, *next, penalty, options.wanted), next};
+    if (full && seen.movement < options.tolerance) {
+      Vector minimum = solve(decomposer, *next, penalty, options.wanted);
+      // Steps use the observed information, since Fisher scoring converges only linearly. Standard
+      // errors and filters use the expected information, as R's glm does.
+      if (!family.canonical() && options.wanted == Wanted::spectrum)
+        next = decomposer.linearize(minimum, {});
+      return {Optimum::Status::converged, std::move(minimum), next};
+    }
 
-    // Both losses have |f'''| <= f'', so a step that moves no predictor by 1 always descends.
     const double reach = std::max(seen.gain, seen.loss);
     const double value = objective(*next);
-    if (reach > 1 && !(value <= standard + 1e-12 * std::abs(standard))) {
-      step *= std::max(1e-3, std::min(0.5, longest_retry / reach));
+    if (reach > unchecked && !step_policy::descends(value, standard)) {
+      step *= step_policy::shortening(reach);
       full = false;
       continue;
     }

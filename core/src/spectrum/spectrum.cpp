@@ -98,8 +98,9 @@ WorkingRows working_rows(const Design& design, const Vector& at, const Vector& s
     x.multiply(source, block, cells, &rows.eta[block * source.block_rows]);
     dx.multiply(source, block, cells, &change[block * source.block_rows]);
   });
-  rows.statistics = simd::linearize(design.observations(0, design.count()), rows.eta.data(),
-                                    change.data(), rows.root_weights.data(), rows.residuals.data());
+  rows.statistics =
+      simd::linearize(design.observations(0, design.count(), step.size() > 0), rows.eta.data(),
+                      change.data(), rows.root_weights.data(), rows.residuals.data());
   return rows;
 }
 

@@ -145,7 +145,9 @@ class Decomposer {
     return linear_->spectrum();
   }
 
-  /// A GLM around `at`, which `step` led to. Its spectrum has the rank of the linear one.
+  /// A GLM around `at`, which `step` led to. With a step, the weights are the observed information,
+  /// for the next step. With none, they are the expected information, for inference. Its spectrum
+  /// has the rank of the linear one.
   [[nodiscard]] virtual std::shared_ptr<Quadratic> linearize(const Vector& at,
                                                              const Vector& step) const = 0;
   /// The same at a point that gives every row the same `mean`, which changes with the linear

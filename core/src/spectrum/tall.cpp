@@ -13,7 +13,8 @@ namespace {
 BlockSource working_blocks(const Design& design, const Vector& at, const Vector& step,
                            simd::FitStatistics* found) {
   BlockSource source = design.blocks();
-  source.read = [&design, found, unweighted = source, x = BlockVector(source, at),
+  source.read = [&design, found, observed = step.size() > 0, unweighted = source,
+                 x = BlockVector(source, at),
                  dx = BlockVector(source, step)](Index block, Panels& rows) {
     unweighted.read(block, rows);
     std::array<Buffer, 2> rests;
@@ -21,7 +22,7 @@ BlockSource working_blocks(const Design& design, const Vector& at, const Vector&
       return {by.held(), by.implicit_part(unweighted, block, rows, rest)};
     };
     const simd::FitStatistics statistics =
-        simd::weigh_rows(design.observations(block * unweighted.block_rows, rows.rows()),
+        simd::weigh_rows(design.observations(block * unweighted.block_rows, rows.rows(), observed),
                          predictor(x, rests[0]), predictor(dx, rests[1]), rows);
     if (found != nullptr) found[block] = statistics;
   };

@@ -35,7 +35,7 @@ formula::Evaluator Batch::evaluator(const std::vector<formula::Value>& outputs,
   evaluator.broadcast(input::n, static_cast<double>(cell.n() - held_out));
   evaluator.broadcast(input::df, static_cast<double>(cell.df() - held_out));
   evaluator.broadcast(input::p, static_cast<double>(cell.p()));
-  evaluator.broadcast(input::least_phi, 1);
+  evaluator.broadcast(input::least_phi, study.family->estimates_dispersion ? 0 : 1);
   return evaluator;
 }
 
@@ -45,7 +45,7 @@ void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra
       {input::lambda, spectra.lambda},
       {input::alpha, spectra.alpha},
       {input::rss, spectra.rss},
-      {input::scales, study.family == Family::gaussian ? spectra.scales : scales},
+      {input::scales, study.family.linear() ? spectra.scales : scales},
       {input::lambda0, lambda0},
       {input::phi, phi},
       {input::s2, s2},
@@ -61,7 +61,7 @@ void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra
     if (double* variances = evaluator.input(key))
       Eigen::ArrayXXd::Map(variances, lanes, 1) = array(spectra.rss) * (by > 0 ? 1 / by : kNaN);
   };
-  if (study.family == Family::gaussian) {
+  if (study.family.linear()) {
     give_variance(input::phi, static_cast<double>(cell.df() - held_out - cell.p()));
     give_variance(input::s2, divisor(held_out));
   }

@@ -30,9 +30,11 @@ Index rows_for(const std::string& text, Index p) {
 }
 
 void check_noise(const Noise& noise, Family family) {
-  if (family != Family::gaussian && (noise.kind != Noise::Kind::sigma || noise.value != 1)) {
-    refuse("a {} study takes no {}: its mean fixes its variance", name_of(family),
-           name_of(noise.kind));
+  const bool unset = noise.kind == Noise::Kind::sigma && noise.value == 1;
+  const bool estimated = family->estimates_dispersion;
+  if (!family.linear() && !unset && !(estimated && noise.kind == Noise::Kind::dispersion)) {
+    refuse("a {} study takes no {}: {}", name_of(family), name_of(noise.kind),
+           estimated ? "give its dispersion" : "its mean fixes its variance");
   }
   if (!(noise.value > 0 && noise.value < (noise.kind == Noise::Kind::r2 ? 1 : 1e100))) {
     refuse("{} must be positive{}, not {}", name_of(noise.kind),
@@ -145,11 +147,11 @@ class Crossing {
   void add(const StudyDesign& design, Cell cell, const std::string& errors) {
     cell.errors = parse_errors(errors, *cell.population, cell.intercept.has_value());
     cell.errors_name = errors;
-    if (study_.family != Family::gaussian && !cell.errors.plain()) {
+    if (!study_.family.linear() && !cell.errors.plain()) {
       refuse("a {} study has no errors to choose", name_of(study_.family));
     }
     Hash hash(cell.population->key);
-    hash.add(static_cast<double>(study_.family))
+    hash.add(static_cast<double>(study_.family.number))
         .add(static_cast<double>(cell.noise.kind))
         .add(cell.noise.value);
     const auto& [law, pattern, strength, groups, icc] = cell.errors;
@@ -181,6 +183,7 @@ class Crossing {
 double Cell::sigma(double signal) const {
   switch (noise.kind) {
     case Noise::Kind::variance:
+    case Noise::Kind::dispersion:
       return std::sqrt(noise.value);
     case Noise::Kind::snr:
       return std::sqrt(signal / noise.value);

@@ -55,9 +55,9 @@ Draws::Draws(const Cell& cell, Family family, Route route, Index lanes)
   const Index p = cell.p();
   rows = route == Route::canonical ? Lanes(lanes, p)
                                    : Lanes(lanes, route == Route::rows ? cell.n() : p + 1, p + 1);
-  if (family != Family::gaussian) y = Lanes(lanes, cell.n());
+  if (!family.linear()) y = Lanes(lanes, cell.n());
   if (route == Route::canonical) chi_squared_ = Lanes(lanes, 1);
-  if (route != Route::canonical && family == Family::gaussian) cross_ = Lanes(lanes, p + 1, p + 1);
+  if (route != Route::canonical && family.linear()) cross_ = Lanes(lanes, p + 1, p + 1);
   if (route == Route::wishart && !cell.errors.plain()) errors_ = Lanes(lanes, cell.n());
   if (cell.errors.groups > 0) shared_ = Lanes(lanes, cell.errors.groups, p + 1);
   if (cell.beta.size() > 0) array(beta).rowwise() = cell.beta.array().transpose();
@@ -95,14 +95,15 @@ void Draws::draw_rows() {
     share_within_groups(0, p);
     simd::correlate(population.mixing, rows);
   }
-  if (family_ == Family::gaussian) {
+  if (family_.linear()) {
     simd::draw_errors(stream(Purpose::errors), cell_.errors.law, rows);
     share_within_groups(p, p + 1);
     if (cell_.errors.patterned()) scale_errors();
     return;
   }
   for (Index i = 0; i < cell_.n(); ++i) std::fill_n(rows(i, p), rows.lanes(), 1.0);
-  simd::draw_response(stream(Purpose::errors), family_, rows, beta, cell_.intercept.value_or(0), y);
+  simd::draw_response(stream(Purpose::errors), family_, cell_.noise.value, rows, beta,
+                      cell_.intercept.value_or(0), y);
 }
 
 /// z becomes sqrt(1 - icc) z + sqrt(icc) g, which keeps its variance.
@@ -210,7 +211,7 @@ Matrix Draws::complete_rows(Index lane) const {
 Frame Draws::frame(Index lane) const {
   const Index p = cell_.p();
   Matrix data = route_ == Route::rows ? lane_of(rows, lane) : complete_rows(lane);
-  if (family_ == Family::gaussian) {
+  if (family_.linear()) {
     data.col(p) =
         (data.leftCols(p) * lane_of(beta, lane).col(0) + noise()[lane] * data.col(p)).array() +
         cell_.intercept.value_or(0);

@@ -63,7 +63,7 @@ void GlmBatch::start_from_null() {
   if (batch_.cell.intercept) {
     const Eigen::ArrayXd mean = array(batch_.draws.y).rowwise().mean();
     const Eigen::ArrayXd link =
-        (model_.family == Family::binomial ? mean / (1 - mean) : mean).log();
+        mean.unaryExpr([&](double mu) { return simd::at_mean(model_.family, mu).eta; });
     // A constant response leaves NaN here, and then no method has a fit.
     array(pilot_.at).col(p_) = link.isFinite().select(link, kNaN);
   }
@@ -133,7 +133,8 @@ void GlmBatch::estimate_dispersions() {
     batch_.phi()[lane] = found.phi;
     batch_.s2()[lane] = found.s2;
     batch_.response_s2()[lane] = found.response_s2;
-    batch_.multiplier()[lane] = found.overdispersed ? t_multiplier_ : normal_multiplier_;
+    batch_.multiplier()[lane] =
+        std::isinf(found.degrees_of_freedom) ? normal_multiplier_ : t_multiplier_;
   }
 }
 

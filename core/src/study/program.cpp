@@ -27,8 +27,8 @@ class Builder {
   Builder(Program& program, const Study& study)
       : program_(program),
         study_(study),
-        linear_(study.family == Family::gaussian),
-        setting_{program.options, linear_, !linear_, true} {
+        linear_(study.family.linear()),
+        setting_{program.options, linear_, !study.family->estimates_dispersion, true} {
     if (program.kind.route == Route::canonical) setting_.fixed = {input::lambda, input::scales};
   }
 
@@ -174,7 +174,7 @@ Program::Way Program::way_of(const Method& method, Family family, const Kind& ce
     return std::count_if(method.parameters.begin(), method.parameters.end(),
                          [&](const catalogue::Parameter& own) { return own.tuning == tuning; });
   };
-  const bool linear = family == Family::gaussian;
+  const bool linear = family.linear();
   if (cells.robust ||
       (cells.stepped && cells.scale.value_or(method.source_scale) == Scale::mixed) ||
       (cells.grouped && std::ranges::any_of(method.parameters, &catalogue::Parameter::is_searched)))

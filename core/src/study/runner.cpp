@@ -47,7 +47,7 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
   };
   const bool slow = uses(Way::refit) || uses(Way::folds);
   const bool fixed = cell.population->fixed();
-  const bool linear = study.family == Family::gaussian;
+  const bool linear = study.family.linear();
   const bool rows = study.sampling == Sampling::rows || !linear || slow ||
                     uses(Way::leave_one_out) ||
                     (fixed ? !cell.errors.plain() : cell.errors.tied_to_rows());
@@ -85,7 +85,7 @@ Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods
       measures_(batch_.evaluator(entry_nodes(program))),
       tuner_(batch_) {
   const Index p = cell.p();
-  const bool linear = study.family == Family::gaussian;
+  const bool linear = study.family.linear();
   if (!linear && !program.kind.wide) glm_.emplace(batch_);
   const auto refits = [](const Program::Part& part) { return part.way == Way::refit; };
   if (std::any_of(program.parts.begin(), program.parts.end(), refits)) methods_ = methods;

@@ -28,7 +28,8 @@ std::vector<Field> design_fields(const Cell& cell, Family family,
                                                                      : kNaN);
   if (used.contains("ar1")) fields.emplace_back("ar1", x.kind == Kind::ar1 ? x.value : kNaN);
   fields.emplace_back("sigma", cell.sigma());
-  for (const Noise::Kind kind : {Noise::Kind::variance, Noise::Kind::snr, Noise::Kind::r2}) {
+  for (const Noise::Kind kind :
+       {Noise::Kind::variance, Noise::Kind::snr, Noise::Kind::r2, Noise::Kind::dispersion}) {
     if (used.contains(name_of(kind)))
       fields.emplace_back(kind == Noise::Kind::variance ? "sigma2" : name_of(kind),
                           cell.noise.kind == kind ? cell.noise.value : kNaN);
@@ -40,7 +41,7 @@ std::vector<Field> design_fields(const Cell& cell, Family family,
                  {"x", x.kind == Kind::data ? "data"
                        : x.fixed()          ? "fixed"
                                             : "random"}});
-  if (family == Family::gaussian) fields.emplace_back("errors", cell.errors_name);
+  if (family.linear()) fields.emplace_back("errors", cell.errors_name);
   if (used.contains("vcov")) fields.emplace_back("vcov", name_of(cell.vcov));
   return fields;
 }

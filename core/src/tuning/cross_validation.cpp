@@ -51,11 +51,11 @@ std::vector<Matrix> cross_products_by_fold(const Design& design, const Split& sp
 
 void check_classes(const Design& training, int fold) {
   const Family family = training.layout().family;
-  if (family == Family::gaussian) return;
+  if (family.linear() || (training.y(0) > family->floor && training.y(0) < family->ceiling)) return;
   for (Index i = 0; i < training.count(); ++i) {
     if (training.y(i) != training.y(0)) return;
   }
-  if (family == Family::poisson && training.y(0) > 0) return;
+
   no_estimate(
       "without fold {}, the training rows have only one class of the response; cross-validation "
       "needs both "

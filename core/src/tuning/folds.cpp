@@ -56,7 +56,7 @@ std::vector<Index> shuffled(Index count, std::uint64_t seed, int purpose) {
 /// them out in turn stratifies.
 std::vector<Index> dealing_order(const Design& design, std::uint64_t seed, int purpose) {
   std::vector<Index> order = shuffled(design.count(), seed, purpose);
-  if (design.layout().family == Family::binomial) {
+  if (design.layout().family->binary) {
     std::stable_partition(order.begin(), order.end(),
                           [&](Index position) { return design.y(position) < 0.5; });
   }
@@ -195,7 +195,7 @@ std::vector<Division> Splitter::operator()(const Design& design) const {
           {rows, groups->split(deal_groups(groups->sizes, options.count, seed, repeat))});
     } else if (has_counts(rows)) {
       divisions.push_back(divide_at_random(rows, shares, Hash(seed).add(repeat).value()));
-    } else if (rows.layout().family == Family::binomial) {
+    } else if (rows.layout().family->binary) {
       divisions.push_back({rows, stratified_split(rows, options.count, seed, repeat)});
     } else {
       divisions.push_back({rows, random_split(0, n, n, options.count, seed, repeat)});

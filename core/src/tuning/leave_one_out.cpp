@@ -60,7 +60,7 @@ Vector LeaveOneOut::operator()(const Filters::Output& candidates) {
     const Index first = block * scores_.block_rows;
     Panels deleted = Panels::unfilled(rows.scores.rows(), count);
     simd::delete_each_row(rows, shrinkage, complement, deleted);
-    simd::Observations observed{Family::gaussian, deleted.rows()};
+    simd::Observations observed{Family(), deleted.rows()};
     if (!sample_.layout().linear()) {
       observed = design.observations(first, deleted.rows());
       for (Index i = 0; i < deleted.rows(); ++i) {

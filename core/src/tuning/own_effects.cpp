@@ -1,6 +1,7 @@
 #include "tuning/own_effects.h"
 
 #include "linalg/decompose.h"
+#include "solver/step_policy.h"
 #include "spectrum/tall.h"
 
 namespace ridgelab {
@@ -25,7 +26,7 @@ Vector refit_along(const Matrix& directions, const Design& rows, Vector at, cons
   for (int pass = 0; pass < most_steps; ++pass) {
     const Summary here = summarize_working(rows, at + step, step, run);
     if (!(here.statistics.deviance <= least)) {
-      step *= std::min(0.5, 4 / std::max(here.statistics.gain, here.statistics.loss));
+      step *= step_policy::shortening(std::max(here.statistics.gain, here.statistics.loss));
       continue;
     }
     at += step;

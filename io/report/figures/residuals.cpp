@@ -30,7 +30,7 @@ void add_residual_figures(Figures& figures, const Result& result, const Table& t
   std::vector<double> residuals = table.numbers("residual");
   std::string caption;
   // Single outcomes of 0 and 1 would only draw two lines.
-  const bool binary = fact_text(result, "family") == "binomial";
+  const bool binary = io::family_of(result)->binary;
   if (binary) {
     const auto groups = std::min<std::size_t>(std::llround(std::sqrt(fitted.size())), 40);
     const std::vector<std::size_t> order = greatest(fitted, fitted.size());

@@ -72,7 +72,7 @@ TEST(Random, DrawsFollowTheirDistributions) {
   simd::draw_errors(stream, simd::ErrorLaw{simd::ErrorLaw::Kind::t, 2}, draws);
   EXPECT_LT(kolmogorov(draws, [](double x) { return 0.5 + x / (2 * std::sqrt(2 + x * x)); }), 1.95);
   for (const double mean : {0.3, 7.0, 49.0, 51.0, 3000.0}) {
-    simd::draw_response(stream, Family::poisson, draws, Lanes(64, 0), std::log(mean), draws);
+    simd::draw_response(stream, Family::poisson, 1, draws, Lanes(64, 0), std::log(mean), draws);
     const auto up_to = [&](double count) {
       double sum = 0;
       for (int k = 0; k <= count; ++k)

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <span>
+
+#include "ridgelab/names.h"
+
+namespace ridgelab {
+
+/// The g of g(mu) = eta, which ties the mean of the response to the linear predictor.
+enum class Link { identity, logit, log };
+template <>
+struct Spelling<Link> {
+  static constexpr auto what = "link";
+  static constexpr std::array names{"identity", "logit", "log"};
+};
+
+/// What there is to know of a distribution of the response, apart from its vector arithmetic. The
+/// response has the variance phi V(mu) / w, where phi is the dispersion and w the row's weight.
+struct Distribution {
+  /// As users type it, as a sentence has it, and as R's family objects have it.
+  std::string_view name, title, r_name;
+  /// Those that it takes. The first is the default.
+  std::span<const Link> links;
+  /// The link under which the observed information is the expected information, if it takes that.
+  std::optional<Link> canonical;
+  /// What users call its shape parameter, if it has one.
+  std::string_view shape;
+  /// What the exponential of a coefficient is under the log link.
+  std::string_view ratios;
+
+  /// The response is an event or a share of trials. It may then be given as labels, folds are
+  /// stratified, and predictions are scored as probabilities.
+  bool binary = false;
+  /// Otherwise phi is 1, unless the data show more variance than that allows.
+  bool estimates_dispersion = false;
+  /// The ends of the range that a response can reach but a mean cannot. A fit that moves rows
+  /// toward them for ever has separated the response.
+  double floor = -std::numeric_limits<double>::infinity();
+  double ceiling = std::numeric_limits<double>::infinity();
+  /// Whether y is in range in a row of weight w, which is NaN if there are no weights. `fractional`
+  /// is `Roles::fractional_counts`.
+  bool (*accepts)(double y, double w, bool fractional);
+  /// The range in words, and any advice for a response outside it.
+  std::string_view range, advice;
+
+  /// A row's term of -2 log likelihood that depends on neither the fit nor phi.
+  double (*constant)(double y, double w);
+  /// The other terms, for n rows of this total weight, at the phi that R's AIC uses.
+  double (*misfit)(double deviance, double n, double weight) = [](double deviance, double, double) {
+    return deviance;
+  };
+  /// scikit-learn's equivalent of the k in deviance + k |b|^2: its name and label, and its value.
+  std::array<std::string_view, 2> sklearn{"sklearn_alpha", "scikit-learn alpha"};
+  double (*sklearn_penalty)(double k, double weight) = [](double k, double weight) {
+    return k / weight;
+  };
+};
+
+/// Every distribution, in the order of their numbers.
+std::span<const Distribution> distributions();
+
+/// A distribution, a link and a shape. `from_name` makes any of them, from text such as "poisson"
+/// or "binomial(link=logit)".
+struct Family {
+  /// The distribution's place among `distributions()`. It never changes: it seeds studies.
+  int number = 0;
+  Link link = Link::identity;
+  double shape = 0;
+
+  static const Family gaussian, binomial, poisson;
+
+  const Distribution& operator*() const { return distributions()[number]; }
+  const Distribution* operator->() const { return &**this; }
+  bool operator==(const Family&) const = default;
+  /// This is the linear model, which least squares fits in one step.
+  [[nodiscard]] bool linear() const { return *this == Family(); }
+  [[nodiscard]] bool canonical() const { return (*this)->canonical == link; }
+  /// The word for its models: "linear", "logistic" or the distribution's title.
+  [[nodiscard]] std::string_view model() const;
+  /// What the exponentials of its coefficients are, such as "Odds ratios"; empty if nothing.
+  [[nodiscard]] std::string_view ratios() const;
+};
+
+inline constexpr Family Family::gaussian{};
+inline constexpr Family Family::binomial{1, Link::logit};
+inline constexpr Family Family::poisson{2, Link::log};
+
+/// A type that `from_name` reads and `name_of` writes.
+template <class T>
+concept Named = std::is_enum_v<T> || std::is_same_v<T, Family>;
+
+template <>
+std::vector<std::string> names_of<Family>();
+std::string name_of(Family family);
+template <>
+Family from_name<Family>(std::string_view name);
+
+}  // namespace ridgelab

@@ -1,0 +1,67 @@
+// The binomial distribution. The response is the share of events among w trials, w being the
+// weight.
+
+HWY_BEFORE_NAMESPACE();
+namespace ridgelab::simd::HWY_NAMESPACE {
+
+template <>
+struct Law<Family::binomial.number> {
+  static constexpr std::array links{Link::logit};
+  static constexpr Distribution facts{
+      .name = "binomial",
+      .title = "binomial",
+      .r_name = "binomial",
+      .links = links,
+      .canonical = Link::logit,
+      .binary = true,
+      .floor = 0,
+      .ceiling = 1,
+      .accepts =
+          [](double y, double w, bool) {
+            return y == 0 || y == 1 ||
+                   (y > 0 && y < 1 && std::abs(y * w - std::round(y * w)) <= 1e-3);
+          },
+      .range = "0 or 1, or a share of as many trials as its weight",
+      .advice = "; if it has two other codes, name the event",
+      .constant =
+          [](double y, double w) {
+            if (y <= 0 || y >= 1) return 0.0;
+            return 2 * (stirling_remainder(w * y) + stirling_remainder(w - w * y) -
+                        stirling_remainder(w));
+          },
+      .sklearn = {"sklearn_c", "scikit-learn C"},
+      .sklearn_penalty = [](double k, double) { return 1 / k; }};
+  /// b''' = b'' (1 - 2 mu), so |b'''| <= b''.
+  static constexpr double safe_step = 1.75;
+
+  static HWY_INLINE Vec variance(const Mean& mu) { return mu.value * mu.complement; }
+  static HWY_INLINE Vec variance_slope(const Mean& mu) {
+    return hn::NegMulAdd(all(2), mu.value, all(1));
+  }
+
+  /// 2 (y log(y / mu) + (1 - y) log((1 - y) / (1 - mu))).
+  template <class G>
+  static HWY_INLINE Vec deviance(Vec eta, Vec y, const Mean&) {
+    Vec half = G::log_loss(eta, y);
+    if (any(hn::And(y > zero(), y < all(1)))) half += x_log_x(y) + x_log_x(all(1) - y);
+    return half + half;
+  }
+
+  /// log(1 + exp(eta)).
+  static HWY_INLINE Cumulant cumulant(Vec eta) {
+    return {hn::Max(eta, zero()), all(1) + bounded_exp(hn::Neg(hn::Abs(eta)))};
+  }
+
+  static HWY_INLINE Pair draw(const Place& place, const Pair& mean, double) {
+    const Pair u = place.uniforms();
+    return {one_where(u[0] < mean[0]), one_where(u[1] < mean[1])};
+  }
+
+ private:
+  static HWY_INLINE Vec x_log_x(Vec x) {
+    return hn::IfThenElseZero(x > zero(), x * hn::Log(kTag, x));
+  }
+};
+
+}  // namespace ridgelab::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

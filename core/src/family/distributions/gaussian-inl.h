@@ -1,0 +1,32 @@
+// The normal distribution. A study draws its errors by an `ErrorLaw`.
+
+HWY_BEFORE_NAMESPACE();
+namespace ridgelab::simd::HWY_NAMESPACE {
+
+template <>
+struct Law<0> {
+  static constexpr std::array links{Link::identity};
+  static constexpr Distribution facts{
+      .name = "gaussian",
+      .title = "Gaussian",
+      .r_name = "gaussian",
+      .links = links,
+      .canonical = Link::identity,
+      .estimates_dispersion = true,
+      .accepts = [](double, double, bool) { return true; },
+      .constant = [](double, double w) { return -std::log(w); },
+      .misfit = [](double rss, double n,
+                   double) { return n * (std::log(2 * std::numbers::pi * rss / n) + 1); },
+      .sklearn_penalty = [](double k, double) { return k; }};
+  static constexpr double safe_step = kInfinity;
+
+  static HWY_INLINE Vec variance(const Mean&) { return all(1); }
+  static HWY_INLINE Vec variance_slope(const Mean&) { return zero(); }
+  template <class G>
+  static HWY_INLINE Vec deviance(Vec, Vec, const Mean& mu) {
+    return mu.residual * mu.residual;
+  }
+};
+
+}  // namespace ridgelab::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
