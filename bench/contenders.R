@@ -1,7 +1,7 @@
-# Times one contender on one workload: contenders.R NAME FOLDER TASK FAMILY N P WEIGHTED.
+# Times one contender on one workload: contenders.R NAME FOLDER TASK FAMILY N P WEIGHTED INTERVALS.
 
 given <- as.list(commandArgs(TRUE))
-names(given) <- c("name", "folder", "task", "family", "n", "p", "weighted")
+names(given) <- c("name", "folder", "task", "family", "n", "p", "weighted", "intervals")
 k <- 100
 
 x <- NULL
@@ -23,7 +23,11 @@ ours <- function() {
   rule <- switch(given$task, "default" = "auto", "leave-one-out" = "loocv", "10-fold" = "cv", k)
   method <- sprintf("ridge(k=%s)", rule)
   scale <- if (rule == k) "none" else "unit"
-  fit <- function() ridgelab(x, y, method, family = given$family, weights = weights, scale = scale)
+  fit <- function() {
+    ridgelab(x, y, method,
+      family = given$family, weights = weights, scale = scale, intervals = given$intervals
+    )
+  }
   model <- if (given$task == "predict") fit()
   switch(given$task,
     "study" = function() simulate_study(study, seed = 1, threads = 1)$mse,

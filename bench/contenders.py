@@ -60,6 +60,7 @@ def ours(data: Problem) -> Call:
     method = METHODS.get(work.task, f"ridge(k={K})")
     options: dict[str, Any] = {
         "family": work.family,
+        "intervals": work.intervals,
         "scale": "none" if work.task == "one k" else "unit",
     }
     if work.weighted:

@@ -90,8 +90,10 @@ def time_contender(
         return time_program(work, folder)
     command = [sys.executable, HERE / "contenders.py", work.row, name, folder]
     if name in IN_R:
-        task, weighted = (
-            (work.task, work.weighted) if isinstance(work, Fitting) else ("study", False)
+        task, weighted, intervals = (
+            (work.task, work.weighted, work.intervals)
+            if isinstance(work, Fitting)
+            else ("study", False, "unbiased")
         )
         command = [
             "Rscript",
@@ -103,6 +105,7 @@ def time_contender(
             work.n,
             work.p,
             weighted,
+            intervals,
         ]
     # These only hold a peer's BLAS to older kernels.
     environment = {

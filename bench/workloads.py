@@ -21,6 +21,7 @@ class Fitting:
     order: str = "C"
     weighted: bool = False
     levels: int = 0
+    intervals: str = "unbiased"
 
     @property
     def title(self) -> str:
@@ -31,6 +32,7 @@ class Fitting:
             "by columns" if self.order == "F" else "",
             "weights" if self.weighted else "",
             f"a factor of {self.levels} levels" if self.levels else "",
+            "coefficients alone" if self.intervals == "none" else "",
         ]
         return ", ".join(filter(None, notes))
 
@@ -110,6 +112,8 @@ WORKLOADS: list[Fitting | Simulation] = [
     Fitting("6", "leave-one-out", 5000, 2000, 3),
     Fitting("7a", "one k", 100_000, 50, 4, "binomial"),
     Fitting("7b", "one k", 100_000, 50, 4, "poisson"),
+    Fitting("7c", "one k", 100_000, 50, 8, "binomial", intervals="none"),
+    Fitting("7d", "one k", 100_000, 50, 14, "poisson", intervals="none"),
     Fitting("8", "10-fold", 100_000, 50, 20, "binomial"),
     Fitting("9", "VIFs", 100_000, 100, 3),
     Fitting("10", "CSV", 1_000_000, 20, 2),
@@ -134,6 +138,7 @@ WORKLOADS: list[Fitting | Simulation] = [
     Simulation("n", 50, 4, 0.9, 10_000, 0, catalogue=True),
     Fitting("o", "one k", 60_001, 9, 2, "binomial", levels=200),
     Fitting("p", "one k", 5003, 1001, 2),
+    Fitting("p2", "one k", 5003, 1001, 2, intervals="none"),
     Fitting("q", "one k", 5003, 501, 2, "binomial"),
     Fitting("r", "one k", 203, 3001, 2, "binomial"),
     # The other calls.

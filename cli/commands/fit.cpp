@@ -33,7 +33,8 @@ class FitCommand : public AnalysisCommand {
   Result analyse(const Frame& data, const Analysis& analysis, Context& context) override {
     FitOptions options = options_for(context);
     report::Request& report = context.output.report;
-    if (!report.wanted()) return finish(fit(data, analysis, options), context);
+    if (!report.wanted() || options.intervals == Intervals::none)
+      return finish(fit(data, analysis, options), context);
     const bool shown = std::exchange(options.residuals, true);
     Result result = finish(fit(data, analysis, options), context);
     report.background.residuals = result.table("residuals");

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,8 +24,14 @@ from ridgelab._result import announce
 
 # The core meets any NaN or infinity in its own pass over X, which saves scikit-learn's.
 _UNCHECKED = {"dtype": np.float64, "ensure_all_finite": False}
-# An estimator shows no intervals, so these notes stay in `fit_` and are no warnings.
-_ON_INTERVALS = ("outside_interval", "no_intervals")
+# An estimator shows no inference, so these notes stay in `fit_` and are no warnings.
+_ON_INFERENCE = (
+    "outside_interval",
+    "no_intervals",
+    "not_identified",
+    "influential_rows",
+    "wild_rows",
+)
 
 
 def _is_matrix(X: Any, least_rows: int) -> bool:
@@ -82,25 +90,56 @@ class _Estimator(BaseEstimator):
             "intercept": self.fit_intercept,
             "weights": weights,
             "frequency_weights": None if weights is None else _are_counts(weights),
-            "rules": self.rules,
+            "rules": self.rules and dict(self.rules),
             "folds": self.folds,
             "seed": seed,
             "threads": self.threads,
         }
+        options |= more
+        defers = self._defers(X, options["family"])
         try:
-            self.fit_ = fit_data(Data(X, names), None, options | more)
+            fitted = fit_data(
+                Data(X, names), None, options | {"intervals": "none" if defers else None}
+            )
         except InputError:
             assert_all_finite(X, input_name="X")
             raise
-        self.parameters_ = self.fit_.parameters
-        announce(self.fit_._result, depth=2, but=_ON_INTERVALS)
-        return self.fit_
+        self._model = self.fit_ = fitted
+        # Copies, since the caller may change any of these before `fit_` is read.
+        self._deferred = deepcopy((X, names, options)) if defers else None
+        if defers:
+            del self.fit_
+        self.parameters_ = fitted.parameters
+        announce(fitted._result, depth=2, but=_ON_INFERENCE)
+        return fitted
+
+    def _defers(self, X: Floats, family: str) -> bool:
+        """Whether inference costs more than the copy of X that it takes to put it off."""
+        rows, columns = X.shape
+        # A given k needs no eigenvectors, which cost columns^3, and no maximum-likelihood fit.
+        saves = self.k is not None and (family != "gaussian" or rows <= columns**2)
+        return X.size <= (2**24 if saves else 2**16)
+
+    @cached_property
+    def fit_(self) -> Fit:
+        """The whole result of `ridgelab.fit`. Its inference may wait until this is first read."""
+        check_is_fitted(self, "_deferred")
+        assert self._deferred is not None
+        X, names, options = self._deferred
+        whole = fit_data(Data(X, names), None, options)
+        self._deferred = None
+        return whole
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A pickle holds the whole fit, and never the training data.
+        getattr(self, "fit_", None)
+        return dict(super().__getstate__())
 
     def _predict(self, X: ArrayLike, link: bool = False) -> Floats:
         check_is_fitted(self)
         X = validate_data(self, X, reset=False, skip_check_array=_is_matrix(X, 1), **_UNCHECKED)
         try:
-            return self.fit_.predict(X, link=link, threads=self.threads)
+            return self._model.predict(X, link=link, threads=self.threads)
         except InputError:
             assert_all_finite(X, input_name="X")
             raise

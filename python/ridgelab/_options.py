@@ -49,7 +49,7 @@ class Options(TypedDict, total=False):
 
 
 class FitOptions(Options, total=False):
-    intervals: Literal["unbiased", "sampling", "plug-in"]
+    intervals: Literal["unbiased", "sampling", "plug-in", "none"]
     level: float
     residuals: bool
     covariance: bool

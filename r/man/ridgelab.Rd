@@ -35,7 +35,8 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
 \item{\code{unpenalized}, \code{drop}, \code{factors}}{Names of predictors.}
 \item{\code{restrictions}}{Linear equations, such as \code{"labour + capital = 1"}.}
 \item{\code{intervals}, \code{level}}{\code{"unbiased"} (the default: those of least squares or
-  maximum likelihood), \code{"sampling"} or \code{"plug-in"}; and their level.}
+  maximum likelihood), \code{"sampling"}, \code{"plug-in"}, or \code{"none"} for a quicker fit that
+  has coefficients alone; and their level.}
 \item{\code{folds}, \code{repeats}}{For cross-validation: 10 folds, once.}
 \item{\code{fold_column}}{A vector, or a column's name, that gives each row's fold.}
 \item{\code{vcov}}{How errors are computed: \code{"classical"}, \code{"hc3"} (unequal variances),

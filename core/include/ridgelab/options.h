@@ -42,11 +42,12 @@ enum class Intervals {
   unbiased,  ///< Those of least squares or maximum likelihood, which cover every coefficient.
   sampling,  ///< Around the estimate, from its sampling variance alone.
   plug_in,   ///< Around the estimate, from its sampling variance plus its squared plug-in bias.
+  none,      ///< Coefficients alone: no standard errors, and no checks of the residuals.
 };
 template <>
 struct Spelling<Intervals> {
   static constexpr auto what = "kind of interval";
-  static constexpr std::array names{"unbiased", "sampling", "plug-in"};
+  static constexpr std::array names{"unbiased", "sampling", "plug-in", "none"};
 };
 
 /// How the covariance of the estimates is computed.

@@ -17,10 +17,11 @@ std::vector<double> to_vector(const Matrix& matrix) {
   return {matrix.data(), matrix.data() + matrix.size()};
 }
 
-class FitReport {
+/// A method's estimate in the user's terms, with nothing that needs inference.
+class EstimateReport {
  public:
-  FitReport(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
-            const FitOptions& options, Resampling resampling, RowPass rows)
+  EstimateReport(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
+                 const FitOptions& options, Resampling resampling)
       : dataset_(dataset),
         sample_(sample),
         method_(method),
@@ -28,25 +29,134 @@ class FitReport {
         layout_(sample.layout()),
         restrictions_(sample.analysis().restrictions, dataset),
         fitter_(sample, std::move(resampling), restrictions_),
-        estimate_(fitter_.fit(method)),
-        inference_(dataset, sample, fitter_, restrictions_, std::move(rows)),
-        dependence_(exact_dependence(dataset, sample.decomposer())) {
+        estimate_(options.intervals == Intervals::none ? fitter_.fit_coefficients(method)
+                                                       : fitter_.fit(method)),
+        coefficients_(reported(dataset, estimate_.coefficients)) {
+    if (estimate_.spectrum) dependence_ = exact_dependence(dataset, sample.decomposer());
+  }
+
+  Fit coefficients_alone() {
+    if (estimate_.unbiased() && refinable())
+      coefficients_ =
+          dataset_.decode_unshifted(refine_least_squares(sample_.decomposer()).coefficients);
+    Fit fit = start();
+    if (estimate_.spectrum) fit.result.facts.extend({{"edf", estimate_.edf}});
+    add_equivalents(fit);
+    add_tables(estimates(fit.model), fit.result);
+    // An estimate with a spectrum has paid for the base fit, which these notes need.
+    if (estimate_.spectrum)
+      add_family_notes(dataset_, sample_, fit.result.notes);
+    else
+      add_event_note(dataset_, fit.result.notes);
+    return fit;
+  }
+
+ protected:
+  [[nodiscard]] bool refinable() const {
+    return layout_.linear() && !restrictions_ && sample_.design().has_rows();
+  }
+
+  [[nodiscard]] Vector identified(Vector values) const {
+    for (Index j = 0; j < values.size(); ++j) {
+      if (!dependence_.identifies(j)) values[j] = kNaN;
+    }
+    return values;
+  }
+
+  /// The model without its intervals, and the facts and notes that every fit has.
+  [[nodiscard]] Fit start() const {
+    Fit fit{.result = {.kind = Result::Kind::fit}, .model = dataset_.model()};
+    const Scaling& scaling = sample_.scaling();
+    Model& model = fit.model;
+    model.method = method_.text;
+    model.parameters = {estimate_.parameters.begin(), estimate_.parameters.end()};
+    model.coefficients = to_vector(coefficients_);
+    model.scale = scale_in_effect(method_, sample_);
+    Vector centers = dataset_.spread(scaling.means, 0);
+    if (layout_.intercept) centers[0] = 0;
+    model.centers = to_vector(centers);
+    Vector scales = Vector::Ones(layout_.size());
+    scales(scaling.active) = scaling.scales / std::sqrt(k_factor(method_, sample_));
+    model.scales = to_vector(dataset_.spread(scales));
+    model.intervals = options_.intervals;
+
+    Table& facts = fit.result.facts;
+    add_basic_facts(dataset_, sample_.decomposer(), facts);
+    facts.extend({{"method", method_.text},
+                  {"scale", name_of(model.scale)},
+                  {"intervals", name_of(options_.intervals)},
+                  {"level", options_.level}});
+    if (!estimate_.tuning.empty()) facts.extend({{"tuning", estimate_.tuning}});
+    std::vector<Note>& notes = fit.result.notes;
+    notes = design_notes(dataset_, sample_.decomposer(), dependence_);
+    notes.insert(notes.end(), estimate_.notes.begin(), estimate_.notes.end());
+    return fit;
+  }
+
+  void add_equivalents(Fit& fit) const {
+    if (method_.penalizes && fit.model.parameters.contains("k") && !restrictions_)
+      add_equivalent_penalties(*estimate_.penalty, sample_, fit.result.facts);
+  }
+
+  /// With NaN for all but the estimates. Any method but least squares or ML that shrinks nothing is
+  /// the limit of those that do, and has a value where the data identify none.
+  [[nodiscard]] Coefficients estimates(const Model& model) const {
+    const Vector values = method_.is_unbiased() ? identified(coefficients_) : coefficients_;
+    const Vector none = Vector::Constant(layout_.size(), kNaN);
+    return {model.coefficient_names(),
+            values,
+            none,
+            values.cwiseProduct(standardizers(dataset_, sample_)),
+            none,
+            none,
+            none,
+            none,
+            none};
+  }
+
+  void add_tables(const Coefficients& found, Result& result) const {
+    result.tables.push_back(coefficient_table(found, options_.level));
+    Table& parameters =
+        result.tables.emplace_back(Table{"parameters", "Parameters", Table::Shape::record});
+    for (const auto& [name, value] : estimate_.parameters) parameters.extend({{name, value}});
+    if (options_.ratios) result.tables.push_back(ratio_table(result.tables[0], layout_.family));
+  }
+
+  const Dataset& dataset_;
+  Sample& sample_;
+  const catalogue::Method& method_;
+  const FitOptions& options_;
+  const Layout& layout_;
+  Restrictions restrictions_;
+  Fitter fitter_;
+  Estimate estimate_;
+  ExactDependence dependence_;
+  Vector coefficients_;  ///< In the user's terms.
+};
+
+/// Adds standard errors, intervals, measures of fit and the checks of the residuals.
+class FitReport : EstimateReport {
+ public:
+  FitReport(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
+            const FitOptions& options, Resampling resampling, RowPass rows)
+      : EstimateReport(dataset, sample, method, options, std::move(resampling)),
+        inference_(dataset, sample, fitter_, restrictions_, std::move(rows)) {
     find_coefficients();
     intervals_ = inference_.intervals(estimate_, options.intervals);
   }
 
   Fit finish() {
-    Fit fit{.result = {.kind = Result::Kind::fit}, .model = model()};
+    Fit fit = start();
+    add_intervals(fit.model);
     Result& result = fit.result;
-    add_facts(fit.model, result.facts);
+    estimate_.deviance = training_deviance(estimate_, sample_);
+    add_goodness_of_fit(estimate_, estimate_.deviance, inference_.dispersion(estimate_), sample_,
+                        result.facts);
+    add_equivalents(fit);
     const Matrix sampling = inference_.sampling_factor(estimate_);
     const Coefficients found = coefficients(fit.model, sampling);
-    result.tables.push_back(coefficient_table(found, options_.level));
+    add_tables(found, result);
     if (sampling.cols() > 0) add_covariance_facts(inference_, found.df, result.facts);
-    Table& parameters =
-        result.tables.emplace_back(Table{"parameters", "Parameters", Table::Shape::record});
-    for (const auto& [name, value] : estimate_.parameters) parameters.extend({{name, value}});
-    if (options_.ratios) result.tables.push_back(ratio_table(result.tables[0], layout_.family));
     add_joint_tests(dataset_, inference_, dependence_, unbiased_, options_.level, result);
     if (options_.covariance) {
       result.tables.push_back(covariance_table("covariance", "Sampling covariance", found.names,
@@ -65,26 +175,17 @@ class FitReport {
   /// Least squares is refined when it is the estimate, or when it is too ill-conditioned to stand
   /// beside one as it is.
   void find_coefficients() {
-    coefficients_ = reported(dataset_, estimate_.coefficients);
     unbiased_ = Vector::Constant(layout_.size(), kNaN);
     if (!inference_.unbiased()) return;
     unbiased_ = reported(dataset_, inference_.unbiased()->coefficients);
     const Vector& lambda = sample_.decomposer().linear_spectrum()->lambda;
     const bool delicate = lambda.size() > 0 && lambda[0] > 1e10 * lambda.minCoeff();
-    if (layout_.linear() && !restrictions_ && sample_.design().has_rows() &&
-        (estimate_.unbiased() || delicate)) {
+    if (refinable() && (estimate_.unbiased() || delicate)) {
       const Refined refined = refine_least_squares(sample_.decomposer());
       unbiased_ = dataset_.decode_unshifted(refined.coefficients);
       if (estimate_.unbiased()) estimate_.deviance = refined.rss;
     }
     if (estimate_.unbiased()) coefficients_ = unbiased_;
-  }
-
-  [[nodiscard]] Vector identified(Vector values) const {
-    for (Index j = 0; j < values.size(); ++j) {
-      if (!dependence_.identifies(j)) values[j] = kNaN;
-    }
-    return values;
   }
 
   /// A coefficient that is fixed, by a restriction or by having a constant column, has none.
@@ -99,23 +200,19 @@ class FitReport {
   }
 
   Coefficients coefficients(const Model& model, const Matrix& sampling) {
-    // Any other method that shrinks nothing is the limit of those that do, and has a value.
     const bool unique_only = method_.is_unbiased();
-    const Vector none = Vector::Constant(layout_.size(), kNaN);
-    Coefficients found{.names = model.coefficient_names(),
-                       .estimates = unique_only ? identified(coefficients_) : coefficients_,
-                       .errors = standard_errors(sampling),
-                       .unbiased = identified(unbiased_),
-                       .center = none,
-                       .spread = intervals_ ? standard_errors(intervals_->factor) : none,
-                       .df = intervals_ ? intervals_->df : none,
-                       .borrowed = options_.intervals == Intervals::unbiased,
-                       .own_df = inference_.vcov() == Vcov::cluster};
-    if (unique_only) found.errors = identified(found.errors);
-    found.standardized = found.estimates.cwiseProduct(standardizers(dataset_, sample_));
+    Coefficients found = estimates(model);
+    found.errors = unique_only ? identified(standard_errors(sampling)) : standard_errors(sampling);
+    found.unbiased = identified(unbiased_);
+    found.borrowed = options_.intervals == Intervals::unbiased;
+    found.own_df = inference_.vcov() == Vcov::cluster;
+    if (intervals_) {
+      found.center = found.borrowed ? unbiased_ : coefficients_;
+      found.spread = standard_errors(intervals_->factor);
+      found.df = intervals_->df;
+    }
     found.unbiased_errors =
         identified(found.borrowed ? found.spread : standard_errors(unbiased_factor()));
-    if (intervals_) found.center = found.borrowed ? unbiased_ : coefficients_;
     if (unique_only || options_.intervals != Intervals::sampling)
       found.center = identified(found.center);
     if (!unique_only) {
@@ -125,37 +222,10 @@ class FitReport {
     return found;
   }
 
-  void add_facts(const Model& model, Table& facts) {
-    add_basic_facts(dataset_, sample_.decomposer(), facts);
-    facts.extend({{"method", method_.text},
-                  {"scale", name_of(model.scale)},
-                  {"intervals", name_of(options_.intervals)},
-                  {"level", options_.level}});
-    if (!estimate_.tuning.empty()) facts.extend({{"tuning", estimate_.tuning}});
-    estimate_.deviance = training_deviance(estimate_, sample_);
-    add_goodness_of_fit(estimate_, estimate_.deviance, inference_.dispersion(estimate_), sample_,
-                        facts);
-    if (method_.penalizes && model.parameters.contains("k") && !restrictions_)
-      add_equivalent_penalties(*estimate_.penalty, sample_, facts);
-  }
-
-  Model model() {
-    const Scaling& scaling = sample_.scaling();
-    Model model = dataset_.model();
-    model.method = method_.text;
-    model.parameters = {estimate_.parameters.begin(), estimate_.parameters.end()};
-    model.coefficients = to_vector(coefficients_);
-    model.scale = scale_in_effect(method_, sample_);
-    Vector centers = dataset_.spread(scaling.means, 0);
-    if (layout_.intercept) centers[0] = 0;
-    model.centers = to_vector(centers);
-    Vector scales = Vector::Ones(layout_.size());
-    scales(scaling.active) = scaling.scales / std::sqrt(k_factor(method_, sample_));
-    model.scales = to_vector(dataset_.spread(scales));
-    model.intervals = options_.intervals;
-    if (!intervals_ || intervals_->df.array().isNaN().all()) return model;
-
-    Vector center = dataset_.decode(intervals_->center, scaling.means);
+  void add_intervals(Model& model) {
+    if (!intervals_ || intervals_->df.array().isNaN().all()) return;
+    const auto centers = Vector::Map(model.centers.data(), layout_.size());
+    Vector center = dataset_.decode(intervals_->center, sample_.scaling().means);
     if (layout_.intercept) center[0] += layout_.shift[layout_.size()];
     model.interval_coefficients = to_vector(center);
     model.dispersion = inference_.dispersion(estimate_);
@@ -177,7 +247,6 @@ class FitReport {
       if (layout_.intercept) null.row(0) += centers.transpose() * dependence_.null;
       model.null_space = to_vector(null);
     }
-    return model;
   }
 
   /// Looks for groups of wild rows only where one row stands out, and the search is quick.
@@ -193,11 +262,10 @@ class FitReport {
 
   void add_notes(const Coefficients& found, Result& result) {
     std::vector<Note>& notes = result.notes;
+    // A doubt about the whole relation comes before the notes on its parts.
+    const std::vector<Note> earlier = std::exchange(notes, {});
     add_serial_correlation(dataset_, inference_, result);
-    for (const std::vector<Note>& more :
-         {design_notes(dataset_, sample_.decomposer(), dependence_), estimate_.notes}) {
-      notes.insert(notes.end(), more.begin(), more.end());
-    }
+    notes.insert(notes.end(), earlier.begin(), earlier.end());
     add_family_notes(dataset_, sample_, notes);
 
     add_row_notes(result);
@@ -239,25 +307,18 @@ class FitReport {
     }
   }
 
-  const Dataset& dataset_;
-  Sample& sample_;
-  const catalogue::Method& method_;
-  const FitOptions& options_;
-  const Layout& layout_;
-  Restrictions restrictions_;
-  Fitter fitter_;
-  Estimate estimate_;
   Inference inference_;
-  ExactDependence dependence_;
   std::optional<IntervalBasis> intervals_;
-  /// In the user's terms.
-  Vector coefficients_, unbiased_;
+  Vector unbiased_;  ///< In the user's terms.
 };
 
 }  // namespace
 
 Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
                const FitOptions& options, Resampling resampling, RowPass rows) {
+  if (options.intervals == Intervals::none)
+    return EstimateReport(dataset, sample, method, options, std::move(resampling))
+        .coefficients_alone();
   return FitReport(dataset, sample, method, options, std::move(resampling), std::move(rows))
       .finish();
 }

@@ -39,7 +39,9 @@ double noise(const Model& model, const Column* weights, Index row) {
 /// The two ends of each row's interval for the linear predictor, offset left out.
 std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictOptions& options) {
   if (model.interval_factor.empty())
-    refuse("this model has no intervals; the notes of its fit say why");
+    refuse("this model has no intervals; {}", model.intervals == Intervals::none
+                                                  ? "it was fitted with intervals none"
+                                                  : "the notes of its fit say why");
   if (options.interval == Band::prediction && !model.family.linear()) {
     refuse("prediction intervals are for linear models; a {} model has confidence intervals",
            name_of(model.family));

@@ -66,13 +66,17 @@ double training_deviance(const Estimate& estimate, const Sample& sample) {
   return sample.decomposer().deviance(estimate.coefficients);
 }
 
-void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>& notes) {
-  if (sample.layout().linear()) return;
+void add_event_note(const Dataset& dataset, std::vector<Note>& notes) {
   if (const std::vector<std::string>& classes = dataset.model().classes; !classes.empty()) {
     notes.push_back(
         {"event", fmt::format("The model is for the probability that {} is '{}', and not '{}'.",
                               dataset.model().response, classes[1], classes[0])});
   }
+}
+
+void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>& notes) {
+  if (sample.layout().linear()) return;
+  add_event_note(dataset, notes);
   if (sample.separated()) {
     notes.push_back({"separation", fmt::format("Maximum likelihood has no finite estimate: {}.",
                                                sample.obstacle())});

@@ -25,7 +25,9 @@ Vector response_correlations(const Dataset& dataset, const Decomposer& decompose
 /// The deviance of an estimate on the rows that it was fitted to.
 double training_deviance(const Estimate& estimate, const Sample& sample);
 
-/// Notes on the response: which label is the event, separation and overdispersion.
+/// Says which label of a binary response is the event.
+void add_event_note(const Dataset& dataset, std::vector<Note>& notes);
+/// That, and what the ML fit shows of the response: separation and overdispersion.
 void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>& notes);
 
 /// `n`, as a whole number where it is one, `p`, `response` and `family`.

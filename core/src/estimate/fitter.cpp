@@ -191,6 +191,25 @@ Estimate Fitter::fit(const Method& method) {
   return estimate;
 }
 
+Estimate Fitter::fit_coefficients(const Method& method) {
+  const auto& value = method.penalizes ? method.parameters[0].value : std::nullopt;
+  const double k = value && value->kind == formula::Expr::Kind::number ? value->number : kNaN;
+  if (!(k > 0 && k < catalogue::kHugeK) || restrictions_) return fit(method);
+  const Decomposer& decomposer = sample_.decomposer();
+  Estimate estimate{.parameters = {{"k", k}},
+                    .decomposer = &decomposer,
+                    .penalty = penalty_of(k, method, sample_)};
+  if (sample_.layout().linear()) {
+    estimate.coefficients = solve(decomposer, *decomposer.linear(), *estimate.penalty);
+    return estimate;
+  }
+  // The linear predictors are then right to the fourth power of the tolerance.
+  const Optimum optimum =
+      newton(decomposer, sample_.starts().first(), {*estimate.penalty, 2e-3, Wanted::coefficients});
+  estimate.coefficients = optimum.coefficients;
+  return optimum.converged() ? estimate : fit(method);
+}
+
 Estimate Fitter::fit_as_written(const Method& method) {
   const std::vector<std::string> open = method.tuned();
   std::optional<Tuning> tuning;

@@ -24,7 +24,7 @@ struct Estimate {
   /// Of the restrictions, if any were imposed.
   Matrix gain;
   /// Counting the intercept and the other unpenalised coefficients.
-  double edf = 0;
+  double edf = kNaN;
   /// Known without a pass over the rows, or NaN.
   double deviance = kNaN;
   std::vector<Note> notes;
@@ -34,7 +34,9 @@ struct Estimate {
   std::string tuning;
 
   /// Whether it is the least-squares or ML fit itself.
-  [[nodiscard]] bool unbiased() const { return (filter.array() == 1).all() && gain.size() == 0; }
+  [[nodiscard]] bool unbiased() const {
+    return spectrum && (filter.array() == 1).all() && gain.size() == 0;
+  }
 };
 
 /// Says why leave-one-out is not exact.
@@ -70,6 +72,9 @@ class Fitter {
         path_(sample) {}
 
   Estimate fit(const catalogue::Method& method);
+  /// The same, for a caller that reads only the parameters and the coefficients. Ridge at a given k
+  /// then needs no base fit and no eigenvectors, and has no `spectrum`, `filter` or `edf`.
+  Estimate fit_coefficients(const catalogue::Method& method);
   /// Least squares or ML, which must exist.
   Estimate fit_unbiased();
   /// With the open parameters of `filters` at these values.

@@ -45,6 +45,8 @@ catalogue::Method validate(const Analysis& analysis, const FitOptions& options) 
   check_level(options.level);
   if (options.ratios && analysis.family.ratios().empty())
     refuse("ratios are for the logit and log links; a {} model has none", analysis.family.model());
+  if (options.intervals == Intervals::none && (options.residuals || options.covariance))
+    refuse("with intervals none a fit has coefficients alone, and no residuals or covariance");
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   validate(method);
   return method;

@@ -18,6 +18,8 @@ std::vector<catalogue::Method> checked_methods(const Study& study) {
   }
   validate(Folds{.count = study.folds});
   check_level(study.level);
+  if (study.intervals == Intervals::none)
+    refuse("a study's intervals are unbiased, sampling or plug-in");
   if (study.methods.empty()) refuse("the study has no methods");
   std::vector<catalogue::Method> methods;
   for (const std::string& text : catalogue::expand_methods(study.methods, study.options)) {
