@@ -13,7 +13,7 @@ namespace ridgelab::io {
 class Keys {
  public:
   explicit Keys(const Entry& table) : table_(table), members_(table.members()) {
-    known_.reserve(32);
+    known_.reserve(48);
   }
 
   /// Unlike the others, this does not make the key a known one.

@@ -47,9 +47,11 @@ void Table::extend(const std::vector<Field>& fields) {
                       ? columns.begin() + static_cast<std::ptrdiff_t>(next)
                       : std::find_if(columns.begin(), columns.end(), matches);
     if (series == columns.end()) {
-      series = columns.insert(
-          series,
-          {.name = field.name, .kind = field.kind, .label = field.label, .role = field.role});
+      series = columns.emplace(series);
+      series->name = field.name;
+      series->kind = field.kind;
+      series->role = field.role;
+      if (*field.label != '\0') series->label = field.label;
     }
     next = series - columns.begin() + 1;
     pad(*series, count);
