@@ -150,8 +150,7 @@ Result restore_result(const Entry& entry) {
     result.notes.push_back(
         {fields.at("code").as<std::string>(), fields.at("message").as<std::string>()});
   }
-  keys.read("kind", result.kind);
-  if (!keys.has("kind")) describe_by_names(result);
+  if (!keys.read("kind", result.kind)) describe_by_names(result);
   if (result.kind == Result::Kind::study && !is_whole_study(result)) result.kind = {};
   return result;
 }

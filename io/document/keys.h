@@ -23,14 +23,17 @@ class Keys {
   /// Fails if the key is missing.
   Entry at(const std::string& key);
 
-  /// Leaves `target` as it is if the key is missing.
-  template <class T>
-  void read(const std::string& key, T& target) {
-    if (const auto entry = find(key)) entry->read(target);
+  /// Leaves `target` as it is if the key is missing, and then returns false.
+  bool read(const std::string& key, auto& target) {
+    const auto entry = find(key);
+    if (entry) entry->read(target);
+    return entry.has_value();
   }
 
-  /// Reads a row of io/option_table.h.
-  void operator()(auto& target, const char* key, auto... /*flag and help*/) { read(key, target); }
+  /// Reads a row of io/option_table.h. Once every key has had its row, the rest are skipped.
+  void operator()(auto& target, const char* key, auto... /*flag and help*/) {
+    if (rows_read_ < members_.size()) rows_read_ += read(key, target) ? 1 : 0;
+  }
 
   /// Fails, with the nearest name, on a key that was never asked for.
   void refuse_others(std::string_view what = "key") const;
@@ -42,6 +45,7 @@ class Keys {
   Entry table_;
   std::map<std::string, Entry> members_;
   std::vector<std::string> known_;
+  std::size_t rows_read_ = 0;
 };
 
 }  // namespace ridgelab::io

@@ -46,11 +46,10 @@ Abridged abridged(const Result& result) {
                   .verdict = result.verdict,
                   .facts = result.facts,
                   .notes = result.notes}};
-  const bool diagnosis = result.kind == Result::Kind::diagnosis;
   for (const Table& table : result.tables) {
     if (table.name == "dependences") continue;
     const bool large = table.rows() > kMostScreenRows || table.columns.size() > kMostScreenColumns;
-    if (diagnosis && large) {
+    if (result.kind == Result::Kind::diagnosis && large) {
       brief.incomplete.push_back(table.name);
       if (table.name == "terms") brief.result.tables.push_back(worst_terms(table));
     } else {
