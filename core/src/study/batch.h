@@ -13,7 +13,7 @@ struct Batch {
   /// `held_out` of them.
   [[nodiscard]] formula::Evaluator evaluator(const std::vector<formula::Value>& outputs,
                                              Index held_out = 0) const;
-  /// Gives it the others.
+  /// Gives the evaluator the inputs that change from batch to batch.
   void feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra,
             Index held_out = 0) const;
   /// What divides the residual sum of squares in the rules' `s2`.
@@ -26,7 +26,7 @@ struct Batch {
   Index lanes;
   Draws draws;
   Lanes multiplier;
-  /// Of a GLM.
+  /// These are a GLM's only.
   Lanes phi, s2, response_s2, quasi, lambda0, log_det_free, absent, scales;
 };
 

@@ -20,11 +20,11 @@ struct Population {
   Index p = 0;
   Dependence::Kind kind = Dependence::Kind::correlation;
   double value = 0;
-  /// Tells it from any other.
+  /// A hash that tells this population from any other.
   std::uint64_t key = 0;
   /// The rows, if X is fixed.
   Matrix x;
-  /// Of the correlation matrix; or for a fixed X, of X'X / n, centred if there is an intercept.
+  /// The spectrum of the correlation matrix; for a fixed X, of X'X / n, centred with an intercept.
   simd::Mixing mixing;
   Eigenpairs eigen;
   /// Some column has a step, so that the `mixed` scale is not `unit`.
@@ -52,17 +52,17 @@ struct Cell {
   Vcov vcov = Vcov::classical;
   /// The fits are told that the rows are in time order.
   bool time_ordered = false;
-  /// Of its random numbers: a hash of the seed and of all that shapes its data.
+  /// The key of its random streams: a hash of the seed and of all that shapes its data.
   std::uint64_t key = 0;
 
   [[nodiscard]] Index n() const { return population->n; }
   [[nodiscard]] Index p() const { return population->p; }
   [[nodiscard]] Index df() const { return n() - (intercept ? 1 : 0); }
-  /// Of a replication's folds.
+  /// The seed of a replication's folds.
   [[nodiscard]] std::uint64_t seed_of(std::int64_t replication) const {
     return Hash(key).add(static_cast<double>(replication)).value();
   }
-  /// Given the variance of X beta.
+  /// The errors' standard deviation, given the variance of X beta.
   [[nodiscard]] double sigma(double signal) const;
   /// NaN if it varies with a random beta.
   [[nodiscard]] double sigma() const;

@@ -79,10 +79,10 @@ void for_each_page(Study study, std::vector<std::string> methods, Scale scale, M
   Tree tree(plan);
   for (Tally::Piece& piece : run_study(study, {.run = run}).pieces) tree.add(std::move(piece));
   for (std::size_t c = 0; c < plan.cells.size(); ++c) {
-    const Ledger::Page page = tree.page(c);
-    if (page.joint().count() < 2)
+    const MomentLayout::CellSums sums = tree.sums_of(c);
+    if (sums.joint().count() < 2)
       refuse("in cell {}, too few replications have an estimate from every rule", c + 1);
-    visit(plan.cells[c], page.joint());
+    visit(plan.cells[c], sums.joint());
   }
 }
 

@@ -42,7 +42,7 @@ class Draws {
 
   Lanes beta;
   Lanes sigma;
-  /// Of [X e], with y = intercept + X beta + `noise` e. A GLM has ones in place of e, and `y`.
+  /// The rows of [X e], with y = intercept + X beta + `noise` e. A GLM has ones for e, and `y`.
   Lanes rows;
   Lanes noise;
   Lanes y;
@@ -67,7 +67,7 @@ class Draws {
   Lanes cross_;
   Lanes errors_;
   Lanes chi_squared_;
-  /// Of [X e], a row for each group.
+  /// The part of [X e] that the rows of a group share, a row for each group.
   Lanes shared_;
   Eigenpairs fixed_;
 };

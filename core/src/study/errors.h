@@ -29,18 +29,18 @@ struct CellErrors {
   simd::ErrorLaw law;
   VariancePattern pattern = VariancePattern::first;
   double strength = 0;
-  /// Each is a run of rows; 0 if there are none.
+  /// How many groups there are, each a run of rows; 0 if there are none.
   Index groups = 0;
   /// The correlation of two rows of a group, in their errors and in each random predictor.
   double icc = 0;
 
   [[nodiscard]] bool patterned() const { return pattern != VariancePattern::first; }
   [[nodiscard]] bool serial() const { return law.kind == simd::ErrorLaw::Kind::ar1; }
-  /// Independent and normal, with one variance.
+  /// Whether the errors are independent and normal, with one variance.
   [[nodiscard]] bool plain() const {
     return law.kind == simd::ErrorLaw::Kind::normal && !tied_to_rows();
   }
-  /// They have something in common with the predictors of their own rows.
+  /// Whether the errors depend on the predictors of their own rows.
   [[nodiscard]] bool tied_to_rows() const {
     return law.kind == simd::ErrorLaw::Kind::heteroscedastic || patterned() || groups > 0;
   }

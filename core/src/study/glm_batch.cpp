@@ -9,7 +9,7 @@ namespace {
 std::vector<const Program::Part*> penalized_parts(const Program& program) {
   std::vector<const Program::Part*> parts;
   for (const Program::Part& part : program.parts) {
-    if (part.way == Program::Way::penalized) parts.push_back(&part);
+    if (part.strategy == Program::Strategy::penalized) parts.push_back(&part);
   }
   return parts;
 }
@@ -51,7 +51,7 @@ GlmBatch::GlmBatch(Batch& batch)
       rules_(batch.evaluator(penalty_nodes(parts_))),
       own_spectra_(batch.lanes, p_,
                    batch.study.intervals != Intervals::unbiased ||
-                       batch.program.entries.contains({0, Quantity::plug_in})),
+                       batch.program.variates.contains({0, Quantity::plug_in})),
       normal_multiplier_(interval_multiplier(batch.study.level, kInfinity)),
       t_multiplier_(
           interval_multiplier(batch.study.level, static_cast<double>(batch.cell.df() - p_))) {
@@ -103,20 +103,20 @@ void GlmBatch::settle(simd::LanePoint& point) {
 }
 
 void GlmBatch::spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spectra) {
-  using Cell = Eigen::Map<const Eigen::Array<double, kWide, 1>>;
+  using AcrossLanes = Eigen::Map<const Eigen::Array<double, kWide, 1>>;
   const bool intercept = model_.size > p_;
   for (Index i = 0; i < p_; ++i) {
     for (Index j = i; j <= p_; ++j) {
       auto out = array(cross_).col(i * (p_ + 1) + j);
-      out = Cell(j < p_ ? point.information(i, j) : point.score(i));
+      out = AcrossLanes(j < p_ ? point.information(i, j) : point.score(i));
       if (intercept)
-        out -= Cell(point.information(i, p_)) / Cell(point.information(p_, p_)) *
-               Cell(j < p_ ? point.information(j, p_) : point.score(p_));
+        out -= AcrossLanes(point.information(i, p_)) / AcrossLanes(point.information(p_, p_)) *
+               AcrossLanes(j < p_ ? point.information(j, p_) : point.score(p_));
     }
   }
   array(cross_).rightCols(1) = array(statistics_).col(simd::kDeviance);
   array(slopes_) = array(point.at).leftCols(p_);
-  if (intercept) array(batch_.log_det_free) = Cell(point.information(p_, p_)).log();
+  if (intercept) array(batch_.log_det_free) = AcrossLanes(point.information(p_, p_)).log();
   simd::lane_decompose(cross_, slopes_, ones_, false, spectra);
 }
 

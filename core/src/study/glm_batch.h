@@ -28,9 +28,9 @@ class GlmBatch {
   /// Moves `point` to the solution, in the lanes that have one, and examines it.
   void settle(simd::LanePoint& point);
   void spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spectra);
-  /// From k on the method's scale.
+  /// Sets each lane's penalty from k on the method's scale.
   void find_penalties(const Program::Part& part, const double* k, double* penalties);
-  /// At `penalty_`, starting from `point_`, or from the pilot in a lane where that fails.
+  /// Fits at `penalty_`, starting from `point_`, or from the pilot in a lane where that fails.
   void fit();
   /// The k that minimises the part's criterion.
   void search(const Program::Part& part, const simd::LaneSpectra& spectra, double* k);

@@ -33,16 +33,16 @@ std::vector<catalogue::Method> checked_methods(const Study& study) {
 StudyPlan::StudyPlan(const Study& given)
     : study(given),
       methods(checked_methods(given)),
-      ledger(given, static_cast<int>(methods.size())),
+      layout(given, static_cast<int>(methods.size())),
       cells(make_cells(given)) {
   constexpr double most_sums = 5e8;
   double sums = 0;
   for (const Cell& cell : cells) {
     const Program::Kind kind = schedules.emplace_back(schedule_for(study, methods, cell)).kind;
     std::unique_ptr<Program>& program = programs_[kind];
-    if (!program) program = std::make_unique<Program>(study, methods, ledger, kind);
+    if (!program) program = std::make_unique<Program>(study, methods, layout, kind);
     check(cell, *program);
-    if ((sums += static_cast<double>(ledger.length(cell.p()))) > most_sums) {
+    if ((sums += static_cast<double>(layout.length(cell.p()))) > most_sums) {
       refuse("comparing {} methods in {} cells would take over 4 GB; split the study",
              methods.size(), cells.size());
     }
@@ -82,18 +82,19 @@ std::map<int, double> StudyPlan::best_values(std::size_t index) const {
       std::vector<catalogue::Method> candidates;
       for (const double value : values.row(0))
         candidates.push_back(with_value(methods[m], name, value));
-      const Ledger own(pilot, static_cast<int>(values.cols()));
+      const MomentLayout own(pilot, static_cast<int>(values.cols()));
       const Schedule schedule = schedule_for(pilot, candidates, cell);
       const Program program(pilot, candidates, own, schedule.kind);
       Runner runner(pilot, candidates, own, cell, program, schedule, {});
       std::vector<double> sums(own.length(cell.p()));
       for (Index first = 0; first < pilot_replications; first += schedule.block)
         own.merge(cell.p(), sums, runner.run(first, schedule.block));
-      const Ledger::Page page(own, cell.p(), std::move(sums));
+      const MomentLayout::CellSums kept(own, cell.p(), std::move(sums));
       return Vector::NullaryExpr(
                  values.cols(),
                  [&](Index i) {
-                   return page.of(static_cast<int>(i), Ledger::quantity_of(study.rank_by)).mean();
+                   return kept.of(static_cast<int>(i), MomentLayout::quantity_of(study.rank_by))
+                       .mean();
                  })
           .eval();
     };

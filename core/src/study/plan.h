@@ -26,7 +26,7 @@ class StudyPlan {
 
   const Study& study;
   std::vector<catalogue::Method> methods;
-  Ledger ledger;
+  MomentLayout layout;
   std::vector<Cell> cells;
   std::vector<Schedule> schedules;
 

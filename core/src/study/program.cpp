@@ -35,8 +35,8 @@ class Builder {
   void add(const Method& method) {
     const int key = Program::kFirstOwn + 6 * static_cast<int>(program_.parts.size());
     Program::Part& part = program_.parts.emplace_back(
-        Program::Part{Program::way_of(method, study_.family, program_.kind), key, key + 1, key + 2,
-                      key + 3, key + 4, key + 5});
+        Program::Part{Program::strategy_of(method, study_.family, program_.kind), key, key + 1,
+                      key + 2, key + 3, key + 4, key + 5});
     catalogue::Given given;
     for (const catalogue::Parameter& parameter : method.parameters) {
       if (!parameter.tuning) continue;
@@ -52,18 +52,19 @@ class Builder {
 
     Outcome outcome{own(part.slopes_key, Shape::coefficients),
                     own(part.variances_key, Shape::coefficients), own(part.parameter_key)};
-    if (part.way != Program::Way::penalized && part.way != Program::Way::refit) {
+    if (part.strategy != Program::Strategy::penalized &&
+        part.strategy != Program::Strategy::refit) {
       outcome = filtered(compiler, plan.filter, plan.estimate + absent);
       const bool has_one =
           !plan.arguments.empty() && plan.arguments[0].used.shape() == Shape::scalar;
       outcome.parameter = has_one ? plan.arguments[0].used + absent : number(0) / number(0);
     }
-    if (part.way == Program::Way::penalized) {
+    if (part.strategy == Program::Strategy::penalized) {
       part.k = plan.arguments[0].used + absent;
       part.k_factor = plan.k_factor;
       part.open = "k";
     }
-    if (part.way != Program::Way::formula && part.way != Program::Way::refit)
+    if (part.strategy != Program::Strategy::formula && part.strategy != Program::Strategy::refit)
       add_search(part, method);
     if (outcomes_.empty()) {
       unbiased_ =
@@ -74,19 +75,19 @@ class Builder {
     outcomes_.push_back(outcome);
   }
 
-  Value measure(const Ledger::Entry& entry) {
+  Value measure(const MomentLayout::Variate& variate) {
     const Outcome& outcome =
-        entry.method < std::ssize(outcomes_) ? outcomes_[entry.method] : unbiased_;
+        variate.method < std::ssize(outcomes_) ? outcomes_[variate.method] : unbiased_;
     const Value errors = outcome.slopes - beta_;
     const Value bias = outcome.slopes - unbiased_.slopes;
-    const bool supplied = program_.kind.robust && entry.method < std::ssize(outcomes_);
-    const auto [center, half_width] = supplied ? supplied_interval(program_.parts[entry.method])
+    const bool supplied = program_.kind.robust && variate.method < std::ssize(outcomes_);
+    const auto [center, half_width] = supplied ? supplied_interval(program_.parts[variate.method])
                                                : classical_interval(outcome, errors, bias);
     const Value covered = (center - beta_).apply(Op::abs) <= half_width;
     const Value rejected = half_width <= center.apply(Op::abs);
     const Value null = beta_.apply(Op::equal, number(0));
     const Value count{&program_.graph, program_.graph.count(Shape::coefficients)};
-    switch (entry.quantity) {
+    switch (variate.quantity) {
       case Quantity::loss:
         return sum(squared(outcome.rotated_errors ? outcome.rotated_errors : errors));
       case Quantity::plug_in:
@@ -102,7 +103,7 @@ class Builder {
       case Quantity::power:
         return sum(rejected * (1 - null)) / sum(1 - null);
       case Quantity::classical:
-        return supplied ? own(program_.parts[entry.method].classical_key) : 1 - 0 * sum(errors);
+        return supplied ? own(program_.parts[variate.method].classical_key) : 1 - 0 * sum(errors);
       case Quantity::covered:
         return covered;
       default:
@@ -154,7 +155,7 @@ class Builder {
     part.slopes = outcome.slopes;
     part.variances = outcome.variances;
     const std::string& criterion = method.parameters[0].criterion;
-    if (part.way == Program::Way::penalized && !criterion.empty())
+    if (part.strategy == Program::Strategy::penalized && !criterion.empty())
       part.criterion = compiler.evaluate(criterion);
   }
 
@@ -169,7 +170,7 @@ class Builder {
 
 }  // namespace
 
-Program::Way Program::way_of(const Method& method, Family family, const Kind& cells) {
+Program::Strategy Program::strategy_of(const Method& method, Family family, const Kind& cells) {
   const auto count = [&](Tuning tuning) {
     return std::count_if(method.parameters.begin(), method.parameters.end(),
                          [&](const catalogue::Parameter& own) { return own.tuning == tuning; });
@@ -178,24 +179,25 @@ Program::Way Program::way_of(const Method& method, Family family, const Kind& ce
   if (cells.robust ||
       (cells.stepped && cells.scale.value_or(method.source_scale) == Scale::mixed) ||
       (cells.grouped && std::ranges::any_of(method.parameters, &catalogue::Parameter::is_searched)))
-    return Way::refit;
+    return Strategy::refit;
   if (cells.wide || count(Tuning::cv1se) > 0 || count(Tuning::loocv) > (linear ? 1 : 0))
-    return Way::refit;
+    return Strategy::refit;
   if (count(Tuning::cv) > 0)
-    return linear && cells.folds_in_lanes && method.tuned().size() == 1 ? Way::folds : Way::refit;
-  if (count(Tuning::loocv) > 0) return Way::leave_one_out;
-  return !linear && method.penalizes ? Way::penalized : Way::formula;
+    return linear && cells.folds_in_lanes && method.tuned().size() == 1 ? Strategy::folds
+                                                                        : Strategy::refit;
+  if (count(Tuning::loocv) > 0) return Strategy::leave_one_out;
+  return !linear && method.penalizes ? Strategy::penalized : Strategy::formula;
 }
 
-Program::Program(const Study& study, const std::vector<Method>& methods, const Ledger& ledger,
+Program::Program(const Study& study, const std::vector<Method>& methods, const MomentLayout& layout,
                  Kind cells)
     : kind(cells), options(study.options), graph(cells.route == Route::canonical) {
   options.scale = kind.scale;
   Builder builder(*this, study);
   for (const Method& method : methods) builder.add(method);
-  for (const Ledger::Account& account : ledger.accounts()) {
-    for (const Ledger::Entry& entry : account.entries) {
-      if (!entries.contains(entry)) entries[entry] = builder.measure(entry);
+  for (const MomentLayout::Set& set : layout.sets()) {
+    for (const MomentLayout::Variate& variate : set.variates) {
+      if (!variates.contains(variate)) variates[variate] = builder.measure(variate);
     }
   }
 }

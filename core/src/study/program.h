@@ -5,7 +5,7 @@
 
 #include "catalogue/compiler.h"
 #include "study/draws.h"
-#include "study/ledger.h"
+#include "study/moment_layout.h"
 
 namespace ridgelab {
 
@@ -33,7 +33,7 @@ class Program {
   };
 
   /// How a method's estimate is found.
-  enum class Way {
+  enum class Strategy {
     formula,
     /// The graph gives k, and Newton's method the fit.
     penalized,
@@ -55,7 +55,7 @@ class Program {
   };
 
   struct Part {
-    Way way = Way::formula;
+    Strategy strategy = Strategy::formula;
     /// Its own inputs: a parameter, slopes in original units, and their variances.
     int parameter_key, slopes_key, variances_key;
     /// In a robust cell: its intervals' centres and half-widths, and 1 if its errors are classical.
@@ -73,18 +73,18 @@ class Program {
     catalogue::Range range{};
   };
 
-  Program(const Study& study, const std::vector<catalogue::Method>& methods, const Ledger& ledger,
-          Kind cells);
+  Program(const Study& study, const std::vector<catalogue::Method>& methods,
+          const MomentLayout& layout, Kind cells);
   Program(const Program&) = delete;
 
-  static Way way_of(const catalogue::Method& method, Family family, const Kind& cells);
+  static Strategy strategy_of(const catalogue::Method& method, Family family, const Kind& cells);
 
   Kind kind;
   MethodOptions options;
   formula::Graph graph;
   std::vector<Part> parts;
-  /// The node of each of the ledger's entries; for risk, that of the errors.
-  std::map<Ledger::Entry, formula::Value> entries;
+  /// The node of each variate; for risk, that of the errors.
+  std::map<MomentLayout::Variate, formula::Value> variates;
 };
 
 }  // namespace ridgelab

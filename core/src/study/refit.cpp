@@ -73,7 +73,7 @@ class LaneFits {
       if (!estimate.parameters.empty())
         give(part.parameter_key, std::min(estimate.parameters[0].second, catalogue::kHugeK));
     } catch (const NoEstimate&) {
-      // This data set has no such estimate, which the ledger counts as a failure.
+      // This data set has no such estimate, which counts as a failed replication.
     }
   }
 
@@ -86,7 +86,7 @@ class LaneFits {
                   : plain_.emplace(*dataset_, batch_.unit() ? Scale::unit : Scale::none, analysis_);
   }
 
-  /// A withheld interval stays NaN, so the ledger leaves the replication out of what rests on it.
+  /// A withheld interval stays NaN, so the replication is left out of the measures that need it.
   void add_intervals(Inference& inference, const Estimate& estimate, const Program::Part& part) {
     const std::optional<IntervalBasis> basis =
         inference.intervals(estimate, batch_.study.intervals);
@@ -131,7 +131,7 @@ void refit(const Batch& batch, const std::vector<catalogue::Method>& methods, st
     LaneFits fits(batch, analysis, lane, measures);
     for (std::size_t m = 0; m < methods.size(); ++m) {
       const Program::Part& part = batch.program.parts[m];
-      if (part.way == Program::Way::refit) fits.add(methods[m], part);
+      if (part.strategy == Program::Strategy::refit) fits.add(methods[m], part);
     }
   }
 }

@@ -10,12 +10,12 @@
 namespace ridgelab {
 namespace {
 
-using Way = Program::Way;
+using Strategy = Program::Strategy;
 
 std::vector<formula::Value> entry_nodes(const Program& program) {
   std::vector<formula::Value> nodes;
-  nodes.reserve(program.entries.size());
-  for (const auto& [entry, value] : program.entries) nodes.push_back(value);
+  nodes.reserve(program.variates.size());
+  for (const auto& [variate, value] : program.variates) nodes.push_back(value);
   return nodes;
 }
 
@@ -40,16 +40,16 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
                      .robust = cell.vcov != Vcov::classical && needs_standard_errors(study),
                      .grouped = cell.errors.groups > 0,
                      .stepped = cell.population->stepped};
-  const auto uses = [&](Way way) {
+  const auto uses = [&](Strategy strategy) {
     return std::any_of(methods.begin(), methods.end(), [&](const catalogue::Method& method) {
-      return Program::way_of(method, study.family, kind) == way;
+      return Program::strategy_of(method, study.family, kind) == strategy;
     });
   };
-  const bool slow = uses(Way::refit) || uses(Way::folds);
+  const bool slow = uses(Strategy::refit) || uses(Strategy::folds);
   const bool fixed = cell.population->fixed();
   const bool linear = study.family.linear();
   const bool rows = study.sampling == Sampling::rows || !linear || slow ||
-                    uses(Way::leave_one_out) ||
+                    uses(Strategy::leave_one_out) ||
                     (fixed ? !cell.errors.plain() : cell.errors.tied_to_rows());
   const auto n = static_cast<double>(cell.n());
   const auto columns = static_cast<double>(cell.p() + 1);
@@ -77,9 +77,9 @@ catalogue::Method with_value(catalogue::Method method, const std::string& parame
 }
 
 Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods,
-               const Ledger& ledger, const Cell& cell, const Program& program,
+               const MomentLayout& layout, const Cell& cell, const Program& program,
                const Schedule& schedule, const std::map<int, double>& best)
-    : ledger_(ledger),
+    : layout_(layout),
       block_(schedule.block),
       batch_(study, cell, program, schedule.lanes),
       measures_(batch_.evaluator(entry_nodes(program))),
@@ -87,7 +87,7 @@ Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods
   const Index p = cell.p();
   const bool linear = study.family.linear();
   if (!linear && !program.kind.wide) glm_.emplace(batch_);
-  const auto refits = [](const Program::Part& part) { return part.way == Way::refit; };
+  const auto refits = [](const Program::Part& part) { return part.strategy == Strategy::refit; };
   if (std::any_of(program.parts.begin(), program.parts.end(), refits)) methods_ = methods;
   for (const auto& [m, value] : best) {
     measures_.broadcast(program.parts[m].parameter_key, value);
@@ -102,16 +102,16 @@ Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods
     array(batch_.multiplier) = interval_multiplier(study.level, static_cast<double>(cell.df() - p));
   }
 
-  std::map<Ledger::Entry, Index> first_rows;
+  std::map<MomentLayout::Variate, Index> first_rows;
   Index rows = 0;
-  for (const auto& [entry, value] : program.entries)
-    first_rows[entry] = std::exchange(rows, rows + Ledger::width(entry.quantity, p));
+  for (const auto& [variate, value] : program.variates)
+    first_rows[variate] = std::exchange(rows, rows + MomentLayout::width(variate.quantity, p));
   values_.resize(rows * block_);
-  for (const Ledger::Account& account : ledger.accounts()) {
-    std::vector<const double*>& own = accounts_.emplace_back();
-    for (const Ledger::Entry& entry : account.entries) {
-      for (Index j = 0; j < Ledger::width(entry.quantity, p); ++j)
-        own.push_back(&values_[(first_rows[entry] + j) * block_]);
+  for (const MomentLayout::Set& set : layout.sets()) {
+    std::vector<const double*>& own = sets_.emplace_back();
+    for (const MomentLayout::Variate& variate : set.variates) {
+      for (Index j = 0; j < MomentLayout::width(variate.quantity, p); ++j)
+        own.push_back(&values_[(first_rows[variate] + j) * block_]);
     }
     scratch_.resize(std::max(scratch_.size(), (own.size() + 1) * block_));
   }
@@ -123,11 +123,11 @@ std::vector<double> Runner::run(std::int64_t first, Index count) {
     record(at);
   }
   const Index p = batch_.cell.p();
-  std::vector<double> sums(ledger_.length(p));
+  std::vector<double> sums(layout_.length(p));
   double* out = sums.data();
-  for (std::size_t i = 0; i < accounts_.size(); ++i) {
-    simd::moments(accounts_[i], count, ledger_.accounts()[i].full, scratch_.data(), out);
-    out += ledger_.accounts()[i].length(p);
+  for (std::size_t i = 0; i < sets_.size(); ++i) {
+    simd::moments(sets_[i], count, layout_.sets()[i].full, scratch_.data(), out);
+    out += layout_.sets()[i].length(p);
   }
   return sums;
 }
@@ -148,13 +148,14 @@ void Runner::run_batch(std::int64_t first, Index wanted) {
 
 void Runner::record(Index at) {
   double* row = values_.data() + at;
-  for (const auto& [entry, value] : batch_.program.entries) {
-    if (entry.quantity == Quantity::risk) {
+  for (const auto& [variate, value] : batch_.program.variates) {
+    if (variate.quantity == Quantity::risk) {
       simd::quadratic_form(batch_.cell.population->mixing, measures_[value], batch_.lanes,
                            std::exchange(row, row + block_));
       continue;
     }
-    for (Index j = 0; j < Ledger::width(entry.quantity, batch_.cell.p()); ++j, row += block_) {
+    for (Index j = 0; j < MomentLayout::width(variate.quantity, batch_.cell.p());
+         ++j, row += block_) {
       std::copy_n(measures_[value] + j * batch_.lanes, batch_.lanes, row);
     }
   }

@@ -25,18 +25,18 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
 class Runner {
  public:
   /// `best` has a value for each method that asks for the best fixed one.
-  Runner(const Study& study, const std::vector<catalogue::Method>& methods, const Ledger& ledger,
-         const Cell& cell, const Program& program, const Schedule& schedule,
-         const std::map<int, double>& best);
+  Runner(const Study& study, const std::vector<catalogue::Method>& methods,
+         const MomentLayout& layout, const Cell& cell, const Program& program,
+         const Schedule& schedule, const std::map<int, double>& best);
 
-  /// The ledger's sums over at most a block of replications.
+  /// The sums over at most a block of replications.
   std::vector<double> run(std::int64_t first, Index count);
 
  private:
   void run_batch(std::int64_t first, Index wanted);
   void record(Index at);
 
-  const Ledger& ledger_;
+  const MomentLayout& layout_;
   std::vector<catalogue::Method> methods_;
   Index block_;
   Batch batch_;
@@ -44,9 +44,9 @@ class Runner {
   Tuner tuner_;
   std::optional<GlmBatch> glm_;
   simd::LaneSpectra spectra_;
-  /// Each entry's values over the block, and for each account, the rows of those that it holds.
+  /// Each variate's values over the block, and for each set, the rows of those that it holds.
   Buffer values_, scratch_;
-  std::vector<std::vector<const double*>> accounts_;
+  std::vector<std::vector<const double*>> sets_;
 };
 
 /// The same method with a number for this parameter.

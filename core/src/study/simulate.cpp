@@ -83,7 +83,7 @@ class Simulation {
     if (!worker.runner || worker.cell != cell) {
       std::call_once(best_[cell].found, [&] { best_[cell].values = plan_.best_values(cell); });
       worker.runner.reset();
-      worker = {cell, std::make_unique<Runner>(plan_.study, plan_.methods, plan_.ledger,
+      worker = {cell, std::make_unique<Runner>(plan_.study, plan_.methods, plan_.layout,
                                                plan_.cells[cell], plan_.program(cell), schedule,
                                                best_[cell].values)};
     }

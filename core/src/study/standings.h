@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "study/ledger.h"
+#include "study/moment_layout.h"
 
 namespace ridgelab {
 
@@ -11,9 +11,9 @@ struct Standings {
   struct Place {
     /// The first method that gives the same losses; itself if none does.
     int same_as = 0;
-    /// Among the distinct methods. NaN if there is nothing to compare.
+    /// Its rank among the distinct methods. NaN if there is nothing to compare.
     double rank = kNaN;
-    double ratio = kNaN;  ///< Of its mean loss to the best's.
+    double ratio = kNaN;  ///< Its mean loss over that of the best method.
     double gap = kNaN;
     double gap_se = kNaN;
     bool best = false;

@@ -90,40 +90,40 @@ void add_bias(std::vector<Field>& row, const Moments& moments, Index p) {
       std::sqrt(std::max(0.0, all(p, p) - 4 * bias.dot(all.col(p).head(p)) + 4 * along) / count));
 }
 
-void add_measures(std::vector<Field>& row, const Ledger& ledger, const Ledger::Page& page, int m,
-                  Index p) {
-  const Moments loss = page.of(m, Quantity::loss);
-  if (ledger.measures(Measure::mse_per_coefficient)) {
+void add_measures(std::vector<Field>& row, const MomentLayout& layout,
+                  const MomentLayout::CellSums& sums, int m, Index p) {
+  const Moments loss = sums.of(m, Quantity::loss);
+  if (layout.measures(Measure::mse_per_coefficient)) {
     add_mean(row, "mse_per_coefficient", loss.mean() / static_cast<double>(p),
              loss.standard_error() / static_cast<double>(p));
   }
-  if (ledger.measures(Measure::bias)) add_bias(row, page.of(m, Quantity::error), p);
-  if (ledger.measures(Measure::risk)) add_mean(row, "risk", page.of(m, Quantity::risk));
-  if (ledger.measures(Measure::plug_in_mse))
-    add_mean(row, "plug_in_mse", page.of(m, Quantity::plug_in));
-  if (ledger.measures(Measure::efficiency)) {
-    const Moments both = page.of(m, Quantity::loss, true);
+  if (layout.measures(Measure::bias)) add_bias(row, sums.of(m, Quantity::error), p);
+  if (layout.measures(Measure::risk)) add_mean(row, "risk", sums.of(m, Quantity::risk));
+  if (layout.measures(Measure::plug_in_mse))
+    add_mean(row, "plug_in_mse", sums.of(m, Quantity::plug_in));
+  if (layout.measures(Measure::efficiency)) {
+    const Moments both = sums.of(m, Quantity::loss, true);
     const double ratio = both.mean(1) / both.mean(0);
     const Vector gradient{{-ratio / both.mean(0), 1 / both.mean(0)}};
     add_mean(row, "efficiency", ratio,
              std::sqrt(std::max(0.0, gradient.dot(both.covariances() * gradient)) / both.count()));
   }
-  if (ledger.measures(Measure::coverage)) {
-    const Moments intervals = page.of(m, Quantity::coverage);
+  if (layout.measures(Measure::coverage)) {
+    const Moments intervals = sums.of(m, Quantity::coverage);
     Index worst = 0;
     if (intervals.count() > 0) intervals.means().tail(p).minCoeff(&worst);
     add_mean(row, "coverage", intervals);
     add_mean(row, "worst_coverage", intervals, 2 + worst);
     add_mean(row, "width", intervals, 1);
   }
-  if (ledger.measures(Measure::tests)) {
-    add_mean(row, "size", page.of(m, Quantity::size));
-    add_mean(row, "power", page.of(m, Quantity::power));
+  if (layout.measures(Measure::tests)) {
+    add_mean(row, "size", sums.of(m, Quantity::size));
+    add_mean(row, "power", sums.of(m, Quantity::power));
   }
-  if (ledger.measures(Measure::classical))
-    add_mean(row, "classical", page.of(m, Quantity::classical));
-  if (ledger.measures(Measure::parameter)) {
-    const Moments parameter = page.of(m, Quantity::parameter);
+  if (layout.measures(Measure::classical))
+    add_mean(row, "classical", sums.of(m, Quantity::classical));
+  if (layout.measures(Measure::parameter)) {
+    const Moments parameter = sums.of(m, Quantity::parameter);
     const bool infinite = parameter.greatest() >= catalogue::kHugeK;
     add_mean(row, "parameter", infinite ? kInfinity : parameter.mean(),
              infinite ? kNaN : parameter.standard_error());
@@ -131,10 +131,11 @@ void add_measures(std::vector<Field>& row, const Ledger& ledger, const Ledger::P
 }
 
 /// The replications in which the method had an estimate but no intervals.
-void add_withheld(std::vector<Field>& row, const Ledger& ledger, const Ledger::Page& page, int m) {
-  const auto count = [&](Quantity quantity) { return page.of(m, quantity).count(); };
-  const bool coverage = ledger.measures(Measure::coverage);
-  if (!coverage && !ledger.measures(Measure::tests)) return;
+void add_withheld(std::vector<Field>& row, const MomentLayout& layout,
+                  const MomentLayout::CellSums& sums, int m) {
+  const auto count = [&](Quantity quantity) { return sums.of(m, quantity).count(); };
+  const bool coverage = layout.measures(Measure::coverage);
+  if (!coverage && !layout.measures(Measure::tests)) return;
   const double given = coverage ? count(Quantity::coverage)
                                 : std::max(count(Quantity::size), count(Quantity::power));
   row.emplace_back("withheld", std::llround(count(Quantity::loss) - given));
@@ -252,11 +253,11 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
     if (tree.done(c) != tree.wanted(c))
       refuse("the results are incomplete: cell {} has {} of its {} blocks of replications", c + 1,
              tree.done(c), tree.wanted(c));
-    const Ledger::Page page = tree.page(c);
+    const MomentLayout::CellSums sums = tree.sums_of(c);
     const std::int64_t replications =
         std::min(study.replications, tree.done(c) * plan.schedules[c].block);
-    standings.emplace_back(page.joint());
-    imprecise += study.precision && !tree.precise(page) ? 1 : 0;
+    standings.emplace_back(sums.joint());
+    imprecise += study.precision && !tree.precise(sums) ? 1 : 0;
     std::vector<Field> row = design_fields(cell, study.family, used);
     row.insert(row.begin(), {"cell", c + 1});
     row.insert(row.end(),
@@ -264,19 +265,20 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
                 {"replications", replications}});
     const auto shared = std::ssize(row);
     for (int m = 0; m < std::ssize(names); ++m) {
-      const Moments loss = page.of(m, Quantity::loss);
+      const Moments loss = sums.of(m, Quantity::loss);
       const Standings::Place& place = standings.back().places[m];
       row.erase(row.begin() + shared, row.end());
       row.emplace_back("method", names[m]);
       add_mean(row, "mse", loss);
       row.emplace_back("failed", replications - std::llround(loss.count()));
-      if (used.contains("vcov")) add_withheld(row, plan.ledger, page, m);
-      add_measures(row, plan.ledger, page, m, cell.p());
+      if (used.contains("vcov")) add_withheld(row, plan.layout, sums, m);
+      add_measures(row, plan.layout, sums, m, cell.p());
       add_mean(row, "gap", place.gap, place.gap_se);
-      row.insert(row.end(), {{"best", place.best},
-                             {"tied", place.tied},
-                             {"unstable", unstable(page.of(m, Ledger::quantity_of(study.rank_by)),
-                                                   plan.methods[m], cell)}});
+      row.insert(row.end(),
+                 {{"best", place.best},
+                  {"tied", place.tied},
+                  {"unstable", unstable(sums.of(m, MomentLayout::quantity_of(study.rank_by)),
+                                        plan.methods[m], cell)}});
       results.add(row);
     }
   }

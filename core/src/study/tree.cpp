@@ -14,7 +14,7 @@ void Tree::add(Tally::Piece piece) {
   const bool belongs = piece.cell >= 0 && piece.cell < std::ssize(cells_) && piece.level >= 0 &&
                        piece.level <= deepest && piece.index >= 0 &&
                        piece.index < (plan_.blocks(piece.cell) >> piece.level) &&
-                       std::ssize(piece.sums) == plan_.ledger.length(plan_.cells[piece.cell].p());
+                       std::ssize(piece.sums) == plan_.layout.length(plan_.cells[piece.cell].p());
   if (!belongs) refuse("the stored results are not those of this study");
   std::map<std::int64_t, Tally::Piece>& pieces = cells_[piece.cell];
   const std::int64_t first = piece.index << piece.level;
@@ -26,7 +26,7 @@ void Tree::add(Tally::Piece piece) {
     const auto sibling = pieces.find((piece.index ^ 1) << piece.level);
     if (sibling == pieces.end() || sibling->second.level != piece.level) break;
     if (piece.index % 2 == 1) std::swap(piece, sibling->second);
-    plan_.ledger.merge(plan_.cells[piece.cell].p(), piece.sums, sibling->second.sums);
+    plan_.layout.merge(plan_.cells[piece.cell].p(), piece.sums, sibling->second.sums);
     pieces.erase(sibling);
     ++piece.level;
     piece.index /= 2;
@@ -50,9 +50,9 @@ bool Tree::has(std::size_t cell, std::int64_t block) const {
   return block < after->first + span_of(after->second);
 }
 
-bool Tree::precise(const Ledger::Page& page) const {
+bool Tree::precise(const MomentLayout::CellSums& sums) const {
   for (int m = 0; m < std::ssize(plan_.methods); ++m) {
-    const Moments loss = page.of(m, Ledger::quantity_of(plan_.study.rank_by));
+    const Moments loss = sums.of(m, MomentLayout::quantity_of(plan_.study.rank_by));
     if (loss.standard_error() > *plan_.study.precision * loss.mean()) return false;
   }
   return true;
@@ -65,7 +65,7 @@ std::int64_t Tree::wanted(std::size_t cell) const {
   const auto first = cells_[cell].find(0);
   if (first != cells_[cell].end() && span_of(first->second) >= blocks) {
     blocks = span_of(first->second) *
-             (precise({plan_.ledger, plan_.cells[cell].p(), first->second.sums}) ? 1 : 2);
+             (precise({plan_.layout, plan_.cells[cell].p(), first->second.sums}) ? 1 : 2);
   }
   return std::min(blocks, plan_.blocks(cell));
 }
@@ -76,11 +76,11 @@ std::int64_t Tree::done(std::size_t cell) const {
   return blocks;
 }
 
-Ledger::Page Tree::page(std::size_t cell) const {
+MomentLayout::CellSums Tree::sums_of(std::size_t cell) const {
   const Index p = plan_.cells[cell].p();
-  std::vector<double> sums(plan_.ledger.length(p));
-  for (const auto& [first, piece] : cells_[cell]) plan_.ledger.merge(p, sums, piece.sums);
-  return {plan_.ledger, p, std::move(sums)};
+  std::vector<double> sums(plan_.layout.length(p));
+  for (const auto& [first, piece] : cells_[cell]) plan_.layout.merge(p, sums, piece.sums);
+  return {plan_.layout, p, std::move(sums)};
 }
 
 }  // namespace ridgelab

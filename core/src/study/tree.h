@@ -22,14 +22,14 @@ class Tree {
   /// How many blocks the cell should have next. With a target precision that doubles until the
   /// blocks so far meet it.
   [[nodiscard]] std::int64_t wanted(std::size_t cell) const;
-  /// How many it has.
+  /// How many blocks the cell has.
   [[nodiscard]] std::int64_t done(std::size_t cell) const;
-  [[nodiscard]] Ledger::Page page(std::size_t cell) const;
-  [[nodiscard]] bool precise(const Ledger::Page& page) const;
+  [[nodiscard]] MomentLayout::CellSums sums_of(std::size_t cell) const;
+  [[nodiscard]] bool precise(const MomentLayout::CellSums& sums) const;
 
  private:
   const StudyPlan& plan_;
-  /// By their first block.
+  /// Each cell's pieces, by their first block.
   std::vector<std::map<std::int64_t, Tally::Piece>> cells_;
 };
 

@@ -10,10 +10,12 @@ Tuner::Tuner(const Batch& batch) : batch_(batch) {
   const Index lanes = batch.lanes;
   const Index count = std::min<Index>(batch.study.folds, n);
   for (const Program::Part& part : batch.program.parts) {
-    if (part.way != Program::Way::leave_one_out && part.way != Program::Way::folds) continue;
+    if (part.strategy != Program::Strategy::leave_one_out &&
+        part.strategy != Program::Strategy::folds)
+      continue;
     searches_.push_back({part, batch.evaluator({part.range.low, part.range.high})});
     std::vector<formula::Evaluator>& fits = searches_.back().fits;
-    if (part.way == Program::Way::leave_one_out) {
+    if (part.strategy == Program::Strategy::leave_one_out) {
       fits.push_back(batch.evaluator({part.shortfall, part.complement}));
       scores_ = Lanes(lanes, n, p + 2);
       continue;
@@ -67,7 +69,7 @@ void Tuner::add_loss(Search& search, const double* candidates, double* losses) {
     formula::Evaluator& fit = search.fits[i];
     fit.assign(Program::kCandidate, std::span(candidates, batch_.lanes));
     fit.run();
-    if (search.part.way == Program::Way::leave_one_out) {
+    if (search.part.strategy == Program::Strategy::leave_one_out) {
       simd::lane_press(scores_, fit[search.part.shortfall], fit[search.part.complement], losses);
     } else {
       simd::add_squared_errors(folds_[i].held_out, batch_.draws.beta, batch_.draws.noise,
@@ -93,7 +95,7 @@ void Tuner::choose(std::int64_t first, const simd::LaneSpectra& spectra,
     batch_.feed(search.range, spectra);
     search.range.run();
     for (std::size_t i = 0; i < search.fits.size(); ++i) {
-      if (search.part.way == Program::Way::leave_one_out) {
+      if (search.part.strategy == Program::Strategy::leave_one_out) {
         batch_.feed(search.fits[i], spectra);
       } else {
         batch_.feed(search.fits[i], folds_[i].training, folds_[i].rows.rows());

@@ -24,7 +24,7 @@ class Tuner {
     std::vector<formula::Evaluator> fits;
   };
   struct Fold {
-    /// Of [X e 1]: the rows held out, and their cross-products.
+    /// The held-out rows of [X e 1], and their cross-products.
     Lanes rows, cross;
     /// Their cross-products of [X e] about the training means.
     Lanes held_out;

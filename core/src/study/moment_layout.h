@@ -45,19 +45,23 @@ class Moments {
   bool full_;
 };
 
-/// The layout of the sums that a study keeps for each cell. Stored results depend on it.
-class Ledger {
+/// The layout of the sums that a study keeps for each cell. Stored results depend on it. The sums
+/// are one record for each `Set` of m values, one after another: the count, the m means, the m
+/// maxima, and the centred sums of squares, or the upper triangle of those of products by rows.
+class MomentLayout {
  public:
-  struct Entry {
+  /// A random variable, of which each replication gives one draw.
+  struct Variate {
     int method;
     Quantity quantity;
-    bool operator<(const Entry& other) const {
+    bool operator<(const Variate& other) const {
       return std::tie(method, quantity) < std::tie(other.method, other.quantity);
     }
   };
-  struct Account {
-    std::vector<Entry> entries;
-    /// With covariances, and not variances alone.
+  /// Variates whose moments are taken over the same replications: those where all are finite.
+  struct Set {
+    std::vector<Variate> variates;
+    /// Whether it keeps covariances, and not variances alone.
     bool full = false;
 
     [[nodiscard]] Index size(Index p) const;
@@ -65,26 +69,27 @@ class Ledger {
   };
 
   /// If efficiency is measured, least squares is method number `methods`.
-  Ledger(const Study& study, int methods);
+  MomentLayout(const Study& study, int methods);
 
-  [[nodiscard]] const std::vector<Account>& accounts() const { return accounts_; }
+  [[nodiscard]] const std::vector<Set>& sets() const { return sets_; }
   [[nodiscard]] bool measures(Measure measure) const;
   [[nodiscard]] Index length(Index p) const;
-  /// Adds `more` to `sums` (Chan, Golub and LeVeque 1979).
+  /// Adds `more` to `sums` (Chan, Golub and LeVeque 1979). With d = mean_b - mean_a and
+  /// w = n_b / (n_a + n_b), the mean is mean_a + w d and the products are S_a + S_b + n_a w d d'.
   void merge(Index p, std::vector<double>& sums, std::span<const double> more) const;
 
-  /// A cell's sums, account by account.
-  class Page {
+  /// One cell's sums, read as the moments of each set.
+  class CellSums {
    public:
-    Page(const Ledger& ledger, Index p, std::vector<double> sums);
+    CellSums(const MomentLayout& layout, Index p, std::vector<double> sums);
     /// The ranked quantity of every method, in the replications where all succeeded.
     [[nodiscard]] Moments joint() const { return at(0); }
-    /// The account that starts with this quantity of this method; the second such, with `paired`.
+    /// The set that starts with this quantity of this method; the second such, with `paired`.
     [[nodiscard]] Moments of(int method, Quantity quantity, bool paired = false) const;
 
    private:
-    [[nodiscard]] Moments at(std::size_t account) const;
-    const Ledger& ledger_;
+    [[nodiscard]] Moments at(std::size_t set) const;
+    const MomentLayout& layout_;
     Index p_;
     std::vector<double> sums_;
     std::vector<Index> offsets_;
@@ -95,7 +100,7 @@ class Ledger {
 
  private:
   std::vector<Measure> measures_;
-  std::vector<Account> accounts_;
+  std::vector<Set> sets_;
   std::size_t per_method_ = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "study/ledger.h"
+#include "study/moment_layout.h"
 
 #include <algorithm>
 #include <stdexcept>
@@ -19,13 +19,13 @@ Matrix Moments::covariances() const {
   return Matrix::NullaryExpr(size_, size_, [&](Index i, Index j) { return covariance(i, j); });
 }
 
-Index Ledger::Account::size(Index p) const {
+Index MomentLayout::Set::size(Index p) const {
   Index count = 0;
-  for (const Entry& entry : entries) count += width(entry.quantity, p);
+  for (const Variate& variate : variates) count += width(variate.quantity, p);
   return count;
 }
 
-Index Ledger::Account::length(Index p) const {
+Index MomentLayout::Set::length(Index p) const {
   const Index count = size(p);
   return 1 + 2 * count + (full ? count * (count + 1) / 2 : count);
 }
@@ -38,56 +38,55 @@ bool needs_standard_errors(const Study& study) {
   return needs(study.rank_by) || std::ranges::any_of(study.measures, needs);
 }
 
-Quantity Ledger::quantity_of(Measure ranked) {
+Quantity MomentLayout::quantity_of(Measure ranked) {
   if (ranked == Measure::risk) return Quantity::risk;
   if (ranked == Measure::plug_in_mse) return Quantity::plug_in;
   return ranked == Measure::parameter ? Quantity::parameter : Quantity::loss;
 }
 
-Ledger::Ledger(const Study& study, int methods)
-    : measures_(study.measures), accounts_{{.full = true}} {
+MomentLayout::MomentLayout(const Study& study, int methods)
+    : measures_(study.measures), sets_{{.full = true}} {
   using enum Quantity;
   measures_.insert(measures_.end(), {Measure::mse, study.rank_by});
   for (int m = 0; m < methods; ++m) {
-    accounts_[0].entries.push_back({m, quantity_of(study.rank_by)});
+    sets_[0].variates.push_back({m, quantity_of(study.rank_by)});
     for (const Measure single :
          {Measure::mse, Measure::risk, Measure::plug_in_mse, Measure::parameter}) {
-      if (measures(single)) accounts_.push_back({{{m, quantity_of(single)}}});
+      if (measures(single)) sets_.push_back({{{m, quantity_of(single)}}});
     }
-    if (measures(Measure::bias)) accounts_.push_back({{{m, error}, {m, loss}}, true});
-    if (measures(Measure::efficiency)) accounts_.push_back({{{m, loss}, {methods, loss}}, true});
+    if (measures(Measure::bias)) sets_.push_back({{{m, error}, {m, loss}}, true});
+    if (measures(Measure::efficiency)) sets_.push_back({{{m, loss}, {methods, loss}}, true});
     if (measures(Measure::coverage))
-      accounts_.push_back({{{m, coverage}, {m, Quantity::width}, {m, covered}}});
-    if (measures(Measure::tests))
-      accounts_.insert(accounts_.end(), {{{{m, size}}}, {{{m, power}}}});
-    if (measures(Measure::classical)) accounts_.push_back({{{m, classical}}});
-    if (m == 0) per_method_ = accounts_.size() - 1;
+      sets_.push_back({{{m, coverage}, {m, Quantity::width}, {m, covered}}});
+    if (measures(Measure::tests)) sets_.insert(sets_.end(), {{{{m, size}}}, {{{m, power}}}});
+    if (measures(Measure::classical)) sets_.push_back({{{m, classical}}});
+    if (m == 0) per_method_ = sets_.size() - 1;
   }
 }
 
-bool Ledger::measures(Measure measure) const {
+bool MomentLayout::measures(Measure measure) const {
   return std::find(measures_.begin(), measures_.end(), measure) != measures_.end();
 }
 
-Index Ledger::length(Index p) const {
+Index MomentLayout::length(Index p) const {
   Index count = 0;
-  for (const Account& account : accounts_) count += account.length(p);
+  for (const Set& set : sets_) count += set.length(p);
   return count;
 }
 
-void Ledger::merge(Index p, std::vector<double>& sums, std::span<const double> more) const {
+void MomentLayout::merge(Index p, std::vector<double>& sums, std::span<const double> more) const {
   double* a = sums.data();
   const double* b = more.data();
-  for (const Account& account : accounts_) {
-    const Index size = account.size(p);
-    const Index length = account.length(p);
+  for (const Set& set : sets_) {
+    const Index size = set.size(p);
+    const Index length = set.length(p);
     if (a[0] == 0) {
       std::copy_n(b, length, a);
     } else if (b[0] > 0) {
       const double share = b[0] / (a[0] + b[0]);
       Index at = 1 + 2 * size;
       for (Index i = 1; i <= size; ++i) {
-        for (Index j = i; j <= (account.full ? size : i); ++j, ++at)
+        for (Index j = i; j <= (set.full ? size : i); ++j, ++at)
           a[at] += b[at] + a[0] * share * (b[i] - a[i]) * (b[j] - a[j]);
         a[i] += share * (b[i] - a[i]);
         a[size + i] = std::max(a[size + i], b[size + i]);
@@ -99,22 +98,20 @@ void Ledger::merge(Index p, std::vector<double>& sums, std::span<const double> m
   }
 }
 
-Ledger::Page::Page(const Ledger& ledger, Index p, std::vector<double> sums)
-    : ledger_(ledger), p_(p), sums_(std::move(sums)), offsets_{0} {
-  for (const Account& account : ledger.accounts_)
-    offsets_.push_back(offsets_.back() + account.length(p));
+MomentLayout::CellSums::CellSums(const MomentLayout& layout, Index p, std::vector<double> sums)
+    : layout_(layout), p_(p), sums_(std::move(sums)), offsets_{0} {
+  for (const Set& set : layout.sets_) offsets_.push_back(offsets_.back() + set.length(p));
 }
 
-Moments Ledger::Page::at(std::size_t account) const {
-  return {&sums_[offsets_[account]], ledger_.accounts_[account].size(p_),
-          ledger_.accounts_[account].full};
+Moments MomentLayout::CellSums::at(std::size_t set) const {
+  return {&sums_[offsets_[set]], layout_.sets_[set].size(p_), layout_.sets_[set].full};
 }
 
-Moments Ledger::Page::of(int method, Quantity quantity, bool paired) const {
-  const std::size_t first = 1 + method * ledger_.per_method_;
-  for (std::size_t account = first; account < first + ledger_.per_method_; ++account) {
-    if (ledger_.accounts_[account].entries[0].quantity == quantity && !std::exchange(paired, false))
-      return at(account);
+Moments MomentLayout::CellSums::of(int method, Quantity quantity, bool paired) const {
+  const std::size_t first = 1 + method * layout_.per_method_;
+  for (std::size_t set = first; set < first + layout_.per_method_; ++set) {
+    if (layout_.sets_[set].variates[0].quantity == quantity && !std::exchange(paired, false))
+      return at(set);
   }
   throw std::logic_error("the study does not keep this measure");
 }
