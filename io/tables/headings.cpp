@@ -52,8 +52,7 @@ constexpr auto symbols = std::to_array<std::string_view>(
     {"rho", "sigma", "beta", "df", "s2", "lambda", "alpha", "glmnet"});
 
 std::string_view looked_up(const auto& wordings, std::string_view name) {
-  const auto found = std::find_if(wordings.begin(), wordings.end(),
-                                  [&](const Wording& wording) { return wording.first == name; });
+  const auto found = std::ranges::find(wordings, name, &Wording::first);
   return found == wordings.end() ? name : found->second;
 }
 
@@ -74,8 +73,7 @@ std::string label_of(const std::string& name) {
 
 std::string capitalized(std::string label) {
   const std::string word = label.substr(0, label.find_first_of(" -"));
-  const bool symbol =
-      word.size() < 2 || std::find(symbols.begin(), symbols.end(), word) != symbols.end();
+  const bool symbol = word.size() < 2 || std::ranges::count(symbols, word) > 0;
   if (!symbol && label[0] >= 'a' && label[0] <= 'z') label[0] += 'A' - 'a';
   return label;
 }

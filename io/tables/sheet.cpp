@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <numeric>
 
 #include "io/tables/printout.h"
@@ -11,13 +12,12 @@ std::string Aside::suffix() const {
 }
 
 bool SheetColumn::is_blank() const {
-  return std::all_of(cells.begin(), cells.end(),
-                     [](const SheetCell& cell) { return cell.text.empty(); });
+  return std::ranges::all_of(cells, [](const SheetCell& cell) { return cell.text.empty(); });
 }
 
 bool SheetColumn::is_prose() const {
-  return std::any_of(cells.begin(), cells.end(),
-                     [](const SheetCell& cell) { return display_width(cell.text) > 48; });
+  return std::ranges::any_of(cells,
+                             [](const SheetCell& cell) { return display_width(cell.text) > 48; });
 }
 
 std::size_t SheetColumn::width() const {
@@ -29,14 +29,12 @@ std::size_t SheetColumn::width() const {
 }
 
 bool Sheet::has_prose() const {
-  return std::any_of(columns.begin() + keys, columns.end(),
-                     [](const SheetColumn& column) { return column.is_prose(); });
+  return std::any_of(columns.begin() + keys, columns.end(), std::mem_fn(&SheetColumn::is_prose));
 }
 
 bool Sheet::has_best() const {
-  return std::any_of(columns.begin(), columns.end(), [](const SheetColumn& column) {
-    return std::any_of(column.asides.begin(), column.asides.end(),
-                       [](const Aside& aside) { return aside.standing == Aside::Standing::best; });
+  return std::ranges::any_of(columns, [](const SheetColumn& column) {
+    return std::ranges::count(column.asides, Aside::Standing::best, &Aside::standing) > 0;
   });
 }
 

@@ -89,8 +89,7 @@ class StudyLayout {
       if (series.name == ranked_) {
         all.insert(all.begin(), &series);
       } else if (!series.name.ends_with("_se") && series.name != "gap" &&
-                 !std::all_of(values.begin(), values.end(),
-                              [](double v) { return std::isnan(v); })) {
+                 !std::ranges::all_of(values, [](double v) { return std::isnan(v); })) {
         all.push_back(&series);
       }
     }

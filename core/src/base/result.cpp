@@ -17,8 +17,7 @@ void pad(Series& series, std::size_t rows) {
 
 template <class Named>
 const Named* named(const std::vector<Named>& items, std::string_view name) {
-  const auto found = std::find_if(items.begin(), items.end(),
-                                  [&](const Named& item) { return item.name == name; });
+  const auto found = std::ranges::find(items, name, &Named::name);
   return found == items.end() ? nullptr : &*found;
 }
 
@@ -83,8 +82,7 @@ const Table* Result::find(std::string_view name) const { return named(tables, na
 const Table& Result::table(std::string_view name) const { return required(find(name), name); }
 
 bool Result::has_note(std::string_view code) const {
-  return std::any_of(notes.begin(), notes.end(),
-                     [&](const Note& note) { return note.code == code; });
+  return std::ranges::count(notes, code, &Note::code) > 0;
 }
 
 }  // namespace ridgelab
