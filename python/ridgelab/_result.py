@@ -98,5 +98,6 @@ def announce(result: _core.Result, depth: int = 1, but: Container[str] = ()) -> 
 
 
 def announced(result: R) -> R:
-    announce(result._result, 2)
+    # The table marks these estimates itself, and nothing is wrong with the fit.
+    announce(result._result, 2, but=("outside_interval",))
     return result

@@ -120,9 +120,9 @@ std::string add_wild_rows(const Decomposer& decomposer, Result& result) {
 }
 
 void add_joint_tests(const Dataset& dataset, const Inference& inference,
-                     const ExactDependence& exact, const Vector& unbiased, double level,
-                     Result& result) {
-  const std::vector<JointTest> tests = joint_tests(dataset, inference, exact, unbiased);
+                     const ExactDependence& exact, const Vector& unbiased, double least,
+                     double level, Result& result) {
+  const std::vector<JointTest> tests = joint_tests(dataset, inference, exact, unbiased, least);
   if (tests.empty()) return;
   const std::vector<std::string> all_names = dataset.model().coefficient_names();
   Table table{"dependences", "Nearly dependent predictors, tested together"};

@@ -21,10 +21,10 @@ void add_influential_rows(const RowSums& inspection, const Sample& sample, Resul
 std::string add_wild_rows(const Decomposer& decomposer, Result& result);
 
 /// The table `dependences`, and a sentence for each set of predictors that matter together though
-/// none is seen to matter alone.
+/// none is seen to matter alone. A dependence counts if it adds `least` to some VIF.
 void add_joint_tests(const Dataset& dataset, const Inference& inference,
-                     const ExactDependence& exact, const Vector& unbiased, double level,
-                     Result& result);
+                     const ExactDependence& exact, const Vector& unbiased, double least,
+                     double level, Result& result);
 
 /// "Least squares" or "Maximum likelihood".
 std::string unbiased_name(const Layout& layout);

@@ -245,11 +245,9 @@ class Comparison {
     table.extend({{"edf", estimate ? estimate->edf : kNaN},
                   linear() ? Field("train_rmse", std::sqrt(loss)) : Field("train_deviance", loss)});
     add_error(table, "cv", cv_, m);
+    if (!linear()) table.extend(glm_scores(cv_predictions_, m, "cv_"));
     add_error(table, "test", test_, m);
-    if (!linear()) {
-      table.extend(glm_scores(cv_predictions_, m, "cv_"));
-      table.extend(glm_scores(test_predictions_, m, "test_"));
-    }
+    if (!linear()) table.extend(glm_scores(test_predictions_, m, "test_"));
     const std::optional<Matrix> errors = plug_in(m);
     const double mse = errors ? errors->squaredNorm() : kNaN;
     const double bias = errors ? errors->rightCols(1).squaredNorm() : kNaN;

@@ -5,6 +5,7 @@
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
 #include "estimate/validate.h"
+#include "inference/near_dependence.h"
 #include "inference/wild_rows.h"
 #include "ridgelab/text.h"
 #include "solver/refine.h"
@@ -157,7 +158,7 @@ class FitReport : EstimateReport {
     const Coefficients found = coefficients(fit.model, sampling);
     add_tables(found, result);
     if (sampling.cols() > 0) add_covariance_facts(inference_, found.df, result.facts);
-    add_joint_tests(dataset_, inference_, dependence_, unbiased_, options_.level, result);
+    add_joint_tests(dataset_, inference_, dependence_, unbiased_, kHighVif, options_.level, result);
     if (options_.covariance) {
       result.tables.push_back(covariance_table("covariance", "Sampling covariance", found.names,
                                                sampling, found.estimates));

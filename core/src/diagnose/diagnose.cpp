@@ -114,7 +114,7 @@ class Diagnosis {
     if (depth >= DiagnoseOptions::Depth::standard) add_rows_that_matter(result);
     if (!inference_) return result;
     add_serial_correlation(dataset_, *inference_, result);
-    add_joint_tests(dataset_, *inference_, dependence_, slopes_, 0.95, result);
+    add_joint_tests(dataset_, *inference_, dependence_, slopes_, kHighVif / 2, 0.95, result);
     if (result.find("dependences") != nullptr) add_covariance_facts(*inference_, {}, result.facts);
     return result;
   }

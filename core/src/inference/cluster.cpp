@@ -206,7 +206,9 @@ Covariance cluster_covariance(RowSums sums, const Run& run) {
     for (Index j = 0; j < lost.size(); ++j) {
       if (lost[j] < most_unseen * loadings.row(j).squaredNorm()) tested.push_back(j);
     }
-    Vector df = Vector::Constant(lost.size(), kNaN);
+    // An estimate that is shrunk to a constant has no error, on any degrees of freedom.
+    Vector df = (loadings.rowwise().squaredNorm().array() == 0)
+                    .select(static_cast<double>(count - 1), Vector::Constant(lost.size(), kNaN));
     const auto work = static_cast<double>(std::ssize(tested) * count * size * (count + size));
     if (many || work > most_work) {
       df(tested) = satterthwaite_of_many(*clusters, loadings(tested, Eigen::all));

@@ -121,6 +121,8 @@ bool Inference::variances_are_unequal() {
                  query.phi,
                  query.rows,
                  query.n};
+    // Where the variances will not be tested, a quarter as many rows show whether a few dominate.
+    if (std::isinf(sample_.dispersion().degrees_of_freedom)) few.rows *= 4;
     few.map << product(query.map.leftCols(loadings_.cols()), query.slopes,
                        sample_.decomposer().run()),
         query.map.rightCols(1);

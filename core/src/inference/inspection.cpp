@@ -2,8 +2,8 @@
 
 #include "base/distributions.h"
 #include "base/hash.h"
+#include "inference/residual_sums.h"
 #include "simd/products.h"
-#include "simd/survey.h"
 #include "spectrum/tall.h"
 
 namespace ridgelab {
@@ -59,26 +59,21 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
     const Index first = block * source.block_rows;
     const bool frequencies = design.layout().frequency_weights;
     BlockResiduals found(rows);
-    // Each is overwritten with what the sums need.
-    Buffer& u = found.residuals;
-    Buffer& counts = found.leverages;
-    Eigen::Array4d of_u = Eigen::Array4d::Zero();
-    for (Index i = 0; i < rows.rows(); ++i) {
-      const double copies = design.copies(first + i);
-      const double each = frequencies ? 1 / copies : 1;
-      // In large data the leverages hardly matter, and the sample does without them.
-      const double leverage = whole ? counts[i] * each : 0;
-      const double inverse_room = 1 - leverage < kLeastRoom ? 0 : 1 / (1 - leverage);
-      u[i] *= u[i] * each * inverse_room;
-      counts[i] = inverse_room == 0 ? 0 : copies;
-      of_u += counts[i] * Eigen::Array4d(u[i], u[i] * u[i], u[i] * u[i] * u[i], 1);
-      part.highest_leverage = std::max(part.highest_leverage, leverage);
-      // Cook's distance is e^2 h / ((1 - h)^2 phi rank).
-      if (const double moved = u[i] * leverage * inverse_room;
-          moved > kLargeCooksDistance * cook_divisor) {
-        const Index row = design.layout().first_row + design.rows()[first + i] + 1;
-        keep_if_influential(part, static_cast<double>(row), moved / cook_divisor);
-      }
+    // In large data the leverages hardly matter, and the sample does without them.
+    if (!whole) std::ranges::fill(found.leverages, 0);
+    Buffer counts(found.residuals.size(), 1.0);
+    for (Index i = 0; frequencies && i < rows.rows(); ++i) counts[i] = design.weight(first + i);
+    const simd::ResidualSums of_u =
+        simd::sum_residuals(simd::ResidualRows{rows.rows(), found.residuals.data(),
+                                               found.leverages.data(), counts.data()},
+                            kLeastRoom);
+    part.highest_leverage = of_u.highest_leverage;
+    // Cook's distance is e^2 h / ((1 - h)^2 phi rank).
+    const double large = kLargeCooksDistance * cook_divisor;
+    for (Index i = 0; of_u.highest_influence > large && i < rows.rows(); ++i) {
+      const Index row = design.layout().first_row + design.rows()[first + i] + 1;
+      if (found.leverages[i] > large)
+        keep_if_influential(part, static_cast<double>(row), found.leverages[i] / cook_divisor);
     }
     Panels image = Panels::unfilled(whole ? rows.rows() : 0, slopes);
     if (whole && slopes > 0) simd::multiply(rows, to_slopes, image);
@@ -89,9 +84,9 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
       simd::scale_rows(weights, inverse_roots.data());
     }
     Panels sums(4, slopes + 1);
-    simd::add_powers_of_squares(weights, counts.data(), u.data(), sums);
+    simd::add_powers_of_squares(weights, counts.data(), found.residuals.data(), sums);
     part.sums = to_matrix(sums);
-    part.sums.rightCols<1>() = of_u;
+    part.sums.rightCols<1>() = Eigen::Vector4d(of_u.powers.data());
   });
   for (Index block = 1; block < source.blocks; ++block) parts[0].add(std::move(parts[block]));
   return std::move(parts[0]);

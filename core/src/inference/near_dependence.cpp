@@ -32,7 +32,7 @@ Vector least_direction(const Matrix& r) {
     r.transpose().triangularView<Eigen::Lower>().solveInPlace(v);
     r.triangularView<Eigen::Upper>().solveInPlace(v);
     v.normalize();
-    if ((v - last).norm() < 1e-7) break;
+    if ((v - last).norm() < 1e-6) break;
     last = v;
   }
   return v;
@@ -41,10 +41,11 @@ Vector least_direction(const Matrix& r) {
 /// Weights in the predictors' own units, the largest 1, and each to the three digits that are
 /// printed.
 Vector readable(const Vector& weights) {
-  return (weights / std::copysign(weights.cwiseAbs().maxCoeff(), weights[0])).unaryExpr([](double w) {
-    const double digits = std::pow(10, 2 - std::floor(std::log10(std::abs(w))));
-    return w == 0 ? 0 : std::round(w * digits) / digits;
-  });
+  return (weights / std::copysign(weights.cwiseAbs().maxCoeff(), weights[0]))
+      .unaryExpr([](double w) {
+        const double digits = std::pow(10, 2 - std::floor(std::log10(std::abs(w))));
+        return w == 0 ? 0 : std::round(w * digits) / digits;
+      });
 }
 
 /// `lengths` are those of the members' columns.
@@ -116,7 +117,8 @@ std::vector<NearDependence> near_dependences(const Matrix& vectors, const Vector
 }
 
 std::vector<JointTest> joint_tests(const Dataset& dataset, const Inference& inference,
-                                   const ExactDependence& exact, const Vector& unbiased) {
+                                   const ExactDependence& exact, const Vector& unbiased,
+                                   double least) {
   constexpr std::size_t most_members = 100;
   if (!inference.unbiased() || inference.unbiased()->gain.size() > 0 ||
       inference.withholds_tests() || !(inference.covariance().phi > 0))
@@ -124,13 +126,11 @@ std::vector<JointTest> joint_tests(const Dataset& dataset, const Inference& infe
   const Spectrum& spectrum = *inference.unbiased()->spectrum;
   const Scaling& scaling = inference.unbiased()->decomposer->scaling();
   Vector squares = Vector::Zero(scaling.size());
-  Vector vifs = squares;
-  for (Index i = 0; i < spectrum.rank(); ++i) {
+  for (Index i = 0; i < spectrum.rank(); ++i)
     squares += spectrum.vectors.col(i).cwiseAbs2() * spectrum.lambda[i];
-    vifs += spectrum.vectors.col(i).cwiseAbs2() * (1 / spectrum.lambda[i]);
-  }
-  vifs = vifs.cwiseProduct(squares);
-  if (!(vifs.array() >= kHighVif).any()) return {};
+  std::vector<std::vector<Index>> sets =
+      linked(near_dependences(spectrum.vectors, spectrum.lambda, squares, least));
+  if (sets.empty()) return {};
 
   // The user's coefficient for each column of the design that is a term by itself.
   std::vector<Index> coefficient_of(unbiased.size(), -1);
@@ -141,10 +141,9 @@ std::vector<JointTest> joint_tests(const Dataset& dataset, const Inference& infe
     at += width;
   }
   std::vector<JointTest> tests;
-  for (std::vector<Index>& set :
-       linked(near_dependences(spectrum.vectors, spectrum.lambda, squares, kHighVif / 2))) {
+  for (std::vector<Index>& set : sets) {
     std::erase_if(set, [&](Index j) { return coefficient_of[scaling.active[j]] < 0; });
-    if (set.size() < 2 || set.size() > most_members || vifs(set).maxCoeff() < kHighVif) continue;
+    if (set.size() < 2 || set.size() > most_members) continue;
     const Vector lengths = squares(set).cwiseSqrt().cwiseProduct(scaling.scales(set));
     for (Index& j : set) j = coefficient_of[scaling.active[j]];
     tests.push_back(joint_test(std::move(set), lengths, inference, unbiased));

@@ -31,9 +31,10 @@ struct JointTest {
   double estimate, standard_error, df;
 };
 
-/// One for each set of predictors that near dependences link, if one of them has a VIF of 10 or
-/// more. `unbiased` are the user's coefficients.
+/// One for each set of predictors that those near dependences link. `unbiased` are the user's
+/// coefficients.
 std::vector<JointTest> joint_tests(const Dataset& dataset, const Inference& inference,
-                                   const ExactDependence& exact, const Vector& unbiased);
+                                   const ExactDependence& exact, const Vector& unbiased,
+                                   double least);
 
 }  // namespace ridgelab

@@ -35,6 +35,7 @@ struct RowQuery {
   /// The error variance or dispersion.
   double phi = 1;
   /// Of all the data: the rows, and the observations that they stand for.
+  /// A sample is the one that this many rows would have.
   Index rows = 0;
   double n = 0;
 };

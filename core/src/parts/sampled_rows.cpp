@@ -23,7 +23,7 @@ void SampledRows::add(const Frame& part, const std::vector<Index>& usable_rows) 
 RowSums SampledRows::inspect(const Analysis& analysis, const PartRequest& request) const {
   const Parts pieces{std::ssize(pieces_), [&](Index piece) { return pieces_[piece]; }};
   const Frame kept = in_batches(pieces, pieces.count).read(0);
-  std::vector<Index> wanted = sampled_positions(0, count_, count_);
+  std::vector<Index> wanted = sampled_positions(0, count_, request.query.rows);
   for (Index& position : wanted)
     position = std::ranges::lower_bound(positions_, position) - positions_.begin();
   return ridgelab::inspect(dataset_of(kept, analysis, request).design().subset(wanted),

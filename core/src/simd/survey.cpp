@@ -32,21 +32,6 @@ void add_powers(const Panels& x, const double* centers, const double* scales, co
   }
 }
 
-void add_powers_of_squares(const Panels& x, const double* counts, const double* u, Panels& sums) {
-  for (Index col = 0; col < x.cols(); col += kLanes) {
-    const double* cells = x.strip(0) + offset_of(x, col);
-    std::array<Vec, 4> powers = {zero(), zero(), zero(), zero()};
-    for (Index i = 0; i < x.rows(); ++i) {
-      const Vec square = load(cells + i * kWide) * load(cells + i * kWide);
-      const Vec first = all(counts[i]) * square;
-      const Vec second = first * square;
-      powers = {powers[0] + first, powers[1] + second, hn::MulAdd(second, square, powers[2]),
-                hn::MulAdd(first, all(u[i]), powers[3])};
-    }
-    for (Index k = 0; k < 4; ++k) store(load(&sums(k, col)) + powers[k], &sums(k, col));
-  }
-}
-
 void survey_values(const Panels& x, const double* counts, Panels& found) {
   for (Index col = 0; col < x.cols(); col += kLanes) {
     const double* cells = x.strip(0) + offset_of(x, col);
@@ -161,7 +146,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ridgelab::simd {
 RIDGELAB_KERNEL(add_powers);
-RIDGELAB_KERNEL(add_powers_of_squares);
 RIDGELAB_KERNEL(survey_values);
 RIDGELAB_KERNEL(add_to_brackets);
 RIDGELAB_KERNEL(select);

@@ -16,11 +16,6 @@ extern const Kernel<void(const Panels& x, const double* centers, const double* s
                          const double* weights, Panels& sums)>
     add_powers;
 
-/// For each column x, adds sum c s, sum c s^2, sum c s^3 and sum c u s to the four rows of `sums`,
-/// where s = x^2 and c is a row's count.
-extern const Kernel<void(const Panels& x, const double* counts, const double* u, Panels& sums)>
-    add_powers_of_squares;
-
 /// Rows of what `survey_values` finds: a column's first value, its first other one (or the same
 /// again), 1 if it has a third, and over its nonzero values, their count and sum of squares.
 enum ValueRow : Index { kFirst, kSecond, kHasThird, kNonzero, kNonzeroSquares, kValueRows };
