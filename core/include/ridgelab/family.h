@@ -52,7 +52,7 @@ struct Distribution {
     return deviance;
   };
   /// scikit-learn's equivalent of the k in deviance + k |b|^2: its name and label, and its value.
-  std::array<std::string_view, 2> sklearn{"sklearn_alpha", "scikit-learn alpha"};
+  std::array<const char*, 2> sklearn{"sklearn_alpha", "scikit-learn alpha"};
   double (*sklearn_penalty)(double k, double weight) = [](double k, double weight) {
     return k / weight;
   };

@@ -61,8 +61,8 @@ void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table&
       layout.linear() ? sample.scaling().lengths[layout.size()] / std::sqrt(weight) : 1;
   facts.extend({{"glmnet_lambda", penalty / weight * y_spread}});
   const Distribution& family = *layout.family;
-  facts.extend({Field(std::string(family.sklearn[0]), family.sklearn_penalty(penalty, weight))
-                    .labelled(family.sklearn[1].data())});
+  facts.extend({Field(family.sklearn[0], family.sklearn_penalty(penalty, weight))
+                    .labelled(family.sklearn[1])});
 }
 
 }  // namespace ridgelab

@@ -50,7 +50,8 @@ class MaximumLikelihood : public BaseFit {
       : decomposer_(decomposer), starts_(starts) {
     const Index rank = decomposer.linear_spectrum()->rank();
     // With more columns than rows, and the rank to fit every row, there is nothing to try.
-    if (rank + decomposer.layout().free != decomposer.design().count() ||
+    // A row with a frequency weight counts as its copies do.
+    if (static_cast<double>(rank + decomposer.layout().free) != decomposer.design().n() ||
         decomposer.scaling().size() == rank)
       optimum_ = newton(decomposer, starts.first(), {});
   }

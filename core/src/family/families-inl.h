@@ -93,7 +93,7 @@ struct Glm : Distribution {
     return floor > -kInfinity ? hn::IfThenElse(y == all(floor), hn::Neg(change), toward) : toward;
   }
 
-  static constexpr double safe_reach() {
+  static constexpr double longest_safe_step() {
     if constexpr (canonical) return Distribution::safe_step;
     return 0;
   }

@@ -1,5 +1,7 @@
 #include "family/likelihood.h"
 
+#include <cassert>
+
 #define HWY_TARGET_INCLUDE "family/likelihood.simd.cpp"
 #include "simd/each_target.h"
 // These must follow it, to be compiled for each target.
@@ -65,6 +67,7 @@ FitStatistics linearize(const Observations& rows, const double* eta, const doubl
 
 FitStatistics weigh_rows(const Observations& rows, const Predictor& at, const Predictor& step,
                          Panels& block) {
+  assert(rows.y != nullptr && rows.count == block.rows());
   // So few rows are still in the nearest cache when they are scaled.
   constexpr Index few = 64;
   alignas(64) std::array<std::array<double, few>, 4> values;
@@ -154,7 +157,8 @@ RIDGELAB_KERNEL(at_mean);
 
 double safe_step(Family family) {
   double found = 0;
-  HWY_STATIC_DISPATCH(with_family)(family, [&](const auto& glm) { found = glm.safe_reach(); });
+  HWY_STATIC_DISPATCH(with_family)
+  (family, [&](const auto& glm) { found = glm.longest_safe_step(); });
   return found;
 }
 }  // namespace ridgelab::simd

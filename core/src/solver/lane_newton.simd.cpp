@@ -1,5 +1,7 @@
 #include "solver/lane_newton.h"
 
+#include <cassert>
+
 #include "solver/step_policy.h"
 
 #define HWY_TARGET_INCLUDE "solver/lane_newton.simd.cpp"
@@ -111,8 +113,9 @@ class Solver {
   [[nodiscard]] Vec y(Index i) const { return load(model_.y(i) + lane_); }
   [[nodiscard]] Vec at(Index j) const { return load(point_.at(j) + lane_); }
 
-  /// The most that the step moves a linear predictor. Leaves in `sums_` the score that the third
-  /// derivatives would leave after it, times -2.
+  /// The step's reach. Leaves X'(b''' (X step)^2) in `sums_`, which is -2 times the score that
+  /// remains
+  /// after the step, to second order. Chebyshev's correction is a Newton step for that score.
   __attribute__((flatten)) Vec try_step() {
     Vec reach = zero();
     lane_sweep(model_.x, size_, lane_, {step_, sums_, kLanes},
@@ -214,7 +217,7 @@ class Solver {
 
   /// The share of the step to take.
   [[nodiscard]] Vec step_length(Mask open, Vec reach, Vec penalty) const {
-    constexpr double safe = step_policy::checked_beyond(Glm::safe_reach());
+    constexpr double safe = step_policy::checked_beyond(Glm::longest_safe_step());
     Vec length = all(1);
     Mask doubtful = hn::And(open, reach > all(safe));
     if (!any(doubtful)) return length;
@@ -247,6 +250,8 @@ class Solver {
 
 template <class Use>
 HWY_INLINE void each_solver(const LaneModel& model, LanePoint& point, Use use) {
+  assert(model.x.lanes() % kWide == 0 && model.y.rows() == model.x.rows());
+  assert(model.penalized <= model.size && model.size <= model.x.cols());
   with_family(model.family, [&]<class Glm>(const Glm& glm) HWY_ATTR {
     if constexpr (!Glm::linear) {
       for (Index lane = 0; lane < model.x.lanes(); lane += kLanes)

@@ -21,8 +21,9 @@ struct Optimum {
 
 struct NewtonOptions {
   Penalty penalty;
-  /// Stop once a full step moved no linear predictor by more than this. Convergence is quadratic,
-  /// so the weights are then right to its square, and the coefficients to its fourth power.
+  /// Stop once a full step moved no linear predictor by more than this. Convergence is quadratic
+  /// under every link, so the weights are then right to its square, and the coefficients to its
+  /// fourth power.
   double tolerance = 2e-5;
   /// Of the last quadratic. Its spectrum has all the digits, and most callers go on to use it.
   Wanted wanted = Wanted::spectrum;
