@@ -2,7 +2,7 @@
 \alias{ridgelab}
 \title{Fit a Model to Collinear Predictors}
 \description{
-Fits a linear, logistic or Poisson model by ridge regression or any other method that
+Fits a linear, logistic, Poisson or gamma model by ridge regression or any other method that
 \code{\link{list_methods}} shows. By default the penalty is chosen from the data.
 }
 \usage{
@@ -19,8 +19,8 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
   column. A matrix of doubles is not copied, and may have no missing value.}
 \item{method}{Such as \code{"ols"}, \code{"ridge(k=0.05)"}, \code{"ridge(k=loocv)"},
   \code{"liu(d=opt)"}, \code{"pcr(r=2)"} or \code{"ridge(k=s2/max(alpha^2))"}.}
-\item{family}{\code{"gaussian"}, \code{"binomial"} or \code{"poisson"}, or that
-  \code{\link{family}} with its canonical link.}
+\item{family}{\code{"gaussian"}, \code{"binomial"}, \code{"poisson"} or \code{"gamma"}, or that
+  \code{\link{family}}. The link is the canonical one, except in \code{Gamma(link = "log")}.}
 \item{weights, offset, subset, na.action}{As for \code{\link{glm}}. The last two need a formula.}
 \item{\dots}{Options, by name. See below.}
 }

@@ -3,7 +3,7 @@ import pytest
 import ridgelab
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_diabetes
-from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge
+from sklearn.linear_model import GammaRegressor, LogisticRegression, PoissonRegressor, Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -15,7 +15,10 @@ EXACT = {"solver": "newton-cholesky", "tol": 1e-12}
 
 @pytest.mark.filterwarnings("ignore::ridgelab.Note")
 @parametrize_with_checks(
-    [ridgelab.Regressor(), ridgelab.Regressor(family="poisson"), ridgelab.Classifier()]
+    [
+        *(ridgelab.Regressor(family=family) for family in ("gaussian", "poisson", "gamma")),
+        ridgelab.Classifier(),
+    ]
 )
 def test_scikit_learns_own_checks(estimator, check):
     check(estimator)
@@ -30,6 +33,11 @@ def test_scikit_learns_own_checks(estimator, check):
         (
             ridgelab.Regressor(family="poisson", k=4, scale="none"),
             PoissonRegressor(alpha=4 / WEIGHTS.sum(), **EXACT),
+            np.abs,
+        ),
+        (
+            ridgelab.Regressor(family="gamma", k=4, scale="none"),
+            GammaRegressor(alpha=4 / WEIGHTS.sum(), **EXACT),
             np.abs,
         ),
     ],

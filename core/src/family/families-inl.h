@@ -38,6 +38,7 @@ HWY_AFTER_NAMESPACE();
 
 // Including a distribution here registers it.
 #include "family/distributions/binomial-inl.h"
+#include "family/distributions/gamma-inl.h"
 #include "family/distributions/gaussian-inl.h"
 #include "family/distributions/poisson-inl.h"
 

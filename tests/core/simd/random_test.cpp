@@ -83,5 +83,17 @@ TEST(Random, DrawsFollowTheirDistributions) {
   }
 }
 
+TEST(Random, GammaResponsesFollowTheirDistribution) {
+  Lanes draws(64, 3001);
+  const auto distance = [&](double dispersion, auto up_to) {
+    simd::draw_response(Stream{12, 0, Purpose::errors}, from_name<Family>("gamma"), dispersion,
+                        draws, Lanes(64, 0), std::log(3), draws);
+    return kolmogorov(draws, [&](double y) { return up_to(y / (3 * dispersion)); });
+  };
+  EXPECT_LT(distance(2, [](double x) { return std::erf(std::sqrt(x)); }), 1.95);
+  EXPECT_LT(distance(1, [](double x) { return 1 - std::exp(-x); }), 1.95);
+  EXPECT_LT(distance(0.5, [](double x) { return 1 - std::exp(-x) * (1 + x); }), 1.95);
+}
+
 }  // namespace
 }  // namespace ridgelab::test

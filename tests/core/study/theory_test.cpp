@@ -151,6 +151,19 @@ TEST(StudyTheory, LanesGiveWhatSingleFitsGive) {
   expect_same_as_fits(study_of({"ridge(k=auto)", "pcr(r=2)"}, 6, 9, 0.5, 5), 1e-9);
 }
 
+TEST(StudyTheory, GammaLanesGiveWhatSingleFitsGive) {
+  for (const double dispersion : {0.1, 3.0}) {
+    Study study = study_of({"ml", "ridge(k=0.5)", "ridge(k=hkb)", "liu(d=opt)"}, 15, 3, 0.8, 60);
+    study.family = from_name<Family>("gamma");
+    study.designs[0].noise = {{Noise::Kind::dispersion, dispersion}};
+    expect_same_as_fits(study, 1e-5);
+    study.designs[0].intercept = {-1.0};
+    expect_same_as_fits(study, 1e-5);
+    study.methods = {"ridge(k=auto)", "ridge(k=loocv)"};
+    expect_same_as_fits(study, 2e-3);
+  }
+}
+
 TEST(StudyTheory, GlmLanesGiveWhatSingleFitsGive) {
   for (const Family family : {Family::binomial, Family::poisson}) {
     // Small enough for some replications to be separated.

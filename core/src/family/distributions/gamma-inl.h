@@ -1,0 +1,50 @@
+// The gamma distribution, for a positive response whose standard deviation is proportional to its
+// mean. Its shape is 1 / phi (McCullagh and Nelder 1989, chapter 8).
+
+HWY_BEFORE_NAMESPACE();
+namespace ridgelab::simd::HWY_NAMESPACE {
+
+template <>
+struct Law<3> {
+  static constexpr std::array links{Link::log};
+  static constexpr Distribution facts{
+      .name = "gamma",
+      .title = "gamma",
+      .r_name = "Gamma",
+      .links = links,
+      .ratios = "Ratios of means",
+      .estimates_dispersion = true,
+      .accepts = [](double y, double, bool) { return y > 0 && y < 1e100; },
+      .range = "positive",
+      // With the shape s and the deviance d, -2 log f = s d + 2 (log Gamma(s) + s - s log s) + 2
+      // log y. R's AIC takes s to be the total weight over the total deviance.
+      .constant = [](double y, double w) { return 2 * w * std::log(y); },
+      .misfit =
+          [](double deviance, double, double weight) {
+            const double shape = weight / deviance;
+            return weight * (1 + 2 * (stirling_remainder(shape) - std::log(shape)));
+          }};
+
+  static HWY_INLINE Vec variance(const Mean& mu) { return mu.value * mu.value; }
+  static HWY_INLINE Vec variance_slope(const Mean& mu) { return mu.value + mu.value; }
+
+  /// 2 (y / mu - 1 - log(y / mu)).
+  template <class G>
+  static HWY_INLINE Vec deviance(Vec, Vec y, const Mean& mu) {
+    const Vec ratio = y / mu.value;
+    return all(2) * ((ratio - all(1)) - logarithm(ratio));
+  }
+
+  /// mu phi times a gamma variate of shape 1 / phi, which can underflow when phi is large.
+  static HWY_INLINE Pair draw(const Place& place, Pair mean, double dispersion) {
+    const GammaSampler sampler(1 / dispersion);
+    for (Index row = 0; row < 2; ++row) {
+      const Vec variate = sampler(place.stream, place.lane, place.first + row);
+      mean[row] = hn::Max(mean[row] * all(dispersion) * variate, all(1e-300));
+    }
+    return mean;
+  }
+};
+
+}  // namespace ridgelab::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
