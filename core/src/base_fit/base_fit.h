@@ -7,7 +7,7 @@
 
 namespace ridgelab {
 
-/// The unshrunk fit whose spectrum the filters act on. A case is a file and its function below.
+/// The unshrunk fit whose spectrum the filters act on. Each kind is a file and a function below.
 class BaseFit {
  public:
   virtual ~BaseFit() = default;

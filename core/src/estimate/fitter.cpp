@@ -91,8 +91,8 @@ MeanLoss Fitter::held_out_losses(FoldFits& folds, Filters& filters, const Matrix
           coefficients_of(filters.apply(training, spectrum, candidates), training, spectrum);
     }
     const Run& run = sample_.analysis().run;
-    losses.row(i) = fold.deviances(completed(std::move(coefficients), training.decomposer(),
-                                             fold.held_out, fold.condensed, run),
+    losses.row(i) = fold.deviances(with_own_effects(std::move(coefficients), training.decomposer(),
+                                                    fold.held_out, fold.condensed, run),
                                    run);
   }
   return folds.rows.summarize(losses);
@@ -178,7 +178,7 @@ double Fitter::refine_criterion(const Method& method, double start) {
 }
 
 Estimate Fitter::fit(const Method& method) {
-  // The units' own effects take out what their rows share.
+  // A group's rows share an error, unless the model has a fixed effect for each group.
   const bool dependent_rows = resampling_.groups && !resampling_.unit_effects;
   const auto changed = dependent_rows ? with_folds_for_criteria(method) : std::nullopt;
   if (!changed) return fit_as_written(method);
@@ -320,6 +320,7 @@ void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
                                     spectrum, Vector::Zero(sample_.scaling().size())))
                               : optimum.coefficients;
   // The fit is so near the point of the last pass that the deviance is linear between them.
+  // At the minimum its gradient cancels the penalty's, and so is -2 k b.
   const Vector slopes = sample_.decomposer().scaled_slopes(estimate.coefficients);
   const Vector moved = slopes - sample_.decomposer().scaled_slopes(spectrum.at);
   estimate.deviance = spectrum.statistics.deviance -

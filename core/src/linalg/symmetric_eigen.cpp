@@ -1,5 +1,5 @@
-// Householder reflections make the matrix tridiagonal, and then carry the eigenvectors of that
-// back.
+// Householder reflections make the matrix tridiagonal, T = H'A H, and then turn the eigenvectors
+// V of T into those of A, H V (Golub and Van Loan 2013, section 8.3.1).
 
 #include <cmath>
 
@@ -17,17 +17,18 @@ namespace {
 
 struct Tridiagonal {
   Vector diagonal;
-  Vector beside;  ///< beside[i] joins i and i + 1.
+  Vector off_diagonal;  ///< off_diagonal[i] joins i and i + 1.
   Index stride;
   Buffer reflections;  ///< Column j holds, above the diagonal, the u of I - u u'.
 };
 
-/// Takes steps on the leading columns, sharing the large ones out in parts of equal area.
+/// Applies the last reflection's update A -= v w' + w v' to the leading columns, and multiplies
+/// them by the next reflection's u. Large steps are shared among threads, in parts of equal area.
 class Stepper {
  public:
   Stepper(Index stride, const Run& run) : products_(stride, kParts), threads_(run.threads) {}
 
-  /// Returns the product.
+  /// Returns A u.
   auto take(const simd::TridiagonalStep& step, Index size) {
     constexpr Index worth_sharing = 450;
     step_ = step;
@@ -86,8 +87,8 @@ Tridiagonal tridiagonalize(const MatrixView& symmetric, double unit, const Run& 
     auto u = a.col(j).head(j);
     const double length = u.norm();
     if (length > kEpsilon * kEpsilon) {
-      t.beside[j - 1] = -std::copysign(length, u[j - 1]);
-      u[j - 1] -= t.beside[j - 1];
+      t.off_diagonal[j - 1] = -std::copysign(length, u[j - 1]);
+      u[j - 1] -= t.off_diagonal[j - 1];
       u /= std::sqrt(length * std::abs(u[j - 1]));
     } else {
       u.setZero();
@@ -99,7 +100,8 @@ Tridiagonal tridiagonalize(const MatrixView& symmetric, double unit, const Run& 
   return t;
 }
 
-/// In groups, each as long as the last of its reflections.
+/// Gathers the reflections into groups that are applied together. A group has as many rows as the
+/// last of its reflections.
 std::vector<simd::Reflectors> grouped_reflections(const Tridiagonal& t, const Run& run) {
   constexpr Index together = 32;
   const Index n = t.diagonal.size();
@@ -122,7 +124,7 @@ Eigenpairs symmetric_eigen(const MatrixView& symmetric, const Run& run) {
   const double unit = std::max(symmetric.cwiseAbs().maxCoeff(), std::numeric_limits<double>::min());
   Tridiagonal t = tridiagonalize(symmetric, unit, run);
   const Run shared = n < kWorthThreads ? Run{.threads = 1} : run;
-  const Panels inner = tridiagonal_eigen(t.diagonal, t.beside, shared);
+  const Panels inner = tridiagonal_eigen(t.diagonal, t.off_diagonal, shared);
   const std::vector<simd::Reflectors> groups = grouped_reflections(t, shared);
 
   const std::vector<Index> order = ordered_by(n, [&](Index i) { return -t.diagonal[i]; });

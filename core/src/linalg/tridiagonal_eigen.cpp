@@ -1,6 +1,6 @@
 // Divide and conquer (Cuppen 1981). A tridiagonal matrix is two halves plus a matrix of rank one.
-// In the eigenvectors of the halves it is diag(d) + z z', whose own have a closed form, so nearly
-// all the work is in matrix products.
+// In the eigenvectors of the halves it is diag(d) + z z', whose eigenvectors have a closed form, so
+// nearly all the work is in matrix products.
 
 #include "linalg/tridiagonal_eigen.h"
 
@@ -117,7 +117,7 @@ Panels conquer(std::span<double> d, const std::array<Panels, 2>& halves, double 
   return vectors;
 }
 
-Panels divide(std::span<double> d, const double* beside, double negligible, const Run& run) {
+Panels divide(std::span<double> d, const double* off_diagonal, double negligible, const Run& run) {
   const Index n = std::ssize(d);
   if (n == 1) {
     Panels one(1, 1);
@@ -125,7 +125,7 @@ Panels divide(std::span<double> d, const double* beside, double negligible, cons
     return one;
   }
   const Index half = n / 2;
-  const double coupling = beside[half - 1];
+  const double coupling = off_diagonal[half - 1];
   d[half - 1] -= std::abs(coupling);
   d[half] -= std::abs(coupling);
 
@@ -133,7 +133,7 @@ Panels divide(std::span<double> d, const double* beside, double negligible, cons
   const Run shared{.threads = std::max(1, worker_count(whole, n) / 2)};
   std::array<Panels, 2> halves;
   parallel_for(whole, 2, [&](Index side, int /*worker*/) {
-    halves[side] = divide(side == 0 ? d.first(half) : d.subspan(half), beside + side * half,
+    halves[side] = divide(side == 0 ? d.first(half) : d.subspan(half), off_diagonal + side * half,
                           negligible, shared);
   });
   return conquer(d, halves, coupling, negligible, whole);
@@ -141,10 +141,11 @@ Panels divide(std::span<double> d, const double* beside, double negligible, cons
 
 }  // namespace
 
-Panels tridiagonal_eigen(Vector& diagonal, const Vector& beside, const Run& run) {
-  const double negligible = kEpsilon / 2 * (diagonal.cwiseAbs() + beside.cwiseAbs()).maxCoeff();
-  return divide({diagonal.data(), diagonal.data() + diagonal.size()}, beside.data(), negligible,
-                run);
+Panels tridiagonal_eigen(Vector& diagonal, const Vector& off_diagonal, const Run& run) {
+  const double negligible =
+      kEpsilon / 2 * (diagonal.cwiseAbs() + off_diagonal.cwiseAbs()).maxCoeff();
+  return divide({diagonal.data(), diagonal.data() + diagonal.size()}, off_diagonal.data(),
+                negligible, run);
 }
 
 }  // namespace ridgelab

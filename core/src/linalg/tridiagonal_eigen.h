@@ -11,7 +11,7 @@ inline constexpr Index kVectorsAtOnce = 48;
 inline constexpr Index kWorthThreads = 160;
 
 /// Replaces the diagonal by the eigenvalues, in no order, and returns their vectors as columns.
-/// `beside[i]` joins i and i + 1.
-Panels tridiagonal_eigen(Vector& diagonal, const Vector& beside, const Run& run);
+/// `off_diagonal[i]` joins i and i + 1.
+Panels tridiagonal_eigen(Vector& diagonal, const Vector& off_diagonal, const Run& run);
 
 }  // namespace ridgelab

@@ -117,7 +117,7 @@ void lane_scores(const Lanes& rows, const Lanes& noise, const LaneSpectra& spect
   }
 }
 
-void lane_press(const Lanes& scores, const double* shortfall, const double* complement,
+void lane_press(const Lanes& scores, const double* shrinkage, const double* complement,
                 double* out) {
   const Index p = scores.cols() - 2;
   const Index n = scores.rows();
@@ -134,7 +134,7 @@ void lane_press(const Lanes& scores, const double* shortfall, const double* comp
         HWY_UNROLL(2)
         for (Index r = 0; r < 2; ++r) {
           const Vec score = load(rows[r] + at);
-          residuals[r] = hn::MulAdd(score, load(shortfall + at + lane), residuals[r]);
+          residuals[r] = hn::MulAdd(score, load(shrinkage + at + lane), residuals[r]);
           rooms[r] = hn::MulAdd(score * score, load(complement + at + lane), rooms[r]);
         }
       }

@@ -38,9 +38,9 @@ extern const Kernel<void(const Lanes& rows, const Lanes& noise, const LaneSpectr
                          bool intercept, Lanes& scores)>
     lane_scores;
 
-/// The leave-one-out sum of squares, where shrinkage adds the scores times `shortfall` to the
+/// The leave-one-out sum of squares, where shrinkage adds the scores times `shrinkage` to the
 /// residuals and frees their squares times `complement` of the leverages.
-extern const Kernel<void(const Lanes& scores, const double* shortfall, const double* complement,
+extern const Kernel<void(const Lanes& scores, const double* shrinkage, const double* complement,
                          double* out)>
     lane_press;
 

@@ -17,15 +17,16 @@ class Restrictions {
 
   explicit operator bool() const { return rows_.rows() > 0; }
 
-  /// The G that takes an estimate b to the nearest one that meets the equations, b + G (r - C b).
-  /// Nearness is in the estimator's own metric, which for ridge is the penalised sum of squares.
-  /// Only ridge, which has a `penalty`, has one where the data do not vary.
+  /// The G that takes an estimate b to the nearest one that meets the equations, b + G (r - C b):
+  /// G = V C' (C V C')^-1, with V = Q diag(filter / lambda) Q'. For ridge V is (Z'Z + k I)^-1, so
+  /// this minimises the penalised sum of squares under the equations (Gross 2003). In directions
+  /// where the data do not vary, V is defined only for an estimator that has a `penalty`.
   [[nodiscard]] Matrix gain(const Decomposer& decomposer, const Spectrum& spectrum,
                             const Vector& filter, const std::optional<Penalty>& penalty) const;
   [[nodiscard]] Vector impose(const Matrix& gain, const Vector& coefficients) const {
     return coefficients + gain * (values_ - rows_ * coefficients);
   }
-  /// What becomes of each column of changes to the estimate.
+  /// (I - G C) times each column: the part of a change to the estimate that the equations allow.
   [[nodiscard]] Matrix project(const Matrix& gain, const Matrix& changes) const {
     return changes - product(gain, product(rows_, changes));
   }
@@ -34,8 +35,8 @@ class Restrictions {
                             const Vector& filter, const std::optional<Penalty>& penalty) const;
 
  private:
-  /// The loadings times the root of the filter, and an orthonormal basis B and triangular R with
-  /// (C times those)' = B R.
+  /// `weighted` is the root of V: the loadings times the root of the filter. With the QR
+  /// decomposition (C weighted)' = basis root, G is weighted basis root'^-1.
   struct Geometry {
     Matrix weighted, basis, root;
     Vector filter;

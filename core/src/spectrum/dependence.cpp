@@ -11,7 +11,7 @@ namespace {
 constexpr double kNegligible = 1e-7;
 
 /// How much a unit of each of the user's coefficients adds to the spread of the predictions.
-Vector leverage_of(const Dataset& dataset, const Decomposer& decomposer) {
+Vector predictor_spreads(const Dataset& dataset, const Decomposer& decomposer) {
   const double root_weight = std::sqrt(decomposer.design().total_weight());
   Vector sizes = dataset.spread(decomposer.scaling().lengths / root_weight, 1);
   if (decomposer.layout().intercept) sizes[0] = 0;
@@ -52,7 +52,7 @@ ExactDependence exact_dependence(const Dataset& dataset, const Decomposer& decom
   ExactDependence found{Matrix(decomposer.layout().size(), 0)};
   if (spectrum.null.cols() == 0) return found;
   found.null = dataset.decode(decomposer.effects(spectrum, spectrum.null));
-  const Vector sizes = leverage_of(dataset, decomposer);
+  const Vector sizes = predictor_spreads(dataset, decomposer);
   const Vector means = dataset.spread(decomposer.scaling().means, 1);
   const std::vector<std::string> names = dataset.model().coefficient_names();
 
@@ -95,7 +95,7 @@ std::string exact_response(const Dataset& dataset, const Decomposer& decomposer)
     return "";
   Vector weights = dataset.decode(decomposer.least_squares(spectrum));
   if (layout.intercept) weights[0] += layout.shift[size];
-  tidy(weights, leverage_of(dataset, decomposer), dataset.spread(scaling.means, 1),
+  tidy(weights, predictor_spreads(dataset, decomposer), dataset.spread(scaling.means, 1),
        layout.intercept);
   return fmt::format("{} = {}", dataset.model().response,
                      written_sum(weights, dataset.model().coefficient_names(), layout.intercept));

@@ -55,7 +55,7 @@ Scaling::Scaling(const Design& design, const Vector& shifted_means, Vector cente
   for (Index first = layout.free, end = first; first < layout.size(); first = end) {
     while (end < layout.size() && layout.terms[end] == layout.terms[first]) ++end;
     const Index width = end - first;
-    // What is left of a constant once rounding has had its way with it.
+    // The most length that rounding errors can give a constant column.
     const double noise =
         root_weight * kEpsilon *
         (4 * means.segment(first, width).norm() + 1e3 * shifted_means.segment(first, width).norm());

@@ -240,7 +240,7 @@ class Wide : public Decomposer {
   Vector shifted_means_;
   Vector multipliers_;
   Matrix free_columns_;
-  /// Those of them that are not pinned.
+  /// The unpenalised columns that are not pinned.
   std::vector<Index> determined_;
   Matrix root_;
   Matrix kernel_;  ///< Of a GLM: L'L.

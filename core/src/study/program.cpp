@@ -149,7 +149,7 @@ class Builder {
     const catalogue::Plan plan = compiler.plan();
     part.range = compiler.range(part.open);
     part.complement = 1 - plan.filter;
-    part.shortfall = part.complement * ((compiler.base(input::alpha) - plan.target) *
+    part.shrinkage = part.complement * ((compiler.base(input::alpha) - plan.target) *
                                         sqrt(compiler.base(input::lambda)));
     const Outcome outcome = filtered(compiler, plan.filter, plan.estimate);
     part.slopes = outcome.slopes;

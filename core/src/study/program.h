@@ -69,7 +69,7 @@ class Program {
     /// candidate, its criterion and the variances of its slopes.
     formula::Value k, k_factor, criterion, variances;
     /// Tuned by held-out rows: functions of the candidate.
-    formula::Value shortfall, complement, slopes;
+    formula::Value shrinkage, complement, slopes;
     catalogue::Range range{};
   };
 

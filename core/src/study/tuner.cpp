@@ -16,7 +16,7 @@ Tuner::Tuner(const Batch& batch) : batch_(batch) {
     searches_.push_back({part, batch.evaluator({part.range.low, part.range.high})});
     std::vector<formula::Evaluator>& fits = searches_.back().fits;
     if (part.strategy == Program::Strategy::leave_one_out) {
-      fits.push_back(batch.evaluator({part.shortfall, part.complement}));
+      fits.push_back(batch.evaluator({part.shrinkage, part.complement}));
       scores_ = Lanes(lanes, n, p + 2);
       continue;
     }
@@ -70,7 +70,7 @@ void Tuner::add_loss(Search& search, const double* candidates, double* losses) {
     fit.assign(Program::kCandidate, std::span(candidates, batch_.lanes));
     fit.run();
     if (search.part.strategy == Program::Strategy::leave_one_out) {
-      simd::lane_press(scores_, fit[search.part.shortfall], fit[search.part.complement], losses);
+      simd::lane_press(scores_, fit[search.part.shrinkage], fit[search.part.complement], losses);
     } else {
       simd::add_squared_errors(folds_[i].held_out, batch_.draws.beta, batch_.draws.noise,
                                fit[search.part.slopes], losses);

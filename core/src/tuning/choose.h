@@ -15,8 +15,9 @@ using Objective = std::function<Vector(const Matrix& candidates)>;
 /// The parameters, one for each range, with the least objective.
 Vector minimize(const Objective& objective, const std::vector<Filters::Range>& ranges);
 
-/// The k at the minimum nearest to `start`, for an objective that is dear to evaluate; or at a
-/// lower one among the smaller values, if the `guide` points to it.
+/// The k at the minimum nearest to `start`, for an objective that is costly to evaluate. The
+/// `guide` approximates it cheaply, and if that finds a lower minimum at a smaller k, that one
+/// wins.
 double minimize_near(const Objective& objective, const Objective& guide,
                      const Filters::Range& range, double start);
 

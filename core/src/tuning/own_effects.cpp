@@ -41,8 +41,8 @@ Vector refit_along(const Matrix& directions, const Design& rows, Vector at, cons
 
 }  // namespace
 
-Matrix completed(Matrix coefficients, const Decomposer& training, const Design& held_out,
-                 const Matrix& root, const Run& run) {
+Matrix with_own_effects(Matrix coefficients, const Decomposer& training, const Design& held_out,
+                        const Matrix& root, const Run& run) {
   const Matrix& open = training.undetermined();
   if (open.cols() == 0 || held_out.count() == 0) return coefficients;
   if (!held_out.layout().linear()) {
