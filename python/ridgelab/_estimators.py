@@ -96,7 +96,7 @@ class _Estimator(BaseEstimator):
             "threads": self.threads,
         }
         options |= more
-        defers = self._defers(X, options["family"])
+        defers = self._defers(X, more["family"])
         try:
             fitted = fit_data(
                 Data(X, names), None, options | {"intervals": "none" if defers else None}
