@@ -13,7 +13,9 @@ struct DataShape {
 /// factor, or a constant and a repeated column, or leave out the intercept.
 std::pair<Frame, Analysis> awkward_problem(const DataShape& shape, Family family, unsigned seed) {
   Matrix x = collinear(shape.rows, shape.cols, shape.correlation, seed);
-  const Vector y = response(0.5 * x, family, seed);
+  const bool positive = family == from_name<Family>("gamma");
+  const Vector y = positive ? Vector(response(0.5 * x, Family::gaussian, seed).array().exp())
+                            : response(0.5 * x, family, seed);
   x.col(1) = 1e3 * x.col(1).array() + 1e5;
   x.col(2) *= 1e-3;
   if (seed % 4 == 1) x.rightCols(2) << x.col(0), Vector::Constant(shape.rows, 7);
@@ -37,7 +39,8 @@ TEST(CoefficientsAlone, AreThoseOfTheWholeFitToEightDigits) {
   unsigned seed = 0;
   for (const DataShape& shape : {DataShape{40, 5, 0.9}, DataShape{600, 30, 0.99},
                                  DataShape{300, 8, 1 - 1e-9}, DataShape{45, 90, 0.5}}) {
-    for (const Family family : {Family::gaussian, Family::binomial, Family::poisson}) {
+    for (const Family family :
+         {Family::gaussian, Family::binomial, Family::poisson, from_name<Family>("gamma")}) {
       for (const char* method :
            {"ridge(k=1e-3)", "ridge(k=0.3)", "ridge(k=50)", "ridge(k=1e9)", "ridge(k=auto)"}) {
         const auto [frame, analysis] = awkward_problem(shape, family, ++seed);
