@@ -12,13 +12,18 @@ constexpr double kInvolved = 1e-7;
 /// data.
 constexpr Index kMostCorrelatedWhenWide = 500;
 
-Conditioning conditioning(const Eigenpairs& pairs, Index rank) {
-  // Wide data has one row for all its exact dependences, and no proportions, which are all theirs.
-  const Index size = std::max(pairs.values.size(), std::min(rank + 1, pairs.vectors.rows()));
+/// Without proportions, and with one row for any exact dependences.
+Conditioning condition_indices(const Vector& eigenvalues, Index size) {
   Conditioning found{Vector::Zero(size)};
-  found.eigenvalues.head(rank) = pairs.values.head(rank);
+  found.eigenvalues.head(eigenvalues.size()) = eigenvalues;
   found.indices = (found.eigenvalues[0] / found.eigenvalues.array()).sqrt();
-  if (pairs.vectors.cols() < pairs.vectors.rows()) return found;
+  return found;
+}
+
+/// The variance of slope j is in proportion to the sum over components of q_ij^2 / lambda_i.
+Conditioning conditioning(const Eigenpairs& pairs, Index rank) {
+  const Index size = pairs.values.size();
+  Conditioning found = condition_indices(pairs.values.head(rank), size);
   found.proportions = pairs.vectors.transpose().cwiseAbs2();
   found.proportions.topRows(rank).array().colwise() /= pairs.values.head(rank).array();
   for (auto shares : found.proportions.colwise()) {
@@ -30,13 +35,26 @@ Conditioning conditioning(const Eigenpairs& pairs, Index rank) {
   return found;
 }
 
-/// Those of A'A. With more columns than rows, only as many as the rows, by way of A A'.
-Eigenpairs leading_pairs(const Matrix& a, bool wide, const Run& run) {
-  if (!wide) return right_singular(a, run);
-  Eigenpairs pairs = right_singular(a.transpose(), run);
-  pairs.vectors = product(a.transpose(), pairs.vectors, run);
-  pairs.vectors.colwise().normalize();
-  return pairs;
+/// The coordinates of uncentred columns of unit length: along the constant, and then as before.
+Matrix with_means(const MatrixView& coordinates, const Vector& means) {
+  Matrix all(coordinates.rows(), coordinates.cols() + 1);
+  all << means, coordinates;
+  all.array().colwise() *= all.rowwise().norm().cwiseMax(1e-300).cwiseInverse().eval().array();
+  return all;
+}
+
+/// Wide data has no variance proportions, which would all be due to its exact dependences. So the
+/// eigenvalues are enough, and those of A A' are those of A'A.
+Conditioning uncentered_when_wide(const Matrix& coordinates, const Vector& means, const Run& run) {
+  constexpr Index at_once = 2048;
+  Matrix cross = Matrix::Zero(coordinates.cols() + 1, coordinates.cols() + 1);
+  cross(0, 0) = 1;
+  for (Index first = 0; first < coordinates.rows(); first += at_once) {
+    const Index count = std::min(at_once, coordinates.rows() - first);
+    cross +=
+        gram(with_means(coordinates.middleRows(first, count), means.segment(first, count)), run);
+  }
+  return condition_indices(symmetric_eigen(cross, run).values.cwiseMax(0), cross.rows() + 1);
 }
 
 double log_determinant_of_gram(const Matrix& a) {
@@ -57,44 +75,56 @@ Collinearity::Collinearity(const Dataset& dataset, const Decomposer& decomposer,
   const Index p = scaling.size();
   const Index rank = spectrum.rank();
 
-  // Any matrix with the cross-products of the centred columns will do for the data.
+  const Run& run = decomposer.run();
   const bool wide = spectrum.dual.size() > 0;
-  const Matrix directions = decomposer.directions(spectrum);
-  Matrix root = spectrum.lambda.cwiseSqrt().asDiagonal() * directions.transpose();
-  const Vector lengths = root.colwise().norm();
+
+  // Row j of Q sqrt(lambda) is centred column j in an orthonormal basis, which will do for the
+  // data.
+  Matrix coordinates = decomposer.directions(spectrum);
+  coordinates.array().rowwise() *= spectrum.lambda.cwiseSqrt().transpose().array();
+  const Vector lengths = coordinates.rowwise().norm();
   const Vector inverse = (lengths.array() > 0).select(lengths.cwiseInverse(), 0);
-  root *= inverse.asDiagonal();
-  if (!wide || p <= kMostCorrelatedWhenWide) correlations = gram(root, decomposer.run());
-  const Index count = wide ? rank : p;
-  Eigenpairs pairs{Vector::Zero(count), Matrix(p, count)};
-  if (lengths.isOnes(1e-9)) {
-    pairs.values.head(rank) = spectrum.lambda;
-    pairs.vectors.leftCols(rank) = directions;
-    if (!wide) pairs.vectors.rightCols(p - rank) = spectrum.null;
-  } else {
-    pairs = leading_pairs(root, wide, decomposer.run());
-  }
-  centered = conditioning(pairs, rank);
-  inverse_root = pairs.vectors.leftCols(rank) *
-                 pairs.values.head(rank).cwiseSqrt().cwiseInverse().asDiagonal();
-  if (wide)
-    dependent = pairs.vectors.rowwise().squaredNorm().array() < 1 - kInvolved;
-  else
-    dependent = pairs.vectors.rightCols(p - rank).rowwise().norm().array() > kInvolved;
-  if (!layout.intercept) {
-    uncentered = centered;
-    return;
+  coordinates.array().colwise() *= inverse.array();
+  if (!wide || p <= kMostCorrelatedWhenWide) correlations = gram(coordinates.transpose(), run);
+
+  if (layout.intercept) {
+    const Eigen::Map<const Vector> shift(layout.shift.data(), layout.size());
+    const Vector means = std::abs(spectrum.free_root(0, 0)) *
+                         inverse.cwiseProduct(spectrum.partial.row(0).transpose() +
+                                              shift(scaling.active).cwiseQuotient(scaling.scales));
+    uncentered = wide ? uncentered_when_wide(coordinates, means, run)
+                      : conditioning(right_singular(stacked(Eigen::RowVectorXd::Unit(rank + 1, 0),
+                                                            with_means(coordinates, means))
+                                                        .transpose(),
+                                                    run),
+                                     rank + 1);
   }
 
-  const Eigen::Map<const Vector> shift(layout.shift.data(), layout.size());
-  const Vector means =
-      spectrum.partial.row(0).transpose() + shift(scaling.active).cwiseQuotient(scaling.scales);
-  Matrix with_means = Matrix::Zero(rank + 1, p + 1);
-  with_means.row(0) << 1,
-      std::abs(spectrum.free_root(0, 0)) * means.cwiseProduct(inverse).transpose();
-  with_means.bottomRightCorner(rank, p) = root;
-  for (auto column : with_means.colwise()) column.normalize();
-  uncentered = conditioning(leading_pairs(with_means, wide, decomposer.run()), rank + 1);
+  // Unless the columns are a GLM's or a factor's, the spectrum is already that of the correlations.
+  const bool unit = lengths.isOnes(1e-9);
+  Eigenpairs pairs{spectrum.lambda};
+  if (wide) {
+    if (!unit) pairs = right_singular(coordinates, run);
+    inverse_root = unit ? std::move(coordinates) : product(coordinates, pairs.vectors, run);
+    inverse_root.array().rowwise() *= pairs.values.cwiseInverse().transpose().array();
+    centered = condition_indices(pairs.values, rank + 1);
+    // A column is in no dependence if its row of Q has length 1.
+    Vector inside = Vector::Zero(p);
+    for (Index i = 0; i < rank; ++i) inside += pairs.values[i] * inverse_root.col(i).cwiseAbs2();
+    dependent = inside.array() < 1 - kInvolved;
+  } else {
+    if (unit) {
+      pairs = {stacked(spectrum.lambda, Vector::Zero(p - rank)), Matrix(p, p)};
+      pairs.vectors << spectrum.vectors, spectrum.null;
+    } else {
+      pairs = right_singular(coordinates.transpose(), run);
+    }
+    centered = conditioning(pairs, rank);
+    inverse_root = pairs.vectors.leftCols(rank) *
+                   pairs.values.head(rank).cwiseSqrt().cwiseInverse().asDiagonal();
+    dependent = pairs.vectors.rightCols(p - rank).rowwise().norm().array() > kInvolved;
+  }
+  if (!layout.intercept) uncentered = centered;
 }
 
 double Collinearity::inflation(const std::vector<Index>& columns) const {

@@ -1,3 +1,5 @@
+#include <Eigen/Eigenvalues>
+
 #include "ridgelab/compare.h"
 #include "ridgelab/diagnose.h"
 #include "tables.h"
@@ -170,6 +172,19 @@ TEST(Restrictions, HoldForWideAndDependentRidge) {
     EXPECT_TRUE(std::isnan(column(got, "p_value")[3]));
     EXPECT_EQ(got.result.facts.find("sklearn_alpha"), nullptr);
   }
+}
+
+TEST(Diagnose, GivesWideDataTheEigenvaluesOfItsUnitColumns) {
+  const Matrix x = normals(12, 40, 25).array() + 2;
+  const Result result = diagnose(frame_of(x, normals(12, 1, 26)), of_y());
+  const auto expect = [&](const char* table, const Matrix& columns, Index rank) {
+    const Matrix unit = columns.colwise().normalized();
+    const Vector want = Eigen::SelfAdjointEigenSolver<Matrix>(gram(unit)).eigenvalues().reverse();
+    EXPECT_LT(gap(vector_of(result.table(table).numbers("eigenvalue")), want.head(rank + 1)),
+              1e-12);
+  };
+  expect("centered", x.rowwise() - x.colwise().mean(), 11);
+  expect("uncentered", with_ones(x), 12);
 }
 
 TEST(Diagnose, FindsWhichColumnsOfWideDataAreDependent) {
