@@ -6,6 +6,7 @@ option(RIDGELAB_CLI "Build the ridgelab program" ON)
 option(RIDGELAB_PYTHON "Build the Python extension" OFF)
 option(RIDGELAB_EMBEDDED "Need no shared library but the system's own, as in a Python or R package" OFF)
 option(RIDGELAB_TESTS "Build the tests and the benchmark" OFF)
+option(RIDGELAB_ASSERTIONS "Check the contracts on padding, shape and order, even in a release build" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,6 +24,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees an impossible overlap inside std::string (its bug 105329).
   add_compile_options(-Wno-restrict)
+endif()
+
+if(RIDGELAB_ASSERTIONS)
+  add_compile_options(-UNDEBUG)
 endif()
 
 add_subdirectory(core)
