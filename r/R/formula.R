@@ -83,7 +83,7 @@ frame_input <- function(frame, options, offset = NULL, contrasts = NULL) {
   }
   options$offset <- named(model.offset(frame), offset_name(terms, offset))
   response <- if (attr(terms, "response") == 1) .subset2(frame, 1)
-  if (NCOL(response) == 2 && !is.null(options$family) && family_facts(options$family)$binary) {
+  if (counts_trials(response, options$family)) {
     trials <- rowSums(response)
     response <- response[, 1] / ifelse(trials == 0, 1, trials)
     options$weights <- if (is.null(options[["weights"]])) trials else trials * options[["weights"]]
@@ -168,4 +168,9 @@ new_frame <- function(design, data, terms = delete.response(design$terms), weigh
     refuse("the new data lack variables of the formula: ", toString(lacking, 80))
   }
   frame
+}
+
+# Whether the response is a column of events beside a column of non-events.
+counts_trials <- function(response, family) {
+  NCOL(response) == 2 && !is.null(family) && family_facts(family)$binary
 }
