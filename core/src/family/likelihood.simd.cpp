@@ -12,7 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace ridgelab::simd::HWY_NAMESPACE {
 
 template <class Glm>
-HWY_INLINE FitStatistics linearize_as(const Glm& glm, const Observations& rows, const double* eta,
+HWY_INLINE FitStatistics linearize_as(const Glm& glm, Observations rows, const double* eta,
                                       const double* step, double* root_weights,
                                       double* working_residuals) {
   Vec deviance = zero();
@@ -40,7 +40,10 @@ HWY_INLINE FitStatistics linearize_as(const Glm& glm, const Observations& rows, 
     store(working, working_residuals + i);
 
     const Vec over_variance = Glm::canonical ? working : residual / response.variance;
-    deviance = hn::MulAdd(weight, hn::IfThenElseZero(inside, glm.unit_deviance(link, y)), deviance);
+    // The padding has y = 0, which not every distribution takes.
+    const Vec term = glm.unit_deviance(link, y);
+    deviance = hn::MulAdd(weight, Glm::facts.floor == 0 ? term : hn::IfThenElseZero(inside, term),
+                          deviance);
     pearson = hn::MulAdd(weight * residual, over_variance, pearson);
     squares = hn::MulAdd(weight * residual, residual, squares);
     skew = hn::MulAdd((rows.frequencies ? weight : one_where(inside)) * over_variance,

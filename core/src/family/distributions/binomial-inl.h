@@ -43,7 +43,8 @@ struct Law<Family::binomial.number> {
   template <class G>
   static HWY_INLINE Vec deviance(Vec eta, Vec y, const Mean&) {
     Vec half = G::log_loss(eta, y);
-    if (any(hn::And(y > zero(), y < all(1)))) half += x_log_x(y) + x_log_x(all(1) - y);
+    if (HWY_UNLIKELY(any(hn::And(y > zero(), y < all(1)))))
+      half += x_log_x(y) + x_log_x(all(1) - y);
     return half + half;
   }
 
