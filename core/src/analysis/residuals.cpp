@@ -45,7 +45,7 @@ std::vector<Series> influence(const Dataset& dataset, Sample& sample, const Esti
   const Array precisions =
       Array::NullaryExpr(n, [&](Index i) { return design.weight(i); }) / copies;
   const Array h = (leverages(fit, run) / copies).min(1);
-  const Array room = (1 - h < kLeastRoom).select(kNaN, 1 - h);
+  const Array complement = (1 - h < kLeastComplement).select(kNaN, 1 - h);
   const double edf = static_cast<double>(sample.layout().free) + fit.filter.sum();
   const double df = design.n() - edf;
   Buffer eta = predictors(dataset, design, fit.coefficients, run);
@@ -57,7 +57,7 @@ std::vector<Series> influence(const Dataset& dataset, Sample& sample, const Esti
     const double rss = (copies * pearson.square()).sum();
     phi = rss / df;
     // Over the standard deviation that the other rows give.
-    studentized = pearson / (room * (rss - pearson.square() / room) / (df - 1)).sqrt();
+    studentized = pearson / (complement * (rss - pearson.square() / complement) / (df - 1)).sqrt();
   } else {
     const WorkingRows rows = working_rows(design, fit.coefficients, {}, run);
     pearson = Array::Map(rows.root_weights.data(), n) * Array::Map(rows.residuals.data(), n) /
@@ -66,11 +66,11 @@ std::vector<Series> influence(const Dataset& dataset, Sample& sample, const Esti
     // Williams's (1987) approximation to the fall in the deviance when the row is left out.
     studentized =
         pearson.sign() *
-        ((precisions * Array::Map(eta.data(), n).max(0) + h * pearson.square() / room) / phi)
+        ((precisions * Array::Map(eta.data(), n).max(0) + h * pearson.square() / complement) / phi)
             .sqrt();
   }
   return {real_series("leverage", h), real_series("studentized", studentized),
-          real_series("cooks_distance", (pearson / room).square() * h / (phi * edf))};
+          real_series("cooks_distance", (pearson / complement).square() * h / (phi * edf))};
 }
 
 }  // namespace

@@ -238,10 +238,11 @@ Plan::Argument Compiler::argument(const Parameter& parameter) {
             : fmt::format("{} is a number or a vector over components, not one over coefficients",
                           name));
   }
-  const std::optional<double> plain = graph().constant_value(wanted.id);
-  if (name == "k" && plain && *plain < 0) parameter.value->fail("k cannot be negative");
-  if (name == "r" && plain &&
-      (*plain < 1 || (*plain != std::floor(*plain) && only_compared(method_.filter, name)))) {
+  const std::optional<double> constant = graph().constant_value(wanted.id);
+  if (name == "k" && constant && *constant < 0) parameter.value->fail("k cannot be negative");
+  if (name == "r" && constant &&
+      (*constant < 1 ||
+       (*constant != std::floor(*constant) && only_compared(method_.filter, name)))) {
     parameter.value->fail(
         "r is a whole number of components, 1 or more; share(0.95) keeps a share of the variance");
   }

@@ -170,10 +170,10 @@ class Diagnosis {
 
   /// Of the data as it is, whatever weights a GLM has.
   [[nodiscard]] Table correlation_table() const {
-    const Spectrum& plain = *decomposer_.linear_spectrum();
+    const Spectrum& unweighted = *decomposer_.linear_spectrum();
     Matrix correlations = x_.correlations;
-    if (fitted_ && fitted_.get() != &plain)
-      correlations = Collinearity(dataset_, decomposer_, plain).correlations;
+    if (fitted_ && fitted_.get() != &unweighted)
+      correlations = Collinearity(dataset_, decomposer_, unweighted).correlations;
     correlations.diagonal().setOnes();
     Table table{.name = "correlations",
                 .title = "Correlations",
@@ -272,9 +272,9 @@ class Diagnosis {
 
 Result diagnose(const Frame& data, const Analysis& analysis, const DiagnoseOptions& options) {
   // Which columns a fit would penalise does not bear on their collinearity.
-  Analysis plain = analysis;
-  plain.roles.unpenalized.clear();
-  return Diagnosis(data, plain).finish(options);
+  Analysis all_penalized = analysis;
+  all_penalized.roles.unpenalized.clear();
+  return Diagnosis(data, all_penalized).finish(options);
 }
 
 }  // namespace ridgelab

@@ -13,10 +13,11 @@ RowSums gather_hc3(const FitRows& rows, BlockSource scores, const RowQuery& quer
     Buffer& deviations = found.residuals;
     for (Index i = 0; i < out.rows(); ++i) {
       const double copies = rows.design.copies(block * size + i);
-      const double room = 1 - found.leverages[i] / copies;
+      const double complement = 1 - found.leverages[i] / copies;
       // A row that the fit passes through says nothing of its variance, and gets the common one.
-      deviations[i] =
-          room < kLeastRoom ? std::sqrt(query.phi) : deviations[i] / (std::sqrt(copies) * room);
+      deviations[i] = complement < kLeastComplement
+                          ? std::sqrt(query.phi)
+                          : deviations[i] / (std::sqrt(copies) * complement);
     }
     simd::scale_rows(out, deviations.data());
   };

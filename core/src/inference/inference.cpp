@@ -65,9 +65,9 @@ Inference::Inference(const Dataset& dataset, Sample& sample, Fitter& fitter,
   check_choice(sample.analysis().vcov, dataset);
   if (!sample.wide() && sample.unbiased()) {
     unbiased_ = fitter.fit_unbiased();
-    const Matrix plain = sample.decomposer().loadings(*unbiased_->spectrum);
-    loadings_ = for_users(plain, *unbiased_);
-    if (sample.residual_df() > 0) query_ = query_at(*unbiased_, plain);
+    const Matrix over_design = sample.decomposer().loadings(*unbiased_->spectrum);
+    loadings_ = for_users(over_design, *unbiased_);
+    if (sample.residual_df() > 0) query_ = query_at(*unbiased_, over_design);
     if (query_ && dataset.time_ordered())
       serial_ = serial_correlation(sample.decomposer(), *sample.unbiased());
   }

@@ -66,7 +66,7 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
     const simd::ResidualSums of_u =
         simd::sum_residuals(simd::ResidualRows{rows.rows(), found.residuals.data(),
                                                found.leverages.data(), counts.data()},
-                            kLeastRoom);
+                            kLeastComplement);
     part.highest_leverage = of_u.highest_leverage;
     // Cook's distance is e^2 h / ((1 - h)^2 phi rank).
     const double large = kLargeCooksDistance * cook_divisor;

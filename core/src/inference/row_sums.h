@@ -15,7 +15,7 @@
 namespace ridgelab {
 
 /// Less than this of 1 - h is rounding error: the fit passes through the row.
-inline constexpr double kLeastRoom = 1e-10;
+inline constexpr double kLeastComplement = 1e-10;
 
 struct RowQuery {
   enum class Kind {

@@ -14,7 +14,7 @@ constexpr Index kTileVectors = 3;
 constexpr Index kDepthInCache = 256;
 constexpr Index kRowsInCache = 256;
 
-enum class Left { plain, transposed };
+enum class Left { as_is, transposed };
 
 /// Columns [begin, end) of a matrix, `begin` starting a strip.
 struct Span {
@@ -125,7 +125,7 @@ void add_gram(const Panels& a, Panels& gram, std::span<const double* const> upco
 void multiply(const Panels& a, const Panels& b, Panels& product) {
   product.use_rows(a.rows());
   if (b.rows() == 0) product.clear();
-  add_product<Left::plain>(a, {0, b.rows()}, b, {0, b.cols()}, product, {.fresh = true});
+  add_product<Left::as_is>(a, {0, b.rows()}, b, {0, b.cols()}, product, {.fresh = true});
 }
 
 /// The reflections that clear one strip. Reflection j is I - gain v v', where v is `head` in row j
@@ -199,7 +199,7 @@ void absorb_rows(Panels& r, Panels& a) {
         store(hn::MulAdd(all(h.head[j]), taken, load(top + j * kWide)), top + j * kWide);
       }
     }
-    add_product<Left::plain>(a, own, shares, rest, a);
+    add_product<Left::as_is>(a, own, shares, rest, a);
   }
 }
 
@@ -218,7 +218,7 @@ void reflect(const Reflectors& group, Panels& x) {
       }
     }
   }
-  add_product<Left::plain>(group.u, own, shares, {0, x.cols()}, x);
+  add_product<Left::as_is>(group.u, own, shares, {0, x.cols()}, x);
 }
 
 }  // namespace ridgelab::simd::HWY_NAMESPACE

@@ -141,16 +141,17 @@ class Searcher {
       return hn::Min(inward(best_ + i), inward(search_.high + i)) -
              all(2 * step * static_cast<double>(j + 2));
     };
-    const auto room = [&](Index j, Index i)
-                          HWY_ATTR { return place_of(j, i) - inward(search_.low + i); };
+    const auto above_low = [&](Index j, Index i)
+                               HWY_ATTR { return place_of(j, i) - inward(search_.low + i); };
     double span = 0;
     for (Index i = 0; i < lanes_; i += kLanes)
-      span = std::max(span, greatest(hn::IfThenElseZero(room(0, i) > zero(), room(0, i))));
+      span =
+          std::max(span, greatest(hn::IfThenElseZero(above_low(0, i) > zero(), above_low(0, i))));
     const auto count = static_cast<Index>(std::ceil(std::min(span, widest_span) / (2 * step)));
     if (count > 0) evaluate(*search_.guide, count, place_of);
     for (Index j = 0; j < count; ++j) {
       for (Index i = 0; i < lanes_; i += kLanes) {
-        const Mask beats = hn::And(room(j, i) > zero(), value(j, i) < load(&least_[i]));
+        const Mask beats = hn::And(above_low(j, i) > zero(), value(j, i) < load(&least_[i]));
         note_rival(beats, place_of(j, i) - all(step), place_of(j, i) + all(step), i);
       }
     }

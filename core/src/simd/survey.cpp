@@ -110,9 +110,9 @@ void add_to_brackets(const Panels& x, std::span<Bracket> brackets) {
 /// Hoare's selection, with the partition written out to two arrays so that it has no branches.
 double select(std::span<const double> values, Index rank) {
   Index count = std::ssize(values);
-  Buffer room(values.begin(), values.end());
-  room.resize(2 * (count + kLanes));
-  double* part = room.data();
+  Buffer scratch(values.begin(), values.end());
+  scratch.resize(2 * (count + kLanes));
+  double* part = scratch.data();
   double* lower = part + count + kLanes;
   for (int round = 0; round < 64 && count > 16; ++round) {
     std::array three{part[count / 4], part[count / 2], part[count - count / 4]};

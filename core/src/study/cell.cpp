@@ -147,7 +147,7 @@ class Crossing {
   void add(const StudyDesign& design, Cell cell, const std::string& errors) {
     cell.errors = parse_errors(errors, *cell.population, cell.intercept.has_value());
     cell.errors_name = errors;
-    if (!study_.family.linear() && !cell.errors.plain()) {
+    if (!study_.family.linear() && !cell.errors.is_iid_normal()) {
       refuse("a {} study has no errors to choose", name_of(study_.family));
     }
     Hash hash(cell.population->key);

@@ -58,7 +58,7 @@ Draws::Draws(const Cell& cell, Family family, Route route, Index lanes)
   if (!family.linear()) y = Lanes(lanes, cell.n());
   if (route == Route::canonical) chi_squared_ = Lanes(lanes, 1);
   if (route != Route::canonical && family.linear()) cross_ = Lanes(lanes, p + 1, p + 1);
-  if (route == Route::wishart && !cell.errors.plain()) errors_ = Lanes(lanes, cell.n());
+  if (route == Route::wishart && !cell.errors.is_iid_normal()) errors_ = Lanes(lanes, cell.n());
   if (cell.errors.groups > 0) shared_ = Lanes(lanes, cell.errors.groups, p + 1);
   if (cell.beta.size() > 0) array(beta).rowwise() = cell.beta.array().transpose();
   array(sigma) = array(noise).setConstant(cell.sigma());

@@ -37,7 +37,7 @@ struct CellErrors {
   [[nodiscard]] bool patterned() const { return pattern != VariancePattern::first; }
   [[nodiscard]] bool serial() const { return law.kind == simd::ErrorLaw::Kind::ar1; }
   /// Whether the errors are independent and normal, with one variance.
-  [[nodiscard]] bool plain() const {
+  [[nodiscard]] bool is_iid_normal() const {
     return law.kind == simd::ErrorLaw::Kind::normal && !tied_to_rows();
   }
   /// Whether the errors depend on the predictors of their own rows.

@@ -50,10 +50,10 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
   const bool linear = study.family.linear();
   const bool rows = study.sampling == Sampling::rows || !linear || slow ||
                     uses(Strategy::leave_one_out) ||
-                    (fixed ? !cell.errors.plain() : cell.errors.tied_to_rows());
+                    (fixed ? !cell.errors.is_iid_normal() : cell.errors.tied_to_rows());
   const auto n = static_cast<double>(cell.n());
   const auto columns = static_cast<double>(cell.p() + 1);
-  const double drawn = rows ? n * columns : cell.errors.plain() ? 0 : n;
+  const double drawn = rows ? n * columns : cell.errors.is_iid_normal() ? 0 : n;
   if (drawn > most_values)
     refuse("n = {} with p = {} needs {:.0f} values for each replication; the limit is {:.0f}",
            cell.n(), cell.p(), drawn, most_values);

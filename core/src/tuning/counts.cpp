@@ -77,12 +77,12 @@ Division divide_at_random(const Design& design, const std::vector<double>& share
 }
 
 Division divide_in_order(const Design& design, const std::vector<double>& shares) {
-  std::vector<double> room(shares.size());
+  std::vector<double> vacancies(shares.size());
   const double each = design.n() / std::accumulate(shares.begin(), shares.end(), 0.0);
-  std::ranges::transform(shares, room.begin(), [&](double s) { return std::round(s * each); });
+  std::ranges::transform(shares, vacancies.begin(), [&](double s) { return std::round(s * each); });
   return divide(design, static_cast<int>(shares.size()), [&](int label, double left) {
-    const double taken = std::min(left, room[label]);
-    room[label] -= taken;
+    const double taken = std::min(left, vacancies[label]);
+    vacancies[label] -= taken;
     return taken;
   });
 }
