@@ -3,7 +3,6 @@
 #include <exception>
 #include <functional>
 #include <new>
-#include <system_error>
 #include <utility>
 
 #include "cli/parse.h"

@@ -1,14 +1,13 @@
 #include "io/file_lock.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 
-#include "ridgelab/error.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 
@@ -19,9 +18,8 @@ FileLock::FileLock(const Path& path) {
   while ((descriptor_ = open(lock_file_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) >= 0) {
     if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       close(descriptor_);
-      throw InputError(
-          fmt::format("another run is saving to '{}'; wait for it to end, or save to another file",
-                      path.string()));
+      refuse("another run is saving to '{}'; wait for it to end, or save to another file",
+             path.string());
     }
     // The last holder may have removed the file between our opening it and locking it.
     struct stat status {};

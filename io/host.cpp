@@ -1,11 +1,11 @@
 #include "io/host.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <unordered_set>
+
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 
@@ -49,8 +49,7 @@ std::optional<std::string> column_holding(const Frame& frame, const Column& vari
 std::string name_for_variable(const Frame& frame, const std::string& role, const std::string& own) {
   const bool response = role == "response";
   if (response && !own.empty() && has_column(frame, own)) {
-    throw InputError(fmt::format(
-        "'{0}' is both y and a column of the predictors; pass y='{0}', or drop it", own));
+    refuse("'{0}' is both y and a column of the predictors; pass y='{0}', or drop it", own);
   }
   std::string name = !own.empty() ? own : response ? "y" : role;
   while (has_column(frame, name)) name += '_';
@@ -59,8 +58,7 @@ std::string name_for_variable(const Frame& frame, const std::string& role, const
 
 void check_length(const Frame& frame, const std::string& name, std::size_t length) {
   if (std::cmp_equal(length, frame.rows)) return;
-  throw InputError(
-      fmt::format("'{}' has {} values, but there are {} rows", name, length, frame.rows));
+  refuse("'{}' has {} values, but there are {} rows", name, length, frame.rows);
 }
 
 std::vector<std::string> default_names(std::size_t count) {

@@ -36,8 +36,7 @@ struct Example {
 
   [[nodiscard]] bool is_in(const Frame& data) const {
     const auto has = [&](const std::string& name) { return data.find(name) != nullptr; };
-    return has(roles.response) &&
-           std::all_of(roles.predictors.begin(), roles.predictors.end(), has);
+    return has(roles.response) && std::ranges::all_of(roles.predictors, has);
   }
 
   [[nodiscard]] std::string columns() const {

@@ -13,15 +13,12 @@ struct Race {
   std::vector<Row> rows;
 
   [[nodiscard]] const Row& of(const std::string& method) const {
-    return *std::find_if(rows.begin(), rows.end(),
-                         [&](const Row& row) { return row.text("method") == method; });
+    return *std::ranges::find(rows, method, [](const Row& row) { return row.text("method"); });
   }
 
   [[nodiscard]] const std::string& least(const std::string& measure) const {
-    const auto less = [&](const Row& a, const Row& b) {
-      return a.number(measure) < b.number(measure);
-    };
-    return std::min_element(rows.begin(), rows.end(), less)->text("method");
+    const auto loss = [&](const Row& row) { return row.number(measure); };
+    return std::ranges::min_element(rows, {}, loss)->text("method");
   }
 
   /// The best method, and then any that are tied with it: "ols = mrr".

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cli/reproduce/examples.h"
 #include "cli/reproduce/reproduction.h"
 #include "cli/reproduce/rows.h"

@@ -61,7 +61,6 @@ Entry Entry::from_json(std::string_view text, const std::string& source) {
   return root(document);
 }
 
-bool Entry::is_null() const { return place_->value.is_null(); }
 bool Entry::is_flag() const { return place_->value.is_boolean(); }
 bool Entry::is_number() const { return place_->value.is_number(); }
 bool Entry::is_text() const { return place_->value.is_string(); }

@@ -8,7 +8,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -25,7 +24,6 @@ class Entry {
   static Entry from_json(std::string_view text, const std::string& source);
   static Entry from_toml(std::string_view text, const std::string& source);
 
-  [[nodiscard]] bool is_null() const;
   [[nodiscard]] bool is_flag() const;
   [[nodiscard]] bool is_number() const;
   [[nodiscard]] bool is_text() const;

@@ -22,9 +22,7 @@ Entry Keys::at(const std::string& key) {
 
 void Keys::refuse_others(std::string_view what) const {
   for (const auto& [key, entry] : members_) {
-    if (std::find(known_.begin(), known_.end(), key) == known_.end()) {
-      entry.fail(unknown_name(what, key, known_));
-    }
+    if (std::ranges::find(known_, key) == known_.end()) entry.fail(unknown_name(what, key, known_));
   }
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "io/report/figures/figures.h"
 #include "io/report/narrative.h"

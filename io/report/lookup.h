@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "io/tables/facts.h"
-#include "ridgelab/result.h"
 
 /// Reading values from a result.
 namespace ridgelab::report {

@@ -1,12 +1,10 @@
 #include "io/report/report.h"
 
-#include <fmt/format.h>
-
 #include <filesystem>
 
 #include "io/report/html.h"
 #include "io/unicode.h"
-#include "ridgelab/error.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::report {
 namespace {
@@ -16,7 +14,7 @@ void check_folder(const io::Path& folder, const std::vector<io::Path>& files) {
   if (!std::filesystem::is_directory(folder, ignored)) {
     const io::Path name = folder.has_filename() ? folder : folder.parent_path();
     if (std::filesystem::exists(name, ignored)) {
-      throw InputError(fmt::format("--figures takes a folder, and '{}' is a file", name.string()));
+      refuse("--figures takes a folder, and '{}' is a file", name.string());
     }
     return io::check_outputs({name}, files);
   }
@@ -31,8 +29,7 @@ void check_folder(const io::Path& folder, const std::vector<io::Path>& files) {
 void check(const Request& request, const std::vector<io::Path>& files) {
   const std::string extension = io::extension_of(request.page);
   if (!extension.empty() && extension != ".html" && extension != ".htm") {
-    throw InputError(
-        fmt::format("a report is a web page, so '{}' should end in .html", request.page));
+    refuse("a report is a web page, so '{}' should end in .html", request.page);
   }
   if (!request.figures.empty()) check_folder(request.figures, files);
 }

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "io/tables/headings.h"
 #include "io/tables/procedure.h"
 
 namespace ridgelab::report {

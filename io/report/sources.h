@@ -6,7 +6,6 @@
 
 #include "ridgelab/catalogue.h"
 #include "ridgelab/options.h"
-#include "ridgelab/result.h"
 
 namespace ridgelab::report {
 

@@ -7,6 +7,7 @@
 #include "io/saving.h"
 #include "io/study/compatible.h"
 #include "io/study/run_study.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 namespace {
@@ -19,10 +20,10 @@ struct Part {
 void check_same_split(const Part& first, const Part& other) {
   const std::string both = fmt::format("'{}' and '{}'", first.file.string(), other.file.string());
   const std::string key = study_difference(first.record.study, other.record.study);
-  if (!key.empty()) throw InputError(fmt::format("the studies in {} differ in '{}'", both, key));
+  if (!key.empty()) refuse("the studies in {} differ in '{}'", both, key);
   if (first.record.shard.count != other.record.shard.count) {
-    throw InputError(fmt::format("{} come from runs split into {} and {} shards", both,
-                                 first.record.shard.count, other.record.shard.count));
+    refuse("{} come from runs split into {} and {} shards", both, first.record.shard.count,
+           other.record.shard.count);
   }
 }
 
@@ -34,9 +35,8 @@ void check_none_missing(const std::map<int, Part>& parts) {
   for (int index = 1; named.size() < std::min<std::size_t>(absent, 20); ++index) {
     if (!parts.contains(index)) named.push_back(index);
   }
-  throw InputError(fmt::format("missing shard{} {}{} of {}", absent == 1 ? "" : "s",
-                               fmt::join(named, ", "), absent > named.size() ? ", ..." : "",
-                               count));
+  refuse("missing shard{} {}{} of {}", absent == 1 ? "" : "s", fmt::join(named, ", "),
+         absent > named.size() ? ", ..." : "", count);
 }
 
 /// By shard.
@@ -48,12 +48,11 @@ std::map<int, Part> sorted_parts(std::vector<Part> given) {
     const int index = part.record.shard.index;
     if (!parts.empty()) check_same_split(parts.begin()->second, part);
     if (!part.record.finished) {
-      throw InputError(
-          fmt::format("'{}' is not finished; run its study again to resume", file.string()));
+      refuse("'{}' is not finished; run its study again to resume", file.string());
     }
     if (parts.contains(index)) {
-      throw InputError(fmt::format("'{}' and '{}' both hold shard {}",
-                                   parts.at(index).file.string(), file.string(), index));
+      refuse("'{}' and '{}' both hold shard {}", parts.at(index).file.string(), file.string(),
+             index);
     }
     parts.emplace(index, std::move(part));
   }

@@ -1,11 +1,10 @@
-#include "io/study/read_design.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "io/document/keys.h"
+#include "io/study/study_file.h"
 
 namespace ridgelab::io {
 namespace {
@@ -57,8 +56,7 @@ std::pair<Kind, std::optional<Entry>> one_of(Keys& keys, std::initializer_list<K
 
 bool is_study_setting(const std::string& key) {
   static const json::Members settings = study_members({.precision = 1});
-  return std::any_of(settings.begin(), settings.end(),
-                     [&](const auto& setting) { return setting.first == key; });
+  return std::ranges::count(settings, key, &json::Members::value_type::first) > 0;
 }
 
 std::string read_n(const Entry& entry) {

@@ -1,6 +1,5 @@
 #include "io/document/keys.h"
 #include "io/option_table.h"
-#include "io/study/read_design.h"
 #include "io/study/study_file.h"
 
 namespace ridgelab::io {

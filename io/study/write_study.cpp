@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "io/study/study_file.h"
 
 namespace ridgelab::io {
@@ -58,7 +56,9 @@ json::Members design_members(const StudyDesign& design) {
   return members;
 }
 
-json::Members study_settings(const Study& study) {
+}  // namespace
+
+json::Members study_members(const Study& study) {
   json::Members members{{"family", json::of(study.family)},
                         {"replications", json::of(study.replications)},
                         {"seed", json::of(study.seed)},
@@ -73,14 +73,7 @@ json::Members study_settings(const Study& study) {
                         {"s2_divisor", json::of(study.options.s2_divisor)},
                         {"scale_y", json::of(study.options.scale_y)}};
   if (study.precision) members.emplace_back("precision", json::of(*study.precision));
-  return members;
-}
-
-}  // namespace
-
-json::Members study_members(const Study& study) {
   const auto design = [](const StudyDesign& given) { return json::object(design_members(given)); };
-  json::Members members = study_settings(study);
   members.emplace_back("rules", json::of(study.options.rules));
   members.emplace_back("estimators", json::of(study.options.estimators));
   members.emplace_back("design", json::list_of(study.designs, design, json::Layout::line_each));

@@ -84,9 +84,7 @@ std::map<std::string, std::string> find_aliases(
   std::vector<std::string> apart;
   for (const auto& [key, forms] : words) {
     const bool logical = key == "true" || key == "false";
-    std::string level = *std::max_element(forms.begin(), forms.end(), [&](auto& a, auto& b) {
-      return spellings.at(a) < spellings.at(b);
-    });
+    std::string level = std::ranges::max(forms, {}, [&](auto& form) { return spellings.at(form); });
     if (logical) level = key == "true" ? "TRUE" : "FALSE";
     const auto is_slip = [&](const std::string& form) {
       return form == level || is_same_word(form, level);

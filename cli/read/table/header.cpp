@@ -102,12 +102,9 @@ bool describes_columns(const Row& row, const RowShape& shape) {
     return cell.text.find_first_not_of("0123456789.,<>= -") == std::string_view::npos &&
            cell.text.find_first_of("0123456789") != std::string_view::npos;
   };
-  if (shape.values > 0 || std::any_of(row.cells.begin(), row.cells.end(), is_mistyped_number)) {
-    return false;
-  }
-  if (shape.misfits == 1) return std::any_of(row.cells.begin(), row.cells.end(), is_sign);
-  return shape.misfits > 1 ||
-         std::all_of(row.cells.begin(), row.cells.end(), [](const RawCell& cell) {
+  if (shape.values > 0 || std::ranges::any_of(row.cells, is_mistyped_number)) return false;
+  if (shape.misfits == 1) return std::ranges::any_of(row.cells, is_sign);
+  return shape.misfits > 1 || std::ranges::all_of(row.cells, [](const RawCell& cell) {
            return cell.text.find_first_not_of('-') == std::string_view::npos;
          });
 }

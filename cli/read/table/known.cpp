@@ -1,6 +1,5 @@
 #include "cli/read/table/known.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "cli/read/cells/cell.h"
@@ -20,15 +19,10 @@ std::vector<const KnownColumn*> match_known(const std::vector<std::string>& name
     caseless_names.emplace(folded(names[j]), j);
   }
   for (const KnownColumn& column : *options.known) {
-    std::size_t j = 0;
-    if (const auto same = exact.find(column.name); same != exact.end()) {
-      j = same->second;
-    } else if (const auto like = caseless_names.find(folded(column.name));
-               like != caseless_names.end()) {
-      j = like->second;
-    } else {
-      continue;
-    }
+    const auto like = caseless_names.find(folded(column.name));
+    if (like == caseless_names.end()) continue;
+    const auto same = exact.find(column.name);
+    const std::size_t j = same != exact.end() ? same->second : like->second;
     if (matches[j] == nullptr) matches[j] = &column;
   }
   return matches;

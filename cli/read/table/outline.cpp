@@ -32,7 +32,7 @@ Outline::Outline(std::span<const Row> sample, const ReadOptions& options) {
   }
 
   const bool only_text =
-      std::all_of(rows.begin(), rows.end(), [](const RowShape& row) { return row.values == 0; });
+      std::ranges::all_of(rows, [](const RowShape& row) { return row.values == 0; });
   std::vector<std::size_t> sizes;
   std::vector<std::size_t> filled;
   std::vector<int> lead;  // Of values over words, in each column.
@@ -59,9 +59,7 @@ Outline::Outline(std::span<const Row> sample, const ReadOptions& options) {
 
 void note_skipped(std::span<const Row> rows, std::string_view where, std::vector<Note>& notes) {
   if (rows.empty()) return;
-  const std::vector<RawCell>& cells = rows.front().cells;
-  const RawCell& first =
-      *std::find_if(cells.begin(), cells.end(), [](auto& c) { return !c.empty(); });
+  const RawCell& first = *std::ranges::find_if_not(rows.front().cells, &RawCell::empty);
   notes.push_back({"rows_skipped", fmt::format("Skipped {} {}, starting with '{}'.",
                                                counted(std::ssize(rows), "row"), where,
                                                excerpt(first.spelling()))});

@@ -93,8 +93,7 @@ class Planner {
     if (tally.count(Form::unsaved) > 0) {
       fault = fmt::format(
           "has the formula {}, with no saved result; open the workbook in a spreadsheet program "
-          "and "
-          "save it",
+          "and save it",
           cite(tally.examples.at(Form::unsaved)));
     }
     if (!fault.empty()) reading.fault = fmt::format("column '{}' {}", name, fault);

@@ -37,9 +37,8 @@ Merit merit_as_table(const std::vector<Row>& rows, std::size_t fewest_fields) {
   Merit merit;
   for (const Row& row : rows) {
     if (row.cells.size() < fewest_fields || std::ranges::any_of(row.cells, cuts_quotes)) continue;
-    const bool values = std::any_of(row.cells.begin(), row.cells.end(), [](const RawCell& cell) {
-      return is_number(interpret(cell).form);
-    });
+    const bool values = std::ranges::any_of(
+        row.cells, [](const RawCell& cell) { return is_number(interpret(cell).form); });
     merit.splits_names = merit.splits_names || &row == rows.data() || (!values && numeric == 0);
     merit.even_rows = std::max(merit.even_rows, ++rows_of_width[row.cells.size()]);
     numeric += values ? 1 : 0;

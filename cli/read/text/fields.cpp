@@ -127,9 +127,7 @@ std::vector<Row> Fields::rows(std::size_t most) {
       if (row.cells.size() <= most_columns) row.cells.push_back(cell);
     } while (stop == Stop::delimiter);
     if (stop == Stop::open_quote) break;
-    if (!std::all_of(row.cells.begin(), row.cells.end(), [](auto& cell) { return cell.empty(); })) {
-      rows.push_back(std::move(row));
-    }
+    if (!std::ranges::all_of(row.cells, &RawCell::empty)) rows.push_back(std::move(row));
   }
   return rows;
 }

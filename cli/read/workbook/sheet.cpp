@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 #include <map>
 #include <utility>
 
@@ -230,12 +229,10 @@ Sheet::Sheet(std::string_view xml, const Lookups& lookups) {
 
 bool Sheet::has_numbers() const {
   const auto is_data = [](const Row& row) {
-    const auto& cells = row.cells;
-    return std::count_if(cells.begin(), cells.end(), [](auto& c) { return !c.empty(); }) > 1 &&
-           std::any_of(cells.begin(), cells.end(),
-                       [](auto& c) { return is_number(interpret(c).form); });
+    return std::ranges::count_if(row.cells, [](auto& c) { return !c.empty(); }) > 1 &&
+           std::ranges::any_of(row.cells, [](auto& c) { return is_number(interpret(c).form); });
   };
-  return std::any_of(rows_.begin(), rows_.end(), is_data);
+  return std::ranges::any_of(rows_, is_data);
 }
 
 Data Sheet::read(const ReadOptions& options) const {

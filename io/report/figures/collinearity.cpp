@@ -8,7 +8,6 @@
 #include "io/report/drawing/charts.h"
 #include "io/report/drawing/palette.h"
 #include "io/report/figures/figures.h"
-#include "io/report/lookup.h"
 
 namespace ridgelab::report {
 namespace {

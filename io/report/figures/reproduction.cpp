@@ -3,7 +3,6 @@
 #include "io/report/drawing/charts.h"
 #include "io/report/drawing/palette.h"
 #include "io/report/figures/figures.h"
-#include "io/report/lookup.h"
 #include "io/tables/headings.h"
 
 namespace ridgelab::report {

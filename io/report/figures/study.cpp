@@ -9,7 +9,6 @@
 #include "io/report/drawing/palette.h"
 #include "io/report/figures/figures.h"
 #include "io/report/figures/study_grid.h"
-#include "io/report/lookup.h"
 #include "io/tables/headings.h"
 
 namespace ridgelab::report {
