@@ -48,7 +48,7 @@ std::vector<const Series*> shown_columns(const Table& table) {
   for (const Series& series : table.columns) {
     if (series.role != Series::Role::duplicate) shown.push_back(&series);
   }
-  std::ranges::stable_partition(shown, [](const Series* series) {
+  std::stable_partition(shown.begin(), shown.end(), [](const Series* series) {
     return series->role != Series::Role::standardized || !series->group.empty();
   });
   return shown;
