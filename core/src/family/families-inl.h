@@ -1,20 +1,12 @@
 // Joins each distribution to each of its links, and dispatches on a `Family`.
 
-#if defined(RIDGELAB_FAMILY_FAMILIES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef RIDGELAB_FAMILY_FAMILIES_INL_H
-#undef RIDGELAB_FAMILY_FAMILIES_INL_H
-#else
-#define RIDGELAB_FAMILY_FAMILIES_INL_H
-#endif
-
 #include "base/distributions.h"
 #include "random/variates-inl.h"
 #include "ridgelab/family.h"
 // This must follow the vector arithmetic.
 #include "family/links-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// Each file in distributions/ specialises this with the next free number. It gives:
 ///   facts                           its `Distribution`;
@@ -33,8 +25,7 @@ struct Cumulant {
   Vec term, factor;
 };
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
 // Including a distribution here registers it.
 #include "family/distributions/binomial-inl.h"
@@ -42,8 +33,7 @@ HWY_AFTER_NAMESPACE();
 #include "family/distributions/gaussian-inl.h"
 #include "family/distributions/poisson-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <int number>
 inline constexpr bool kRegistered = requires {
@@ -127,7 +117,4 @@ constexpr auto all_facts() {
   }
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#endif
+RIDGELAB_END_TARGET_NAMESPACE

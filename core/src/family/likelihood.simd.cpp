@@ -8,8 +8,7 @@
 #include "family/families-inl.h"
 #include "simd/panels-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <class Glm>
 HWY_INLINE FitStatistics linearize_as(const Glm& glm, Observations rows, const double* eta,
@@ -146,11 +145,8 @@ AtMean at_mean(Family family, double mean) {
   return found;
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(linearize);
 RIDGELAB_KERNEL(weigh_rows);
 RIDGELAB_KERNEL(add_deviances);
@@ -158,6 +154,8 @@ RIDGELAB_KERNEL(unit_deviances);
 RIDGELAB_KERNEL(invert_link);
 RIDGELAB_KERNEL(at_mean);
 
+#if HWY_ONCE
+namespace ridgelab::simd {
 double safe_step(Family family) {
   double found = 0;
   HWY_STATIC_DISPATCH(with_family)

@@ -1,8 +1,7 @@
 // The links. Like the distributions, they are included by families-inl.h alone, once for each
 // target.
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// A mean mu at some linear predictor eta. Each part is formed directly, so that none loses digits
 /// near an end of the range. Inlining removes those that a kernel does not read.
@@ -59,5 +58,4 @@ struct LinkFunction<Link::logit> {
   }
 };
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE

@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/panels-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 ResidualSums sum_residuals(const ResidualRows& rows, double least) {
   std::array<Vec, 4> powers = {zero(), zero(), zero(), zero()};
@@ -49,12 +48,7 @@ void add_powers_of_squares(const Panels& x, const double* counts, const double* 
   }
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(sum_residuals);
 RIDGELAB_KERNEL(add_powers_of_squares);
-}  // namespace ridgelab::simd
-#endif

@@ -5,8 +5,7 @@
 // These must follow it, to be compiled for each target.
 #include "family/families-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 std::array<std::uint32_t, 4> philox(std::array<std::uint32_t, 4> counter, std::uint64_t key) {
   const Block x =
@@ -154,16 +153,11 @@ void draw_response(const Stream& stream, Family family, double dispersion, const
   });
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(philox);
 RIDGELAB_KERNEL(draw_normals);
 RIDGELAB_KERNEL(draw_bartlett);
 RIDGELAB_KERNEL(draw_chi_squared);
 RIDGELAB_KERNEL(draw_errors);
 RIDGELAB_KERNEL(draw_response);
-}  // namespace ridgelab::simd
-#endif

@@ -1,17 +1,9 @@
 // Random bits, and the variates that several samplers are built from.
 
-#if defined(RIDGELAB_RANDOM_VARIATES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef RIDGELAB_RANDOM_VARIATES_INL_H
-#undef RIDGELAB_RANDOM_VARIATES_INL_H
-#else
-#define RIDGELAB_RANDOM_VARIATES_INL_H
-#endif
-
 #include "random/random.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 inline constexpr hn::RebindToUnsigned<Doubles> kWords;
 /// Each lane holds a 32-bit word in its lower half. The upper half is left to hold anything.
@@ -109,7 +101,4 @@ struct Place {
   }
 };
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#endif
+RIDGELAB_END_TARGET_NAMESPACE

@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/panels-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// Whether a vector's worth of sources lie side by side, as in a matrix stored by rows.
 HWY_INLINE bool side_by_side(const Source* sources) {
@@ -199,11 +198,8 @@ void add_column_sums(const Panels& a, const double* weights, double* sums, doubl
   }
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(pack);
 RIDGELAB_KERNEL(transpose);
 RIDGELAB_KERNEL(scale_rows);
@@ -211,5 +207,3 @@ RIDGELAB_KERNEL(row_squares);
 RIDGELAB_KERNEL(times_vector);
 RIDGELAB_KERNEL(add_column_sums);
 RIDGELAB_KERNEL(add_rows);
-}  // namespace ridgelab::simd
-#endif

@@ -2,6 +2,9 @@
 
 // Compiles the file named by HWY_TARGET_INCLUDE again for each target of kernel.h. The portable
 // one is the compiler's baseline: scalar on x86-64, NEON on 64-bit Arm.
+//
+// The file includes its -inl.h headers after this one, each once. Only vector-inl.h, which the
+// others share, has a guard.
 
 #include "simd/kernel.h"
 
@@ -35,11 +38,23 @@
 #define RIDGELAB_AVX512(name) HWY_STATIC_DISPATCH(name)
 #endif
 
+// Code between these is compiled with a target's instructions, in a namespace of its own.
+#define RIDGELAB_BEGIN_TARGET_NAMESPACE \
+  HWY_BEFORE_NAMESPACE();               \
+  namespace ridgelab::simd::HWY_NAMESPACE {
+#define RIDGELAB_END_TARGET_NAMESPACE \
+  }                                   \
+  HWY_AFTER_NAMESPACE();
+
+// Defines a `Kernel` from its versions, outside any namespace. They all exist only in the last
+// pass over the file, so in the earlier ones, which foreach_target.h makes, this does nothing.
+#define RIDGELAB_KERNEL(name) static_assert(true)
+#include <hwy/foreach_target.h>
+#undef RIDGELAB_KERNEL
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared.
 #define RIDGELAB_KERNEL(name)                                                    \
-  const decltype(name) name {                                                    \
+  const decltype(ridgelab::simd::name) ridgelab::simd::name {                    \
     { &HWY_STATIC_DISPATCH(name), &RIDGELAB_AVX2(name), &RIDGELAB_AVX512(name) } \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-
-#include <hwy/foreach_target.h>

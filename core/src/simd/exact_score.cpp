@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/panels-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// An unevaluated sum of two doubles (Ogita, Rump and Oishi 2005, "Accurate sum and dot product").
 struct Exact {
@@ -86,11 +85,6 @@ double add_exact_score(const Panels& a, const double* x, const double* weights, 
   return total(squares);
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(add_exact_score);
-}  // namespace ridgelab::simd
-#endif

@@ -1,17 +1,9 @@
 // Products of a matrix in each lane.
 
-#if defined(RIDGELAB_SIMD_LANE_PRODUCTS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef RIDGELAB_SIMD_LANE_PRODUCTS_INL_H
-#undef RIDGELAB_SIMD_LANE_PRODUCTS_INL_H
-#else
-#define RIDGELAB_SIMD_LANE_PRODUCTS_INL_H
-#endif
-
 #include "simd/lanes.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// The side of the square of sums that fits in registers.
 inline constexpr Index kLaneTile = kLanes == kWide ? 4 : 3;
@@ -131,7 +123,4 @@ HWY_INLINE void lane_sweep(const Lanes& x, Index cols, Index lane, Sweep sweep, 
   for (; first < rows; ++first) sweep_rows<1>(cells, col_step, row_step, cols, first, sweep, f);
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#endif
+RIDGELAB_END_TARGET_NAMESPACE

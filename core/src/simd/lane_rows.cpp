@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/lane_products-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 void correlate(const Mixing& mixing, Lanes& rows) {
   const Index p = mixing.size;
@@ -185,11 +184,8 @@ void add_squared_errors(const Lanes& cross, const Lanes& beta, const Lanes& nois
   }
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(correlate);
 RIDGELAB_KERNEL(quadratic_form);
 RIDGELAB_KERNEL(standardize);
@@ -198,5 +194,3 @@ RIDGELAB_KERNEL(lane_scores);
 RIDGELAB_KERNEL(lane_press);
 RIDGELAB_KERNEL(split_cross_products);
 RIDGELAB_KERNEL(add_squared_errors);
-}  // namespace ridgelab::simd
-#endif

@@ -7,8 +7,7 @@
 #include "simd/each_target.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// Calls `visit(cells, step)` for each vector that is rotated along with the matrix: its entries
 /// lie `step` apart. They end as Q'X'e, Q'beta and the rows of Q.
@@ -245,11 +244,6 @@ void lane_decompose(Lanes& cross, const Lanes& beta, const Lanes& noise, bool un
   for (Index lane = 0; lane < lanes; lane += kLanes) finish(cross, noise, s, lane);
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(lane_decompose);
-}  // namespace ridgelab::simd
-#endif

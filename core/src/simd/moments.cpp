@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <Index width>
 HWY_INLINE double* dots(const double* x, const double* others, Index stride, double* out) {
@@ -63,11 +62,6 @@ void moments(std::span<const double* const> rows, Index count, bool full, double
   }
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(moments);
-}  // namespace ridgelab::simd
-#endif

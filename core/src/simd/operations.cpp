@@ -6,8 +6,7 @@
 #include "simd/each_target.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <class F>
 HWY_INLINE void each_cell(const Instruction& in, Index lanes, F f) {
@@ -196,14 +195,12 @@ void execute(std::span<const Instruction> program, const Machine& machine) {
   for (const Instruction& instruction : program) execute_one(instruction, machine);
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#if HWY_ONCE
-namespace ridgelab::simd {
+RIDGELAB_END_TARGET_NAMESPACE
 
 RIDGELAB_KERNEL(execute);
 
+#if HWY_ONCE
+namespace ridgelab::simd {
 SortingNetwork sorting_network(Index size) {
   SortingNetwork network;
   const auto n = static_cast<int>(size);

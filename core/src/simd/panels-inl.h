@@ -1,17 +1,9 @@
 // Work across the rows of panels, a vector of rows at a time.
 
-#if defined(RIDGELAB_SIMD_PANELS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef RIDGELAB_SIMD_PANELS_INL_H
-#undef RIDGELAB_SIMD_PANELS_INL_H
-#else
-#define RIDGELAB_SIMD_PANELS_INL_H
-#endif
-
 #include "simd/panels.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 using Square = std::array<Vec, kLanes>;
 
@@ -94,7 +86,4 @@ HWY_INLINE void scale_some_rows(Panels& a, Index first, Index count, const doubl
   }
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
-
-#endif
+RIDGELAB_END_TARGET_NAMESPACE

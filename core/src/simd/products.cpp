@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/panels-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// A tile of the result is kept in registers: this many rows by up to three vectors.
 constexpr Index kTileRows = kLanes == kWide ? 8 : 4;
@@ -221,14 +220,9 @@ void reflect(const Reflectors& group, Panels& x) {
   add_product<Left::as_is>(group.u, own, shares, {0, x.cols()}, x);
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(add_gram);
 RIDGELAB_KERNEL(multiply);
 RIDGELAB_KERNEL(absorb_rows);
 RIDGELAB_KERNEL(reflect);
-}  // namespace ridgelab::simd
-#endif

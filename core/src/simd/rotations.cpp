@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// Several columns share each load of the vectors.
 template <Index width>
@@ -123,12 +122,7 @@ bool orthogonalize(double* columns, Index stride, Index count, Index measured) {
   return settled;
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(update_and_multiply);
 RIDGELAB_KERNEL(orthogonalize);
-}  // namespace ridgelab::simd
-#endif

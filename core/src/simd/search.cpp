@@ -6,8 +6,7 @@
 #include "simd/each_target.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 constexpr int kMostNodes = 16;
 /// How far beyond `low` and `high` the scan looks, in log units. The last stands for the end.
@@ -385,11 +384,6 @@ void minimize(const Search& search, const Criterion& criterion, double* best) {
   Searcher(search, criterion, best).run();
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(minimize);
-}  // namespace ridgelab::simd
-#endif

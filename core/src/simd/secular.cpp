@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// The terms of the poles on one side of a root, and their derivative.
 struct Side {
@@ -139,12 +138,7 @@ void secular_vectors(const Secular& s, Index first, std::span<const Index> rows,
   }
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(solve_secular);
 RIDGELAB_KERNEL(secular_vectors);
-}  // namespace ridgelab::simd
-#endif

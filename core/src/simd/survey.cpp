@@ -4,8 +4,7 @@
 #include "simd/each_target.h"
 #include "simd/panels-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 void add_powers(const Panels& x, const double* centers, const double* scales, const double* weights,
                 Panels& sums) {
@@ -140,14 +139,9 @@ double select(std::span<const double> values, Index rank) {
   return part[rank];
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(add_powers);
 RIDGELAB_KERNEL(survey_values);
 RIDGELAB_KERNEL(add_to_brackets);
 RIDGELAB_KERNEL(select);
-}  // namespace ridgelab::simd
-#endif

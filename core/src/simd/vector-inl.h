@@ -18,8 +18,7 @@
 
 #include "base/numbers.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -84,7 +83,6 @@ HWY_INLINE Vec logarithm_1p(Vec x) {
   return logarithm(sum) + hn::IfThenElseZero(hn::IsFinite(lost), lost);
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
 #endif

@@ -10,8 +10,7 @@
 #include "family/families-inl.h"
 #include "simd/lane_products-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// A scalar rule's answer in each lane.
 template <class Rule>
@@ -273,12 +272,7 @@ void lane_newton(const LaneModel& model, const double* penalty, LanePoint& point
   });
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(lane_examine);
 RIDGELAB_KERNEL(lane_newton);
-}  // namespace ridgelab::simd
-#endif

@@ -5,8 +5,7 @@
 // These must follow it, to be compiled for each target.
 #include "simd/panels-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <Index width>
 HWY_INLINE void delete_rows(const ScoredRows& rows, const Panels& shrinkage,
@@ -77,11 +76,6 @@ void delete_each_row(const ScoredRows& rows, const Panels& shrinkage, const Pane
   if (col < out.cols()) delete_rows<1>(rows, shrinkage, complement, col, out);
 }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
-#if HWY_ONCE
-namespace ridgelab::simd {
 RIDGELAB_KERNEL(delete_each_row);
-}  // namespace ridgelab::simd
-#endif

@@ -6,19 +6,16 @@
 #include "simd/each_target.h"
 #include "simd/vector-inl.h"
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 const char* instruction_set() { return hwy::TargetName(HWY_TARGET); }
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
 
 #if HWY_ONCE
 namespace ridgelab::simd {
 
 extern const Kernel<const char*()> instruction_set;
-RIDGELAB_KERNEL(instruction_set);
 
 TEST(Kernels, AreNeverEmulated) { EXPECT_STRNE(instruction_set.on(Target::portable)(), "EMU128"); }
 
@@ -33,3 +30,5 @@ TEST(Kernels, UseTheChosenTargetOnX86) {
 
 }  // namespace ridgelab::simd
 #endif
+
+RIDGELAB_KERNEL(instruction_set);

@@ -1,8 +1,7 @@
 // The binomial distribution. The response is the share of events among w trials, w being the
 // weight.
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <>
 struct Law<Family::binomial.number> {
@@ -64,5 +63,4 @@ struct Law<Family::binomial.number> {
   }
 };
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE

@@ -1,8 +1,7 @@
 // The gamma distribution, for a positive response whose standard deviation is proportional to its
 // mean. Its shape is 1 / phi (McCullagh and Nelder 1989, chapter 8).
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <>
 struct Law<3> {
@@ -46,5 +45,4 @@ struct Law<3> {
   }
 };
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE

@@ -1,7 +1,6 @@
 // The normal distribution. A study draws its errors by an `ErrorLaw`.
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <>
 struct Law<0> {
@@ -28,5 +27,4 @@ struct Law<0> {
   }
 };
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE

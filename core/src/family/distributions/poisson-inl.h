@@ -1,7 +1,6 @@
 // The Poisson distribution. The response is a count, or a rate whose weight is its exposure.
 
-HWY_BEFORE_NAMESPACE();
-namespace ridgelab::simd::HWY_NAMESPACE {
+RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 /// The log of a Poisson probability, by Stirling's series. Counts too small for it to be exact have
 /// no chance under the means that use it.
@@ -113,5 +112,4 @@ struct Law<Family::poisson.number> {
   }
 };
 
-}  // namespace ridgelab::simd::HWY_NAMESPACE
-HWY_AFTER_NAMESPACE();
+RIDGELAB_END_TARGET_NAMESPACE
