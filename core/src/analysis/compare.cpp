@@ -1,7 +1,6 @@
 #include "ridgelab/compare.h"
 
 #include <cmath>
-#include <numeric>
 
 #include "analysis/caveats.h"
 #include "analysis/encode.h"
@@ -215,8 +214,7 @@ class Comparison {
     const double loss = held_out.mean(m);
     const Index best = held_out.best().value_or(m);
     const double least = held_out.mean(best);
-    if (!linear()) table.extend({{set + "_deviance", loss}});
-    if (linear()) table.extend({{set + "_rmse", shown(loss)}});
+    table.extend({{set + (linear() ? "_rmse" : "_deviance"), shown(loss)}});
     table.extend({{set + "_gap", shown(loss) - shown(least)},
                   {set + "_gap_se", m == best ? kNaN
                                               : held_out.gap_error(m, best) /

@@ -1,7 +1,6 @@
 #include "analysis/encode.h"
 
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <unordered_map>
 

@@ -38,8 +38,7 @@ Value Compiler::base(input::Key key) {
                       : key == input::scales || key == input::beta ? Shape::coefficients
                                                                    : Shape::scalar;
   const bool fixed = key == input::index || key == input::n || key == input::df ||
-                     key == input::p ||
-                     std::count(setting_.fixed.begin(), setting_.fixed.end(), key) > 0;
+                     key == input::p || std::ranges::count(setting_.fixed, key) > 0;
   return {&graph(), graph().input(key, shape, fixed)};
 }
 

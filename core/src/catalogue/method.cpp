@@ -1,7 +1,5 @@
 #include "catalogue/method.h"
 
-#include <algorithm>
-#include <array>
 #include <set>
 
 #include "catalogue/lookup.h"
@@ -188,8 +186,7 @@ std::vector<std::string> expand_methods(const std::vector<std::string>& methods,
     const std::vector<std::string> members = members_of(text, options);
     for (const std::string& method : members.empty() ? std::vector{std::string(trimmed(text))}
                                                      : expand_methods(members, options)) {
-      if (std::find(expanded.begin(), expanded.end(), method) == expanded.end())
-        expanded.push_back(method);
+      if (std::ranges::find(expanded, method) == expanded.end()) expanded.push_back(method);
     }
     if (expanded.size() > most) refuse("a run may have {} methods", most);
   }

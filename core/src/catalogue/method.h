@@ -54,16 +54,14 @@ struct Method {
 
   [[nodiscard]] bool is_unbiased() const { return estimator == "ols"; }
   [[nodiscard]] bool is_complete() const {
-    return std::all_of(parameters.begin(), parameters.end(),
-                       [](const Parameter& p) { return p.value.has_value(); });
+    return std::ranges::all_of(parameters, [](const Parameter& p) { return p.value.has_value(); });
   }
   [[nodiscard]] bool is_tuned_by(Tuning tuning) const {
-    return std::any_of(parameters.begin(), parameters.end(),
-                       [&](const Parameter& p) { return p.tuning == tuning; });
+    return std::ranges::any_of(parameters, [&](const Parameter& p) { return p.tuning == tuning; });
   }
   /// A rule has a scale of its own.
   [[nodiscard]] bool names_no_rule() const {
-    return std::all_of(parameters.begin(), parameters.end(), [](const Parameter& p) {
+    return std::ranges::all_of(parameters, [](const Parameter& p) {
       return !p.value || p.is_searched() || p.value->kind == formula::Expr::Kind::number;
     });
   }

@@ -1,7 +1,5 @@
 #include "data/dataset.h"
 
-#include <cmath>
-
 #include "data/fixed_effects.h"
 #include "ridgelab/text.h"
 

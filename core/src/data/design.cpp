@@ -1,6 +1,5 @@
 #include "data/design.h"
 
-#include <cmath>
 #include <numeric>
 
 #include "ridgelab/text.h"
@@ -18,9 +17,6 @@ Buffer gathered(const simd::Source& source, const std::vector<Index>& rows) {
 }
 
 }  // namespace
-
-Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows)
-    : Design(std::move(layout), std::move(rows), {}) {}
 
 Design::Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows, Buffer weights)
     : layout_(std::move(layout)),

@@ -40,9 +40,8 @@ class Design {
  public:
   static constexpr Index kMostBlockRows = 256;
 
-  Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows);
-  /// With a weight for each position in place of the layout's.
-  Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows, Buffer weights);
+  /// `weights`, if given, has one for each position in place of the layout's.
+  Design(std::shared_ptr<const Layout> layout, std::vector<Index> rows, Buffer weights = {});
   /// Stands for rows that are elsewhere.
   Design(std::shared_ptr<const Layout> layout, Totals totals)
       : layout_(std::move(layout)), totals_(totals) {}

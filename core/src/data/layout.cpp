@@ -116,9 +116,8 @@ void Layout::plan_blocks(Index rows) {
   held_shift = {0};
   std::vector<LevelCodes> codes;
   Index places = padded(static_cast<Index>(kept) + (intercept ? 0 : 1));
-  std::stable_sort(large.begin(), large.end(), [](const Contrasts& a, const Contrasts& b) {
-    return a.values->rows() < b.values->rows();
-  });
+  std::ranges::stable_sort(large, {},
+                           [](const Contrasts& factor) { return factor.values->rows(); });
   for (const auto& [first, values] : large) {
     codes.push_back({{sources[first].values, sources[first].stride}, places});
     places += values->rows();

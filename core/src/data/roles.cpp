@@ -1,7 +1,6 @@
 #include "data/roles.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 #include <span>
 

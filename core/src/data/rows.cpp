@@ -65,16 +65,14 @@ std::vector<std::string> code_labels(Column& response, const std::string& event,
   if (labels.size() > 2) {
     std::vector<Index> counts(factor.levels.size());
     for (const Index row : rows) ++counts[static_cast<Index>(factor[row])];
-    const Index rare = *std::min_element(rows.begin(), rows.end(), [&](Index a, Index b) {
-      return counts[static_cast<Index>(factor[a])] < counts[static_cast<Index>(factor[b])];
-    });
+    const Index rare = std::ranges::min(
+        rows, {}, [&](Index row) { return counts[static_cast<Index>(factor[row])]; });
     refuse("a binary response has two values, but '{}' has {}: {}; row {} holds '{}'", factor.name,
            labels.size(), listed(labels, 6), frame.first_row + rare + 1,
            factor.levels[static_cast<Index>(factor[rare])]);
   }
-  const std::size_t chosen = event.empty()
-                                 ? default_event(response, labels)
-                                 : std::find(labels.begin(), labels.end(), event) - labels.begin();
+  const std::size_t chosen = event.empty() ? default_event(response, labels)
+                                           : std::ranges::find(labels, event) - labels.begin();
   if (chosen == labels.size()) throw InputError(unknown_name("event", event, labels));
   std::vector<double> values(frame.rows, kNaN);
   for (const Index row : rows)

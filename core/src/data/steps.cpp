@@ -1,7 +1,6 @@
 #include "data/steps.h"
 
 #include <numbers>
-#include <numeric>
 
 #include "simd/survey.h"
 

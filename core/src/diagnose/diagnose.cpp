@@ -213,8 +213,7 @@ class Diagnosis {
     const double largest = Eigen::Map<const Vector>(vifs.data(), std::ssize(vifs))
                                .unaryExpr([](double v) { return std::isnan(v) ? 0 : v; })
                                .maxCoeff(&worst);
-    const Index high =
-        std::count_if(vifs.begin(), vifs.end(), [](double vif) { return vif >= kHighVif; });
+    const Index high = std::ranges::count_if(vifs, [](double vif) { return vif >= kHighVif; });
     const bool wide = sample_.wide();
     if (std::isinf(largest)) {
       verdict.push_back(wide ? "There are more predictors than the rows can tell apart, so least "

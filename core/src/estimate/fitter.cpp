@@ -103,12 +103,13 @@ MeanLoss Fitter::cross_validate(Filters& filters, const Matrix& candidates) {
 }
 
 Vector Fitter::at_each_fit(const Method& method, const Matrix& candidates,
-                           const std::function<double(const Spectrum&, const Matrix&)>& score) {
+                           const std::function<Vector(const Spectrum&, const Matrix&)>& score) {
+  if (!iterates(method)) return score(*sample_.unbiased(), candidates);
   Vector values(candidates.cols());
   for (Index j = 0; j < values.size(); ++j) {
     const Optimum optimum =
         path_.fit(penalty_of(candidates(0, j), method, sample_), RidgePath::For::scoring);
-    values[j] = optimum.converged() ? score(*optimum.end->spectrum(), candidates.col(j)) : kNaN;
+    values[j] = optimum.converged() ? score(*optimum.end->spectrum(), candidates.col(j))[0] : kNaN;
   }
   return values;
 }
@@ -119,18 +120,14 @@ Vector Fitter::leave_one_out(Filters& filters, const Matrix& candidates) {
   const auto on = [&](const Spectrum& spectrum, const Matrix& some) {
     return LeaveOneOut(sample_, spectrum)(filters.apply(sample_, spectrum, some));
   };
-  if (!iterates(filters.method())) return on(*sample_.unbiased(), candidates);
-  return at_each_fit(filters.method(), candidates,
-                     [&](const Spectrum& s, const Matrix& k) { return on(s, k)[0]; });
+  return at_each_fit(filters.method(), candidates, on);
 }
 
 Vector Fitter::evaluate(Filters& filters, formula::Value value, const Matrix& candidates) {
   const auto on = [&](const Spectrum& spectrum, const Matrix& some) -> Vector {
     return filters.evaluate({value}, sample_, spectrum, some)[0].row(0);
   };
-  if (!iterates(filters.method())) return on(*sample_.unbiased(), candidates);
-  return at_each_fit(filters.method(), candidates,
-                     [&](const Spectrum& s, const Matrix& k) { return on(s, k)[0]; });
+  return at_each_fit(filters.method(), candidates, on);
 }
 
 /// A penalised GLM is searched twice: over the whole range with one Newton step from the pilot for

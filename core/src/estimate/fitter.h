@@ -102,9 +102,10 @@ class Fitter {
   /// With `exact` unset, a penalised GLM takes one Newton step from its pilot.
   MeanLoss held_out_losses(FoldFits& folds, Filters& filters, const Matrix& candidates, bool exact);
   Estimate fit_as_written(const catalogue::Method& method);
-  /// `score` of each candidate's own penalised fit.
+  /// `score` of each candidate's own penalised fit, or of the base fit if the method only filters
+  /// that.
   Vector at_each_fit(const catalogue::Method& method, const Matrix& candidates,
-                     const std::function<double(const Spectrum&, const Matrix&)>& score);
+                     const std::function<Vector(const Spectrum&, const Matrix&)>& score);
   Vector tune(Filters& filters, const std::vector<std::string>& open, catalogue::Tuning tuning);
   double refine_criterion(const catalogue::Method& method, double start);
   void fit_penalized(const catalogue::Method& method, Estimate& estimate);

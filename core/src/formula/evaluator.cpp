@@ -1,7 +1,6 @@
 #include "formula/evaluator.h"
 
 #include <algorithm>
-#include <array>
 
 #include "ridgelab/text.h"
 

@@ -11,7 +11,6 @@
 // slopes Q a come back as Z'(D a), in one more pass.
 
 #include <Eigen/QR>
-#include <numeric>
 
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"

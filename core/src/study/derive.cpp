@@ -133,8 +133,7 @@ std::vector<StudyDesign> unseen_designs(const std::vector<StudyDesign>& designs)
   std::vector<StudyDesign> unseen;
   for (const StudyDesign& design : designs) {
     const auto has = [&](Beta::Kind kind) {
-      return std::any_of(design.beta.begin(), design.beta.end(),
-                         [&](const Beta& beta) { return beta.kind == kind; });
+      return std::ranges::any_of(design.beta, [&](const Beta& beta) { return beta.kind == kind; });
     };
     StudyDesign betas = design;
     betas.beta.clear();

@@ -18,8 +18,7 @@ struct ErrorCall {
 };
 
 VariancePattern read_pattern(const formula::Expr& value) {
-  const auto& known = Spelling<VariancePattern>::names;
-  const std::vector<std::string> names(known.begin(), known.end());
+  const std::vector<std::string> names = names_of<VariancePattern>();
   const auto found = std::ranges::find(names, value.name);
   if (value.kind != formula::Expr::Kind::name || found == names.end())
     value.fail(fmt::format("the pattern is one of {}", listed(names)));

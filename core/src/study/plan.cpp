@@ -52,9 +52,8 @@ StudyPlan::StudyPlan(const Study& given)
 void StudyPlan::check(const Cell& cell, const Program& program) const {
   if (!program.kind.wide) return;
   for (std::size_t m = 0; m < methods.size(); ++m) {
-    const auto is_best = [](const auto& own) { return own.tuning == catalogue::Tuning::best; };
     const std::string needs = methods[m].is_unbiased() ? "a unique fit and s2"
-                              : std::ranges::any_of(methods[m].parameters, is_best)
+                              : methods[m].is_tuned_by(catalogue::Tuning::best)
                                   ? "a design of full rank"
                                   : program.parts[m].needs;
     if (needs.empty()) continue;
@@ -67,10 +66,7 @@ std::map<int, double> StudyPlan::best_values(std::size_t index) const {
   constexpr Index pilot_replications = 2048;
   std::map<int, double> best;
   for (int m = 0; m < std::ssize(methods); ++m) {
-    const auto asks = [](const catalogue::Parameter& parameter) {
-      return parameter.tuning == catalogue::Tuning::best;
-    };
-    if (std::none_of(methods[m].parameters.begin(), methods[m].parameters.end(), asks)) continue;
+    if (!methods[m].is_tuned_by(catalogue::Tuning::best)) continue;
     const std::string& name = program(index).parts[m].open;
     Cell cell = cells[index];
     cell.key = Hash(cell.key).value();

@@ -27,15 +27,13 @@ Standings::Standings(const Moments& joint) {
   }
   if (joint.count() < 2) return;
 
-  std::stable_sort(distinct.begin(), distinct.end(),
-                   [&](int a, int b) { return means[a] < means[b]; });
+  std::ranges::stable_sort(distinct, {}, [&](int m) { return means[m]; });
   const int best = distinct[0];
   const double critical = t_quantile(
       1 - 0.05 / std::max<double>(1, static_cast<double>(distinct.size()) - 1), joint.count() - 1);
   for (Place& place : places) {
     const int m = place.same_as;
-    place.rank =
-        static_cast<double>(std::find(distinct.begin(), distinct.end(), m) - distinct.begin() + 1);
+    place.rank = static_cast<double>(std::ranges::find(distinct, m) - distinct.begin() + 1);
     place.ratio = m == best ? 1 : means[m] / means[best];
     place.gap = means[m] - means[best];
     place.gap_se = std::sqrt(variance_of_gap(m, best) / joint.count());

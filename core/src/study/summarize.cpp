@@ -161,8 +161,7 @@ bool favours_shrinkage(const Cell& cell) {
 void add_notes(Result& result, const StudyPlan& plan, const std::vector<Standings>& standings) {
   const Table& rows = result.tables[0];
   const auto rows_with = [&](const char* name) {
-    return std::count_if(rows.numbers(name).begin(), rows.numbers(name).end(),
-                         [](double x) { return x > 0; });
+    return std::ranges::count_if(rows.numbers(name), [](double x) { return x > 0; });
   };
   if (std::all_of(plan.cells.begin(), plan.cells.end(), favours_shrinkage)) {
     result.notes.push_back(

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <map>
-#include <numeric>
 
 #include "base/hash.h"
 #include "ridgelab/text.h"
@@ -131,7 +130,7 @@ std::vector<Index> positions_where(const std::vector<int>& labels, Test test) {
 }  // namespace
 
 std::vector<Index> Split::training(int fold) const {
-  return positions_where(labels, [&](int label) { return trains(label, fold); });
+  return positions_where(labels, [&](int label) { return forward ? label < fold : label != fold; });
 }
 
 std::vector<Index> Split::held_out(int fold) const {

@@ -15,9 +15,6 @@ struct Split {
   /// Each fold is predicted from those before it, and the first is never held out.
   bool forward = false;
 
-  [[nodiscard]] bool trains(int label, int fold) const {
-    return forward ? label < fold : label != fold;
-  }
   [[nodiscard]] std::vector<Index> training(int fold) const;
   [[nodiscard]] std::vector<Index> held_out(int fold) const;
 };
