@@ -40,7 +40,7 @@ struct Law<Family::binomial.number> {
 
   /// 2 (y log(y / mu) + (1 - y) log((1 - y) / (1 - mu))).
   template <class G>
-  static HWY_INLINE Vec deviance(Vec eta, Vec y, const Mean&) {
+  static HWY_INLINE Vec deviance(Vec eta, Vec y, const Mean& /*mu*/) {
     Vec half = G::log_loss(eta, y);
     if (HWY_UNLIKELY(any(hn::And(y > zero(), y < all(1)))))
       half += x_log_x(y) + x_log_x(all(1) - y);
@@ -52,7 +52,7 @@ struct Law<Family::binomial.number> {
     return {hn::Max(eta, zero()), all(1) + bounded_exp(hn::Neg(hn::Abs(eta)))};
   }
 
-  static HWY_INLINE Pair draw(const Place& place, const Pair& mean, double) {
+  static HWY_INLINE Pair draw(const Place& place, const Pair& mean, double /*dispersion*/) {
     const Pair u = place.uniforms();
     return {one_where(u[0] < mean[0]), one_where(u[1] < mean[1])};
   }

@@ -29,7 +29,7 @@ struct Law<3> {
 
   /// 2 (y / mu - 1 - log(y / mu)).
   template <class G>
-  static HWY_INLINE Vec deviance(Vec, Vec y, const Mean& mu) {
+  static HWY_INLINE Vec deviance(Vec /*eta*/, Vec y, const Mean& mu) {
     const Vec ratio = y / mu.value;
     return all(2) * ((ratio - all(1)) - logarithm(ratio));
   }

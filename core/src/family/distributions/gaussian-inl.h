@@ -19,10 +19,10 @@ struct Law<0> {
       .sklearn_penalty = [](double k, double) { return k; }};
   static constexpr double safe_step = kInfinity;
 
-  static HWY_INLINE Vec variance(const Mean&) { return all(1); }
-  static HWY_INLINE Vec variance_slope(const Mean&) { return zero(); }
+  static HWY_INLINE Vec variance(const Mean& /*mu*/) { return all(1); }
+  static HWY_INLINE Vec variance_slope(const Mean& /*mu*/) { return zero(); }
   template <class G>
-  static HWY_INLINE Vec deviance(Vec, Vec, const Mean& mu) {
+  static HWY_INLINE Vec deviance(Vec /*eta*/, Vec /*y*/, const Mean& mu) {
     return mu.residual * mu.residual;
   }
 };

@@ -94,7 +94,7 @@ struct Law<Family::poisson.number> {
   static constexpr double safe_step = 1.75;
 
   static HWY_INLINE Vec variance(const Mean& mu) { return mu.value; }
-  static HWY_INLINE Vec variance_slope(const Mean&) { return all(1); }
+  static HWY_INLINE Vec variance_slope(const Mean& /*mu*/) { return all(1); }
 
   /// 2 (y log(y / mu) - (y - mu)).
   template <class G>
@@ -107,7 +107,7 @@ struct Law<Family::poisson.number> {
     return {bounded_exp(hn::Min(eta, all(700))), all(1)};
   }
 
-  static HWY_INLINE Pair draw(const Place& place, const Pair& mean, double) {
+  static HWY_INLINE Pair draw(const Place& place, const Pair& mean, double /*dispersion*/) {
     return poisson(place.stream, place.lane, place.first, mean, place.uniforms());
   }
 };
