@@ -116,7 +116,8 @@ class Comparison {
     } else {
       const Design rows = division_.rows.subset(division_.split.held_out(1));
       test_on(rows,
-              with_own_effects(fits_.coefficients, sample_.decomposer(), rows, {}, analysis.run),
+              with_own_effects(fits_.coefficients, sample_.decomposer().undetermined(), rows,
+                               analysis.run),
               splitter_.group);
     }
     cross_validate();
@@ -193,11 +194,13 @@ class Comparison {
       const Fold& fold = folds.folds[i];
       Sample training(std::move(*fold.training), alone);
       const Fits fits(training, steps_, splitter_, restrictions_, methods_);
-      const Matrix whole = with_own_effects(fits.coefficients, training.decomposer(), fold.held_out,
-                                            fold.condensed, alone.run);
       cv_.weights[i] = fold.held_out.total_weight();
-      cv_.losses.row(i) = fold.deviances(whole, alone.run) / cv_.weights[i];
-      if (!linear()) predictions[i] = Predicted(fold.held_out, whole, alone.run);
+      if (!linear()) {
+        predictions[i] = Predicted(
+            fold.held_out, with_own_effects(fits.coefficients, fold.open, fold.held_out, alone.run),
+            alone.run);
+      }
+      cv_.losses.row(i) = fold.deviances(fits.coefficients, alone.run) / cv_.weights[i];
       reasons[i] = fits.reasons;
     });
     for (const Predicted& fold : predictions) cv_predictions_.add(fold);

@@ -3,7 +3,6 @@
 #include "ridgelab/text.h"
 #include "tuning/choose.h"
 #include "tuning/leave_one_out.h"
-#include "tuning/own_effects.h"
 
 namespace ridgelab {
 namespace {
@@ -90,10 +89,7 @@ MeanLoss Fitter::held_out_losses(FoldFits& folds, Filters& filters, const Matrix
       coefficients =
           coefficients_of(filters.apply(training, spectrum, candidates), training, spectrum);
     }
-    const Run& run = sample_.analysis().run;
-    losses.row(i) = fold.deviances(with_own_effects(std::move(coefficients), training.decomposer(),
-                                                    fold.held_out, fold.condensed, run),
-                                   run);
+    losses.row(i) = fold.deviances(coefficients, sample_.analysis().run);
   }
   return folds.rows.summarize(losses);
 }

@@ -5,6 +5,7 @@
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
+#include "tuning/own_effects.h"
 
 namespace ridgelab {
 namespace {
@@ -168,8 +169,11 @@ void add_folds(const Division& division, const Sample& sample, TrainingRows rows
         one_pass ? kAlone : run);
   });
   for (int fold = first; fold < split.count; ++fold) {
-    folds.push_back({std::move(samples[fold]), std::move(held_out[fold]),
-                     roots ? std::move(roots->held_out[fold]) : Matrix()});
+    Matrix open = samples[fold]->decomposer().undetermined();
+    Matrix condensed = without_own_effects(roots ? std::move(roots->held_out[fold]) : Matrix(),
+                                           open, held_out[fold]);
+    folds.push_back({std::move(samples[fold]), std::move(held_out[fold]), std::move(condensed),
+                     std::move(open)});
   }
 }
 
@@ -178,7 +182,7 @@ void add_folds(const Division& division, const Sample& sample, TrainingRows rows
 Vector Fold::deviances(const Matrix& coefficients, const Run& run) const {
   if (condensed.size() == 0) {
     return coefficients.colwise().sum().transpose().array().isNaN().select(
-        kNaN, held_out.deviances(coefficients, run));
+        kNaN, held_out.deviances(with_own_effects(coefficients, open, held_out, run), run));
   }
   const Index size = coefficients.rows();
   return (product(condensed.leftCols(size), coefficients).colwise() - condensed.col(size))

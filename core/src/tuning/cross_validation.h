@@ -15,8 +15,10 @@ struct Fold {
   Design held_out;
   /// In a linear model, a few rows with the same cross-products as those held out.
   Matrix condensed;
+  /// What the training rows leave undetermined, which is fitted to the held-out ones.
+  Matrix open;
 
-  /// The deviance of the held-out rows for each column of coefficients.
+  /// The deviance of the held-out rows for each column of coefficients, with their own effects.
   [[nodiscard]] Vector deviances(const Matrix& coefficients, const Run& run) const;
 };
 

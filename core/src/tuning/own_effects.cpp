@@ -7,13 +7,13 @@
 namespace ridgelab {
 namespace {
 
-/// The least-squares solution of A x = B, leaving at 0 what A does not determine.
+/// The least-squares solution of A x = B. A trace of ridge leaves near 0 what A does not determine,
+/// and changes the squared error only by its square.
 Matrix solve_where_determined(const Matrix& a, const Matrix& b) {
-  const Eigenpairs pairs = right_singular(a);
-  const Vector inverse =
-      (pairs.values.array() > 1e-18 * pairs.values[0]).select(pairs.values.cwiseInverse(), 0);
-  const Matrix along = product(product(a, pairs.vectors).transpose(), b);
-  return product(pairs.vectors, inverse.asDiagonal() * along);
+  Matrix cross = gram(a);
+  cross.diagonal().array() += 1e-12 * cross.diagonal().maxCoeff() + 1e-300;
+  const Matrix r = accurate_cholesky(cross, {.threads = 1}, kInfinity).value();
+  return solve_upper(r, solve_upper_transposed(r, product(a.transpose(), b)));
 }
 
 /// Newton's method on these rows, along the given directions alone. Where the likelihood has no
@@ -41,9 +41,8 @@ Vector refit_along(const Matrix& directions, const Design& rows, Vector at, cons
 
 }  // namespace
 
-Matrix with_own_effects(Matrix coefficients, const Decomposer& training, const Design& held_out,
-                        const Matrix& root, const Run& run) {
-  const Matrix& open = training.undetermined();
+Matrix with_own_effects(Matrix coefficients, const Matrix& open, const Design& held_out,
+                        const Run& run) {
   if (open.cols() == 0 || held_out.count() == 0) return coefficients;
   if (!held_out.layout().linear()) {
     for (auto column : coefficients.colwise()) {
@@ -51,10 +50,27 @@ Matrix with_own_effects(Matrix coefficients, const Decomposer& training, const D
     }
     return coefficients;
   }
-  const Matrix rows = root.size() > 0 ? root : summarize(held_out.weighted_blocks(), run);
+  const Matrix rows = summarize(held_out.weighted_blocks(), run);
   const auto x = rows.leftCols(coefficients.rows());
   const Matrix residuals = (-product(x, coefficients)).colwise() + rows.col(x.cols());
   return coefficients + product(open, solve_where_determined(product(x, open), residuals));
+}
+
+Matrix without_own_effects(Matrix root, const Matrix& open, const Design& held_out) {
+  if (open.cols() == 0 || !held_out.layout().linear()) return root;
+  const Index cols = open.rows() + 1;
+  const Run alone{.threads = 1};
+  if (held_out.count() < cols) {
+    const BlockSource source = times(held_out.weighted_blocks(), Matrix::Identity(cols, cols));
+    root.resize(held_out.count(), cols);
+    for_each_block(source, alone, [&](Index block, const Panels& rows) {
+      root.middleRows(block * source.block_rows, rows.rows()) = to_matrix(rows);
+    });
+  } else if (root.size() == 0) {
+    root = summarize(held_out.weighted_blocks(), alone);
+  }
+  const Matrix own = product(root.leftCols(open.rows()), open);
+  return root - product(own, solve_where_determined(own, root));
 }
 
 }  // namespace ridgelab
