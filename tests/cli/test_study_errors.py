@@ -54,11 +54,13 @@ def test_intervals_are_those_of_single_fits(ridgelab, design, family, options, i
     )
     options = [*options, "--family", family, "--intervals", intervals, "--level", 0.7]
     fits = list(single_fits(ridgelab, 5, "ridge(k=auto)", *options))
+    # At an infinite k a slope is 0 with no sampling error. A fit prints no interval for it, and a
+    # study counts the point as one, so that the miss is not hidden.
     ends = [
-        (slope["conf_low"], b, slope["conf_high"])
+        (slope["conf_low"] or 0, b, slope["conf_high"] or 0)
         for fit in fits
         for slope, b in zip(fit["coefficients"][1:], BETA, strict=True)
-        if slope["conf_low"] is not None
+        if slope["conf_low"] is not None or (intervals == "sampling" and slope["estimate"] == 0)
     ]
     assert len(ends) == 3 * (5 - row["withheld"])
     assert row["mse"] == pytest.approx(mean(map(loss, fits)))

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ridgelab/text.h"
+#include "simd/products.h"
 
 namespace ridgelab {
 namespace {
@@ -164,10 +165,12 @@ double Decomposer::tolerance() const {
 void Decomposer::settle_free_columns(Matrix& root) {
   const Index free = layout().free;
   const double root_weight = std::sqrt(design_.total_weight());
+  // The factor with the pins so far, once there is one.
+  std::optional<Panels> pinned;
   for (Index j = layout().intercept ? 1 : 0; j < free; ++j) {
     const double level = std::max(std::abs(scaling_->means[j]), std::abs(layout().shift[j]));
     const double size = std::hypot(scaling_->lengths[j], root_weight * level);
-    if (std::abs(root(j, j)) > tolerance() * size) continue;
+    if (std::abs(pinned ? (*pinned)(j, j) : root(j, j)) > tolerance() * size) continue;
     if (!preparation_.training) {
       no_estimate(
           "the unpenalised column '{}' is constant or depends on the other unpenalised columns, so "
@@ -176,11 +179,14 @@ void Decomposer::settle_free_columns(Matrix& root) {
     }
     Matrix pin = Matrix::Zero(1, root.cols());
     pin(0, j) = size > 0 ? size : root_weight;
-    root = stacked_root(root, pin);
+    if (!pinned) pinned = to_panels(root);
+    Panels row = to_panels(pin);
+    simd::absorb_rows(*pinned, row);
     pins_ = stacked(pins_, pin);
   }
-  if (pins_.rows() == 0) return;
   undetermined_ = Matrix::Zero(layout().size(), pins_.rows());
+  if (!pinned) return;
+  root = to_matrix(*pinned);
   // With G the rows' cross-products and P the pins, G v = 0 gives v = (G + P'P)^-1 P' (P v).
   const auto own = root.topLeftCorner(free, free);
   undetermined_.topRows(free) =

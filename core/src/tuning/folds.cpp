@@ -205,7 +205,7 @@ std::vector<Division> Splitter::operator()(const Design& design) const {
 
 Division Splitter::by_group(const Design& design) const {
   // Each fold keeps a square of the model's size, and a GLM's is fitted again for each candidate.
-  constexpr Index most_cells = 1 << 24;
+  constexpr Index most_cells = 1 << 22;
   const Index size = std::min(design.layout().size(), design.count()) + 1;
   const Index most = std::clamp<Index>(most_cells / (size * design.layout().size()), 10,
                                        design.layout().linear() ? kMostFolds : 100);
