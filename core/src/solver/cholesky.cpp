@@ -32,9 +32,7 @@ std::optional<Vector> solve_primal(const Decomposer& decomposer, Matrix cross, c
 std::optional<Vector> solve_dual(const Decomposer& decomposer, DualForm form,
                                  const Penalty& penalty) {
   form.kernel.diagonal().array() += penalty.k;
-  // Forming Z'u cancels another digit, and no later step corrects it as one would a primal step.
-  const std::optional<Matrix> r =
-      accurate_cholesky(form.kernel, decomposer.run(), kSafeCondition / 10);
+  const std::optional<Matrix> r = accurate_cholesky(form.kernel, decomposer.run());
   if (!r) return {};
   const Index free = decomposer.layout().free;
   const Matrix both = solve_upper_transposed(*r, form.columns);

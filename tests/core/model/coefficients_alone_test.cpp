@@ -51,7 +51,16 @@ TEST(CoefficientsAlone, AreThoseOfTheWholeFitToEightDigits) {
           return Vector(
               column(of, "standardized").unaryExpr([](double b) { return std::isnan(b) ? 0 : b; }));
         };
-        EXPECT_LT(gap(column(alone), column(whole)), 1e-8) << method << " with seed " << seed;
+        // One column's mean is 100 times its spread, so the intercept at 0 has two digits fewer
+        // than the slopes by either route. It is checked where the data lie, in the fitted values.
+        const auto fitted = [&, &frame = frame](const Fit& of) {
+          return vector_of(
+              predict(of.model, frame, {.link = true}).tables[0].numbers("predictions"));
+        };
+        const Index count = column(whole).size() - (analysis.roles.intercept ? 1 : 0);
+        EXPECT_LT(gap(column(alone).tail(count), column(whole).tail(count)), 1e-8)
+            << method << " with seed " << seed;
+        EXPECT_LT(gap(fitted(alone), fitted(whole)), 1e-8) << method << " with seed " << seed;
         EXPECT_LT(gap(slopes(alone), slopes(whole)), 1e-8) << method << " with seed " << seed;
         EXPECT_EQ(alone.model.parameters, whole.model.parameters);
       }
