@@ -154,8 +154,10 @@ Covariance cluster_covariance(RowSums sums, const Run& run) {
   constexpr double most_work = 2e10;
   // An estimate with any part that the clusters cannot see has no test. Less is rounding error.
   constexpr double most_unseen = 1e-8;
+  std::map<Index, Matrix> clusters_by_code = std::move(sums.clusters);
   std::vector<Matrix> rows;
-  for (auto& [code, cluster] : sums.clusters) rows.push_back(std::move(cluster));
+  rows.reserve(clusters_by_code.size());
+  for (auto& entry : clusters_by_code) rows.push_back(std::move(entry.second));
   const Index count = std::ssize(rows);
   const Index size = score_count(rows[0]);
   const bool many = count > many_clusters;

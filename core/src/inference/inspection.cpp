@@ -13,8 +13,8 @@ constexpr std::size_t kMostInfluential = 8;
 
 /// Slope j is the sum of w_ij y_i. Column j of the sums holds those of s = w^2, s^2, s^3 and u s,
 /// for u = e^2 / (1 - h). The last column holds those of u, u^2, u^3 and 1.
-struct Moments {
-  Moments(const Matrix& sums, Index column) {
+struct ColumnMoments {
+  ColumnMoments(const Matrix& sums, Index column) {
     const double n = sums(3, sums.cols() - 1);
     mean = sums(0, column) / n;
     variance = sums(1, column) / n - mean * mean;
@@ -111,7 +111,7 @@ bool variances_differ(const RowSums& sums, double level) {
   const double n = sums.sums(3, slopes);
   const double z = (1 - 2 / n) * t_quantile(1 - level / static_cast<double>(slopes), kInfinity);
   for (Index j = 0; j < slopes; ++j) {
-    const Moments s(sums.sums, j);
+    const ColumnMoments s(sums.sums, j);
     if (!(s.variance > 1e-12 * s.mean * s.mean)) continue;
     const double covariance = sums.sums(3, j) / sums.sums(0, slopes) - s.mean;
     const double g = std::clamp(s.skewness * std::sqrt(8 / n), 1e-6, 3.0);
@@ -125,7 +125,7 @@ bool is_representative(const RowSums& sample, Index slopes, double mean_squared_
   const Index last = sample.sums.cols() - 1;
   // Rows that the sample missed leave its mean square too low, and rows that it caught too high.
   const auto agrees = [&](Index column, double expected) {
-    const Moments found(sample.sums, column);
+    const ColumnMoments found(sample.sums, column);
     const double error = std::sqrt(found.variance / sample.sums(3, last));
     return found.mean > expected - std::max(expected / 4, 5 * error) && found.mean < 2 * expected;
   };
