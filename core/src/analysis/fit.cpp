@@ -5,6 +5,7 @@
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
 #include "estimate/validate.h"
+#include "inference/inspection.h"
 #include "inference/near_dependence.h"
 #include "inference/wild_rows.h"
 #include "ridgelab/text.h"
@@ -255,6 +256,10 @@ class FitReport : EstimateReport {
     constexpr double most_work = 1e9;
     const RowSums& inspection = inference_.inspection();
     add_influential_rows(inspection, sample_, result);
+    // A GLM's leverage grows with the fitted mean, so among many rows some are large however tame
+    // the predictors. There it takes an influential row to start the search.
+    const bool large_glm = !layout_.linear() && sample_.design().count() > kMostSampled;
+    if (large_glm && inspection.influential.empty()) return;
     const double work = static_cast<double>(sample_.design().count()) * std::pow(layout_.size(), 2);
     if (sample_.design().has_rows() && work <= most_work &&
         is_wild_leverage(inspection.highest_leverage, sample_.decomposer()))
