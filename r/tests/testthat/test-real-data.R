@@ -41,7 +41,13 @@ expect_cr2 <- function(formula, data, family = "gaussian", weights = NULL,
   # A state's own effect, and the intercept that is the first state's, have one cluster each.
   own <- if ("state" %in% all.vars(formula)) grepl("^state|Intercept", ours$term) else FALSE
   ours <- ours[!own, ]
-  theirs <- clubSandwich::coef_test(model, "CR2", cluster = data$state, coefs = ours$term)
+  # clubSandwich takes an eigenvalue for 0 only below 1e-12, which rounding passes with fixed
+  # effects and some BLAS libraries. CR2 is the same at any scale of the working variance.
+  target <- if (family == "gaussian") rep(0.01, nrow(data))
+  theirs <- clubSandwich::coef_test(
+    model, "CR2",
+    cluster = data$state, coefs = ours$term, target = target
+  )
   expect_seven_digits(ours$std.error, theirs$SE)
   expect_seven_digits(ours$df, theirs$df_Satt)
   testthat::expect_equal(ours$p.value, theirs$p_Satt, tolerance = 1e-7)
@@ -80,8 +86,7 @@ test_that("clustered errors of weighted models equal clubSandwich's", {
 test_that("clustered errors of GLMs equal clubSandwich's", {
   roads <- fatalities()
   expect_cr2(fatal ~ beertax + year + offset(log(pop)), roads, "poisson")
-  # clubSandwich takes an eigenvalue for 0 only below 1e-12. With fixed effects and large counts,
-  # rounding passes that, and its df vary with the baseline state. Scaled counts have the same test.
+  # Large counts pass clubSandwich's limit for an eigenvalue too. Scaled counts have the same test.
   effects <- fatal ~ beertax + state + year + offset(log(pop))
   scaled <- their_fit(update(effects, I(fatal / 1e4) ~ .), roads, "quasipoisson", NULL)
   expect_cr2(effects, roads, "poisson", model = scaled)
