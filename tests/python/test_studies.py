@@ -53,6 +53,8 @@ def test_mistakes_are_named(study):
 
 
 def test_other_threads_run_and_ctrl_c_stops_the_work(study, capsys):
+    # A background job starts with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         ridgelab.simulate(study, replications=ENDLESS, progress=False)
