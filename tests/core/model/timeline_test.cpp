@@ -43,7 +43,7 @@ Frame states() {
 Fit on_lag(const Frame& frame, Roles roles = {}) {
   roles.response = "y";
   roles.predictors = {"lag(x1)"};
-  return fit(frame, {.roles = roles}, {"ols"});
+  return fit(frame, Analysis{.roles = roles}, {"ols"});
 }
 
 double day_of(int year, int month, int day) {
