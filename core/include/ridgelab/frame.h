@@ -36,6 +36,9 @@ struct Column {
 
   [[nodiscard]] double operator[](std::ptrdiff_t row) const { return values[row * stride]; }
   [[nodiscard]] bool has_levels() const { return kind == Kind::text || kind == Kind::factor; }
+  /// For each row, the number that `by_level` gives its level. A missing value stays missing.
+  [[nodiscard]] std::vector<double> recoded(const std::vector<double>& by_level,
+                                            std::ptrdiff_t rows) const;
   /// The numbers behind value labels. Any other column is returned as it is.
   [[nodiscard]] Column unlabelled(std::ptrdiff_t rows) const;
 };

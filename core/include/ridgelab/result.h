@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -89,7 +90,8 @@ struct Table {
   /// Appends a row. A new name starts a column, and cells that no field fills have no value.
   void add(const std::vector<Field>& row);
   /// Fills more cells of the last row.
-  void extend(const std::vector<Field>& fields);
+  void extend(std::span<const Field> fields);
+  void extend(std::initializer_list<Field> fields) { extend(std::span(fields)); }
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().size(); }
   [[nodiscard]] const Series* find(std::string_view column) const;

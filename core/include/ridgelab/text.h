@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ridgelab/error.h"
+#include "ridgelab/result.h"
 
 // The wording of messages, for the core and its front ends. It needs the fmt library.
 namespace ridgelab {
@@ -22,6 +23,12 @@ template <class... Args>
 template <class... Args>
 [[noreturn]] void no_estimate(fmt::format_string<Args...> format, Args&&... args) {
   throw NoEstimate(fmt::format(format, std::forward<Args>(args)...));
+}
+
+template <class... Args>
+void add_note(std::vector<Note>& notes, const char* code, fmt::format_string<Args...> format,
+              Args&&... args) {
+  notes.push_back({code, fmt::format(format, std::forward<Args>(args)...)});
 }
 
 std::string_view trimmed(std::string_view text);
@@ -45,7 +52,7 @@ std::string rounded(double x);
 std::string counted(std::ptrdiff_t count, std::string_view noun);
 
 namespace formula {
-/// The same for any text, even one that is not a formula.
+/// The names in any text that are not called as functions, even if the text is not a formula.
 std::vector<std::string> words_in(std::string_view text);
 }  // namespace formula
 

@@ -1,6 +1,7 @@
 #include "analysis/caveats.h"
 
 #include "base/distributions.h"
+#include "base/lists.h"
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
 #include "inference/wild_rows.h"
@@ -52,9 +53,8 @@ void add_serial_correlation(const Dataset& dataset, const Inference& inference, 
   if (serial.spurious) {
     const std::string sentence = fmt::format(
         "{} follows its own past closely (autocorrelation {:.2f}), and neither it nor the "
-        "residuals "
-        "(Durbin-Watson {:.2f}) can be told from a random walk, so the relation may be spurious. "
-        "{}",
+        "residuals (Durbin-Watson {:.2f}) can be told from a random walk, so the relation may be "
+        "spurious. {}",
         dataset.model().response, serial.persistence, serial.durbin_watson,
         inference.withholds_tests()
             ? "P-values and intervals are withheld. Fit the changes instead, as in diff(y) on "
@@ -79,13 +79,12 @@ void add_influential_rows(const RowSums& inspection, const Sample& sample, Resul
   std::vector<Index> rows;
   for (const auto& [row, distance] : inspection.influential) rows.push_back(std::llround(row));
   const bool one = rows.size() == 1;
-  result.notes.push_back(
-      {"influential_rows",
-       fmt::format("{} {} the fit, with a Cook's distance of {}{}. Check {}, and see what changes "
-                   "without {}.",
-                   capitalized(row_list(rows)), one ? "drives" : "each drive", one ? "" : "up to ",
-                   rounded(inspection.influential[0].second), one ? "its values" : "their values",
-                   one ? "it" : "them")});
+  add_note(
+      result.notes, "influential_rows",
+      "{} {} the fit, with a Cook's distance of {}{}. Check {}, and see what changes without {}.",
+      capitalized(row_list(rows)), one ? "drives" : "each drive", one ? "" : "up to ",
+      rounded(inspection.influential[0].second), one ? "its values" : "their values",
+      one ? "it" : "them");
 }
 
 std::string add_wild_rows(const Decomposer& decomposer, Result& result) {
@@ -128,15 +127,10 @@ void add_joint_tests(const Dataset& dataset, const Inference& inference,
   Table table{"dependences", "Nearly dependent predictors, tested together"};
   table.legend = "This table is from the unshrunk fit, in which b(x) is the slope of x.";
   for (const JointTest& test : tests) {
-    std::vector<std::string> names;
-    std::vector<std::string> slopes;
-    for (const Index member : test.members) {
-      names.push_back(all_names[member]);
-      slopes.push_back("b(" + names.back() + ")");
-    }
+    const std::vector<std::string> names = picked(all_names, test.members);
+    const auto slopes = mapped(names, [](const std::string& name) { return "b(" + name + ")"; });
     const std::string combination = written_sum(test.weights, slopes, false);
-    const double margin =
-        std::isnan(test.df) ? kNaN : interval_multiplier(level, test.df) * test.standard_error;
+    const double margin = interval_multiplier(level, test.df) * test.standard_error;
     table.add({{"terms", fmt::to_string(fmt::join(names, ", "))},
                {"df", names.size()},
                {"df_residual", test.residual_df},

@@ -10,7 +10,8 @@ namespace ridgelab {
 /// coefficients.
 void add_covariance_facts(const Inference& inference, const Vector& df, Table& facts);
 
-/// Durbin and Watson's statistic, and a note on serial correlation or a spurious relation.
+/// Durbin and Watson's statistic, and a note on serial correlation or a spurious relation. That
+/// is a doubt about the whole fit, so the note goes first.
 void add_serial_correlation(const Dataset& dataset, const Inference& inference, Result& result);
 
 /// Names the rows that each drive the least-squares or ML fit.

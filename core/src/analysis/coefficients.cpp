@@ -12,13 +12,10 @@ Table coefficient_table(const Coefficients& found, double level) {
   const Index size = found.estimates.size();
   Vector margins(size);
   Vector p_values(size);
-  double last_df = kInfinity;
-  double multiplier = interval_multiplier(level, last_df);
   for (Index j = 0; j < size; ++j) {
     const double df = found.df[j];
     const double t = found.center[j] / found.spread[j];
-    if (df != last_df && !std::isnan(df)) multiplier = interval_multiplier(level, last_df = df);
-    margins[j] = std::isnan(df) ? kNaN : multiplier * found.spread[j];
+    margins[j] = interval_multiplier(level, df) * found.spread[j];
     p_values[j] = std::isfinite(t) && !std::isnan(df) ? t_two_sided(t, df) : kNaN;
   }
   Table table{.name = "coefficients", .title = "Coefficients"};
@@ -85,11 +82,10 @@ void note_outside_intervals(const Table& coefficients, const std::string& unbias
       outside.push_back(coefficients.texts("term")[j]);
   }
   if (outside.empty()) return;
-  notes.push_back(
-      {"outside_interval",
-       fmt::format("For {}, the estimate lies outside the interval, which is that of {}: shrinkage "
-                   "has moved it further than the data alone would support.",
-                   listed(outside), folded(unbiased))});
+  add_note(notes, "outside_interval",
+           "For {}, the estimate lies outside the interval, which is that of {}: shrinkage has "
+           "moved it further than the data alone would support.",
+           listed(outside), folded(unbiased));
 }
 
 }  // namespace ridgelab

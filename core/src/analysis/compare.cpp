@@ -6,6 +6,7 @@
 #include "analysis/encode.h"
 #include "analysis/held_out.h"
 #include "analysis/shared.h"
+#include "base/lists.h"
 #include "data/steps.h"
 #include "estimate/fitters.h"
 #include "estimate/validate.h"
@@ -55,9 +56,8 @@ std::vector<Method> methods_to_compare(const Analysis& analysis, const CompareOp
                                        "pcr(r=gcv)"};
   std::vector<Method> methods;
   for (const std::string& text : catalogue::expand_methods(
-           options.methods.empty() ? usual : options.methods, analysis.methods)) {
+           options.methods.empty() ? usual : options.methods, analysis.methods))
     validate(methods.emplace_back(catalogue::parse_method(text, analysis.methods)));
-  }
   return methods;
 }
 
@@ -154,11 +154,9 @@ class Comparison {
       add_users_column(coefficients, methods_[m].text, shown);
       add_users_column(standardized, methods_[m].text, shown.cwiseProduct(factors));
       if (fits_.reasons[m].empty()) continue;
-      result.notes.push_back(
-          {fits_.estimates[m] ? "no_cross_validation" : "method_failed",
-           fmt::format("{}{}.",
-                       fits_.estimates[m] ? "No cross-validated error, since in a fold " : "",
-                       fits_.reasons[m])});
+      add_note(result.notes, fits_.estimates[m] ? "no_cross_validation" : "method_failed", "{}{}.",
+               fits_.estimates[m] ? "No cross-validated error, since in a fold " : "",
+               fits_.reasons[m]);
     }
     result.tables = {std::move(methods), std::move(coefficients), std::move(standardized)};
     add_verdict(result);
@@ -174,10 +172,7 @@ class Comparison {
     test_count_ = std::llround(count);
     test_predictions_ = Predicted(rows, coefficients, analysis_.run);
     test_ = losses_by_row(test_predictions_, count);
-    if (!group) return;
-    std::vector<double> codes;
-    for (const Index row : rows.rows()) codes.push_back((*group)[row]);
-    test_ = losses_by_group(test_, codes);
+    if (group) test_ = losses_by_group(test_, picked(*group, rows.rows()));
   }
 
   void cross_validate() {

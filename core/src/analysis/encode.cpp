@@ -1,9 +1,9 @@
 #include "analysis/encode.h"
 
 #include <cmath>
-#include <numeric>
 #include <unordered_map>
 
+#include "base/lists.h"
 #include "data/lags.h"
 #include "data/rows.h"
 #include "data/timeline.h"
@@ -22,14 +22,9 @@ double value_of(std::string_view label) {
 constexpr Index kNewLevel = -1;
 constexpr Index kUnusedLevel = -2;
 
-Index first_row_with(const Column& factor, Index code, const std::vector<Index>& rows) {
-  return *std::ranges::find_if(rows,
-                               [&](Index row) { return factor[row] == static_cast<double>(code); });
-}
-
 /// For each level of the column, the place of the known level that it is. Where no label is the
 /// same, one of the same value will do, as "01" does for 1, but only if there is just one. A column
-/// of numbers is not `spelt`, and always goes by value.
+/// of numbers has no labels of its own, so `spelt` is false and its levels are matched by value.
 std::vector<Index> match_levels(const Column& factor, bool spelt,
                                 const std::vector<std::string>& known,
                                 const std::vector<Index>& rows, Index first_row) {
@@ -51,9 +46,11 @@ std::vector<Index> match_levels(const Column& factor, bool spelt,
       places[code] = alike == 1 ? by_value.find(value)->second : kNewLevel;
     } else {
       const auto first = by_value.lower_bound(value);
+      const Index row =
+          *std::ranges::find(rows, static_cast<double>(code), [&](Index i) { return factor[i]; });
       refuse("column '{}' has {} in row {}, which could be the level '{}' or '{}'; read it as text",
-             factor.name, label, first_row + 1 + first_row_with(factor, code, rows),
-             known[first->second], known[std::next(first)->second]);
+             factor.name, label, first_row + row + 1, known[first->second],
+             known[std::next(first)->second]);
     }
   }
   return places;
@@ -89,15 +86,11 @@ void add_indicators(Layout& layout, Column factor, const Term& term, std::vector
   const Index known = std::ssize(term.levels);
   if (std::ssize(places) > known + 1) {
     // Many new levels share one code, so that the table of indicators stays small.
-    std::vector<double> codes(rows);
-    for (Index row = 0; row < rows; ++row) {
-      const Index place =
-          std::isnan(factor[row]) ? kUnusedLevel : places.at(static_cast<std::size_t>(factor[row]));
-      codes[row] = static_cast<double>(place < 0 ? known : place);
-    }
-    factor = Column::of(factor.name, std::move(codes));
-    places.assign(known + 1, kNewLevel);
-    std::iota(places.begin(), places.end() - 1, 0);
+    const auto codes =
+        mapped(places, [&](Index place) -> double { return place < 0 ? known : place; });
+    factor = Column::of(factor.name, factor.recoded(codes, rows));
+    places = indices_below(known);
+    places.push_back(kNewLevel);
   }
   const Index skipped = term.has_baseline ? 1 : 0;
   Matrix indicators = Matrix::Zero(std::ssize(places), known - skipped);
@@ -110,19 +103,13 @@ void add_indicators(Layout& layout, Column factor, const Term& term, std::vector
 
 /// A column of truth values as ones and zeros.
 Column as_numbers(const Column& column, Index rows) {
-  std::vector<double> by_code;
   for (const std::string& label : column.levels) {
     if (const std::string word = folded(label); word != "true" && word != "false") {
       refuse("column '{}' holds text such as '{}', but the model was fitted to numbers",
              column.name, label);
     }
-    by_code.push_back(value_of(label));
   }
-  std::vector<double> values(rows, kNaN);
-  for (Index row = 0; row < rows; ++row) {
-    if (!std::isnan(column[row])) values[row] = by_code.at(static_cast<Index>(column[row]));
-  }
-  return Column::of(column.name, std::move(values));
+  return Column::of(column.name, column.recoded(mapped(column.levels, value_of), rows));
 }
 
 /// Lags in new data, by the model's own time, step and group. Few models have any.

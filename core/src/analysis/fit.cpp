@@ -268,10 +268,7 @@ class FitReport : EstimateReport {
 
   void add_notes(const Coefficients& found, Result& result) {
     std::vector<Note>& notes = result.notes;
-    // A doubt about the whole relation comes before the notes on its parts.
-    const std::vector<Note> earlier = std::exchange(notes, {});
     add_serial_correlation(dataset_, inference_, result);
-    notes.insert(notes.end(), earlier.begin(), earlier.end());
     add_family_notes(dataset_, sample_, notes);
 
     add_row_notes(result);
@@ -286,30 +283,25 @@ class FitReport : EstimateReport {
         untested.push_back(found.names[j]);
     }
     if (!untested.empty() && !inference_.withholds_tests()) {
-      notes.push_back(
-          {"one_cluster",
-           fmt::format(
-               "{} rest{} on single groups, whose errors clustering cannot measure, so there "
-               "is no interval or p-value.",
-               listed(untested, 4), untested.size() == 1 ? "s" : "")});
+      add_note(notes, "one_cluster",
+               "{} rest{} on single groups, whose errors clustering cannot measure, so there is no "
+               "interval or p-value.",
+               listed(untested, 4), untested.size() == 1 ? "s" : "");
     }
     if (!unknown.empty() && inference_.unbiased()) {
-      notes.push_back(
-          {"not_identified",
-           fmt::format("The data do not identify the coefficients of {}, so they have no {}.",
-                       listed(unknown), method_.is_unbiased() ? "value" : "interval or p-value")});
+      add_note(notes, "not_identified",
+               "The data do not identify the coefficients of {}, so they have no {}.",
+               listed(unknown), method_.is_unbiased() ? "value" : "interval or p-value");
     }
     if (!intervals_) {
-      notes.push_back({"no_intervals",
-                       fmt::format("There are no intervals or p-values: {}.",
-                                   sample_.separated() ? "they rest on the maximum-likelihood fit"
-                                                       : sample_.obstacle())});
+      add_note(
+          notes, "no_intervals", "There are no intervals or p-values: {}.",
+          sample_.separated() ? "they rest on the maximum-likelihood fit" : sample_.obstacle());
     }
     if (const std::string equation =
             layout_.linear() ? exact_response(dataset_, sample_.decomposer()) : "";
         !equation.empty()) {
-      notes.push_back(
-          {"exact_fit", fmt::format("The predictors give the response exactly: {}.", equation)});
+      add_note(notes, "exact_fit", "The predictors give the response exactly: {}.", equation);
     }
   }
 

@@ -2,7 +2,7 @@
 // with the weight w and the share y counts as w y events and w (1 - y) others.
 
 #include "analysis/held_out.h"
-#include "base/order.h"
+#include "base/lists.h"
 #include "solver/newton.h"
 
 namespace ridgelab {
@@ -40,8 +40,7 @@ double calibration_slope(const Predicted& rows, Index method) {
              .terms = {-1, 0},
              .free = 1,
              .weights = {rows.weights.data(), 1}});
-  std::vector<Index> all(rows.y.size());
-  std::iota(all.begin(), all.end(), 0);
+  std::vector<Index> all = indices_below(rows.y.size());
   layout->choose_shift(all);
   layout->plan_blocks(rows.y.size());
   const auto decomposer = decompose({layout, std::move(all)}, {}, {.threads = 1});

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "analysis/shared.h"
+#include "base/lists.h"
 #include "estimate/validate.h"
 #include "ridgelab/fit.h"
 #include "ridgelab/text.h"
@@ -57,8 +58,7 @@ void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& t
     table.columns.insert(table.columns.end(), {real_series("cv", held_out.mean),
                                                real_series("cv_se", held_out.standard_error)});
   } catch (const NoEstimate& error) {
-    notes.push_back(
-        {"no_cross_validation", fmt::format("There is no k-fold error: {}.", error.what())});
+    add_note(notes, "no_cross_validation", "There is no k-fold error: {}.", error.what());
   }
 }
 
@@ -96,9 +96,7 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
   if (method.estimator == "ridge") criteria.insert(criteria.end(), {"reml", "auto"});
   // Apart from `filters`, since a fold need not have what the criteria need.
   Filters scoring(method, analysis, {name});
-  std::vector<formula::Value> compiled;
-  compiled.reserve(criteria.size());
-  for (const std::string& criterion : criteria) compiled.push_back(scoring.compile(criterion));
+  const auto compiled = mapped(criteria, [&](const auto& name) { return scoring.compile(name); });
 
   const Series parameter = real_series(name, values);
   Table table{.name = "criteria", .title = "Criteria along the path"};

@@ -5,6 +5,7 @@
 #include "analysis/kept_columns.h"
 #include "analysis/shared.h"
 #include "base/distributions.h"
+#include "base/lists.h"
 #include "data/lags.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
@@ -136,7 +137,7 @@ std::string kept_name(const std::string& name) {
   constexpr auto taken =
       std::to_array<std::string_view>({"predictions", "lower", "upper", "n", "response", "method",
                                        "intervals", "level", "notes", "verdict", "procedure"});
-  return std::ranges::count(taken, name) > 0 ? fmt::format("`{}`", name) : name;
+  return contains(taken, name) ? fmt::format("`{}`", name) : name;
 }
 
 void check_coefficients(const Model& model) {
@@ -170,16 +171,15 @@ Result report(const Model& model, const Frame& data, Predictions found,
         "does not bias them, so they are not centred on the predictions.";
   }
   if (found.missing > 0) {
-    result.notes.push_back(
-        {"rows_missing",
-         fmt::format("No prediction for {} with a missing value.", counted(found.missing, "row"))});
+    add_note(result.notes, "rows_missing", "No prediction for {} with a missing value.",
+             counted(found.missing, "row"));
   }
   for (const auto& [name, levels] : found.averaged) {
-    result.notes.push_back(
-        {"new_levels", fmt::format("Column '{}' has {}, predicted as the average level{}: {}.",
-                                   name, counted(std::ssize(levels), "new level"),
-                                   options.interval == Band::none ? "" : " and with no interval",
-                                   listed({levels.begin(), levels.end()}))});
+    add_note(result.notes, "new_levels",
+             "Column '{}' has {}, predicted as the average level{}: {}.", name,
+             counted(std::ssize(levels), "new level"),
+             options.interval == Band::none ? "" : " and with no interval",
+             listed({levels.begin(), levels.end()}));
   }
   if (needs_all_rows(data, model) && (model.time.empty() || data.find(model.time) == nullptr))
     result.notes.push_back(file_order_note());
@@ -190,7 +190,7 @@ Result report(const Model& model, const Frame& data, Predictions found,
 
 bool needs_all_rows(const Frame& first_part, const Model& model) {
   return looks_back(first_part, model.offset) ||
-         std::any_of(model.terms.begin(), model.terms.end(), [&](const Term& term) {
+         std::ranges::any_of(model.terms, [&](const Term& term) {
            return term.computed && looks_back(first_part, term.name);
          });
 }

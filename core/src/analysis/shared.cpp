@@ -68,9 +68,8 @@ double training_deviance(const Estimate& estimate, const Sample& sample) {
 
 void add_event_note(const Dataset& dataset, std::vector<Note>& notes) {
   if (const std::vector<std::string>& classes = dataset.model().classes; !classes.empty()) {
-    notes.push_back(
-        {"event", fmt::format("The model is for the probability that {} is '{}', and not '{}'.",
-                              dataset.model().response, classes[1], classes[0])});
+    add_note(notes, "event", "The model is for the probability that {} is '{}', and not '{}'.",
+             dataset.model().response, classes[1], classes[0]);
   }
 }
 
@@ -78,15 +77,14 @@ void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>&
   if (sample.layout().linear()) return;
   add_event_note(dataset, notes);
   if (sample.separated()) {
-    notes.push_back({"separation", fmt::format("Maximum likelihood has no finite estimate: {}.",
-                                               sample.obstacle())});
+    add_note(notes, "separation", "Maximum likelihood has no finite estimate: {}.",
+             sample.obstacle());
   }
   if (sample.dispersion().overdispersed) {
-    notes.push_back(
-        {"overdispersion",
-         fmt::format("The response varies {:.3g} times as much as a {} model allows; tuning, "
-                     "standard errors and intervals take that into account.",
-                     sample.dispersion().phi, sample.layout().family->title)});
+    add_note(notes, "overdispersion",
+             "The response varies {:.3g} times as much as a {} model allows; tuning, standard "
+             "errors and intervals take that into account.",
+             sample.dispersion().phi, sample.layout().family->title);
   }
 }
 

@@ -1,5 +1,12 @@
 #include "base/distributions.h"
 
+// With constexpr tables, Boost copies all 171 factorials to the stack each time that it needs one,
+// which is half the cost of a p-value. Without them, the table is static.
+#include <boost/math/tools/config.hpp>
+#undef BOOST_MATH_HAVE_CONSTEXPR_TABLES
+#undef BOOST_MATH_CONSTEXPR_TABLE_FUNCTION
+#define BOOST_MATH_CONSTEXPR_TABLE_FUNCTION
+
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/fisher_f.hpp>
 #include <boost/math/distributions/students_t.hpp>
@@ -57,7 +64,11 @@ double stirling_remainder(double x) {
 
 double interval_multiplier(double level, double df) {
   check_level(level);
-  return t_quantile((1 + level) / 2, df);
+  // The intervals of a fit nearly always share their level and their degrees of freedom.
+  thread_local struct { double level, df, multiplier; } last{};
+  if (level != last.level || df != last.df)
+    last = {level, df, std::isnan(df) ? df : t_quantile((1 + level) / 2, df)};
+  return last.multiplier;
 }
 
 }  // namespace ridgelab

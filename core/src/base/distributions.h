@@ -13,7 +13,8 @@ double log_gamma(double x);
 /// log(x!) - (x log(x) - x): what is left of log(x!) in the likelihood of a saturated fit.
 double stirling_remainder(double x);
 
-/// The multiple of a standard error that gives a two-sided interval. Throws for a bad level.
+/// The multiple of a standard error that gives a two-sided interval. NaN if `df` is.
+/// Throws for a bad level.
 double interval_multiplier(double level, double df);
 void check_level(double level);
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/lists.h"
 #include "ridgelab/names.h"
 #include "ridgelab/text.h"
 
@@ -21,14 +22,17 @@ Column Column::of(std::string name, std::vector<double> codes, std::vector<std::
           .owner = owned};
 }
 
-Column Column::unlabelled(std::ptrdiff_t rows) const {
-  if (codes.empty()) return *this;
+std::vector<double> Column::recoded(const std::vector<double>& by_level, Index rows) const {
   std::vector<double> numbers(rows);
-  for (std::ptrdiff_t row = 0; row < rows; ++row) {
+  for (Index row = 0; row < rows; ++row) {
     const double level = (*this)[row];
-    numbers[row] = std::isnan(level) ? level : codes.at(static_cast<std::size_t>(level));
+    numbers[row] = std::isnan(level) ? level : by_level.at(static_cast<std::size_t>(level));
   }
-  return of(name, std::move(numbers));
+  return numbers;
+}
+
+Column Column::unlabelled(Index rows) const {
+  return codes.empty() ? *this : of(name, recoded(codes, rows));
 }
 
 const Column* Frame::find(std::string_view name) const {
@@ -48,10 +52,7 @@ const Column* Frame::find(std::string_view name) const {
 
 const Column& Frame::at(std::string_view name) const {
   if (const Column* column = find(name)) return *column;
-  std::vector<std::string> names;
-  names.reserve(columns.size());
-  for (const Column& column : columns) names.push_back(column.name);
-  throw InputError(unknown_name("column", name, names));
+  throw InputError(unknown_name("column", name, mapped(columns, &Column::name)));
 }
 
 }  // namespace ridgelab

@@ -35,7 +35,7 @@ void Table::add(const std::vector<Field>& row) {
   extend(row);
 }
 
-void Table::extend(const std::vector<Field>& fields) {
+void Table::extend(std::span<const Field> fields) {
   const std::size_t count = std::max<std::size_t>(rows(), 1);
   if (columns.empty()) columns.reserve(fields.size() + 16);
   std::size_t next = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::catalogue {
@@ -18,7 +19,7 @@ namespace {
 bool only_compared(const Expr& expr, const std::string& name) {
   if (expr.kind == Expr::Kind::name) return expr.name != name;
   const bool compares = expr.name.starts_with('<') || expr.name.starts_with('>');
-  return std::all_of(expr.args.begin(), expr.args.end(), [&](const Expr& arg) {
+  return std::ranges::all_of(expr.args, [&](const Expr& arg) {
     return (compares && arg.kind == Expr::Kind::name) || only_compared(arg, name);
   });
 }
@@ -38,7 +39,7 @@ Value Compiler::base(input::Key key) {
                       : key == input::scales || key == input::beta ? Shape::coefficients
                                                                    : Shape::scalar;
   const bool fixed = key == input::index || key == input::n || key == input::df ||
-                     key == input::p || std::ranges::count(setting_.fixed, key) > 0;
+                     key == input::p || contains(setting_.fixed, key);
   return {&graph(), graph().input(key, shape, fixed)};
 }
 
@@ -147,37 +148,36 @@ Value Compiler::resolve(const Expr& expr) {
   }
   if (expr.name == "sigma2" || expr.name == "beta")
     expr.fail(fmt::format("the true {} is known only in a study", expr.name));
-  if (std::count(kTuningNames.begin(), kTuningNames.end(), expr.name) > 0) {
+  if (contains(kTuningNames, expr.name))
     expr.fail(fmt::format("'{}' must be a parameter's whole value", expr.name));
-  }
   if (!scope_.users_formula && expr.name == "k")
     refuse("{} uses a criterion that is for k only", method_.text);
   return {};
 }
 
 Value Compiler::expand(const Expr& use, const Found& found) {
-  const std::string mark = (found.kind == Found::Kind::users ? "own " : "entry ") + use.name;
+  const bool users_own = found.kind == Found::Kind::users;
+  const std::string mark = (users_own ? "own " : "entry ") + use.name;
   const bool chooses = found.kind == Found::Kind::criterion && !scope_.choosing.empty();
-  if (found.kind == Found::Kind::users && std::count(open_.begin(), open_.end(), mark) > 0) {
+  if (users_own && contains(open_, mark))
     use.fail(fmt::format("the rule '{}' refers to itself", use.name));
-  }
-  const auto parsed = found.parsed();
-  const auto& [signature, body] = *parsed;
-  if (use.args.size() != signature.args.size())
+  const auto signature = parsed(found.entry.signature, users_own);
+  const auto body = parsed(found.entry.formula, users_own);
+  if (use.args.size() != signature->args.size())
     use.fail(fmt::format("write this as {}", found.entry.signature));
 
   Scope inner{.choosing = chooses ? "" : scope_.choosing,
-              .users_formula = found.kind == Found::Kind::users,
+              .users_formula = users_own,
               .response_s2 = scope_.response_s2 || found.entry.response_s2,
-              .entry = found.kind != Found::Kind::users};
+              .entry = !users_own};
   // A term such as `penalized_rss` sees the k of an enclosing `argmin`.
   if (found.kind == Found::Kind::term && scope_.locals.contains("k"))
     inner.locals["k"] = scope_.locals["k"];
   for (std::size_t i = 0; i < use.args.size(); ++i)
-    inner.locals[signature.args[i].name] = check(use.args[i]);
+    inner.locals[signature->args[i].name] = check(use.args[i]);
   if (!chooses) {
     open_.push_back(mark);
-    const Value value = check_in(std::move(inner), body);
+    const Value value = check_in(std::move(inner), *body);
     open_.pop_back();
     return value;
   }
@@ -186,7 +186,7 @@ Value Compiler::expand(const Expr& use, const Found& found) {
   const Range where = range(parameter);
   const Value candidate{&graph(), graph().variable(searches_++)};
   given_[parameter] = candidate;
-  const Value criterion = check_in(std::move(inner), body);
+  const Value criterion = check_in(std::move(inner), *body);
   given_.erase(parameter);
   --searches_;
   return {&graph(),
@@ -220,8 +220,7 @@ Plan::Argument Compiler::argument(const Parameter& parameter) {
     return {name, given->second, candidate ? given->second : limited(name, given->second)};
   }
   if (!parameter.value) refuse("{} needs a value for {}", method_.text, name);
-  if (std::count(open_.begin(), open_.end(), name) > 0)
-    parameter.value->fail(fmt::format("{} depends on itself", name));
+  if (contains(open_, name)) parameter.value->fail(fmt::format("{} depends on itself", name));
   open_.push_back(name);
   const Value wanted = check_in(
       {.choosing = name, .users_formula = parameter.given || method_.users_own}, *parameter.value);
@@ -229,7 +228,7 @@ Plan::Argument Compiler::argument(const Parameter& parameter) {
 
   const auto is_this = [&](const Expr* used) { return used->name == name; };
   if (wanted.shape() == Shape::coefficients && !method_.users_own &&
-      std::ranges::any_of(formula::names_in(method_.filter), is_this)) {
+      std::ranges::any_of(formula::names_in(*method_.filter), is_this)) {
     parameter.value->fail(
         parameter.value->kind == Expr::Kind::list
             ? fmt::format("{} takes one value, not a list; to try several, use path or compare",
@@ -241,7 +240,7 @@ Plan::Argument Compiler::argument(const Parameter& parameter) {
   if (name == "k" && constant && *constant < 0) parameter.value->fail("k cannot be negative");
   if (name == "r" && constant &&
       (*constant < 1 ||
-       (*constant != std::floor(*constant) && only_compared(method_.filter, name)))) {
+       (*constant != std::floor(*constant) && only_compared(*method_.filter, name)))) {
     parameter.value->fail(
         "r is a whole number of components, 1 or more; share(0.95) keeps a share of the variance");
   }
@@ -254,7 +253,7 @@ Value Compiler::limited(const std::string& name, Value value) {
 }
 
 Value Compiler::filter() {
-  const Value value = check_in({.users_formula = method_.users_own}, method_.filter);
+  const Value value = check_in({.users_formula = method_.users_own}, *method_.filter);
   if (value.shape() == Shape::coefficients) {
     refuse("the filter of {} must be a number or a vector over components", method_.text);
   }

@@ -35,16 +35,13 @@ std::optional<Found> find_formula(std::string_view name, const MethodOptions* us
   return found == by_id.end() ? std::nullopt : std::optional(*found->second);
 }
 
-std::shared_ptr<const Found::Parsed> Found::parsed() const {
-  const auto parse = [&] {
-    return std::make_shared<const Parsed>(
-        Parsed{formula::parse(entry.signature), formula::parse(entry.formula)});
-  };
-  if (kind == Kind::users) return parse();
+std::shared_ptr<const formula::Expr> parsed(std::string_view text, bool users_own) {
+  const auto parse = [&] { return std::make_shared<const formula::Expr>(formula::parse(text)); };
+  if (users_own) return parse();
   static std::mutex lock;
-  static std::unordered_map<std::string_view, std::shared_ptr<const Parsed>> kept;
+  static std::unordered_map<std::string_view, std::shared_ptr<const formula::Expr>> kept;
   const std::lock_guard guard(lock);
-  std::shared_ptr<const Parsed>& own = kept[entry.signature];
+  std::shared_ptr<const formula::Expr>& own = kept[text];
   return own ? own : own = parse();
 }
 

@@ -16,13 +16,10 @@ struct Found {
   Formula entry;
   /// The parameter that a rule of the catalogue is for.
   std::string_view parameter;
-
-  struct Parsed {
-    formula::Expr signature, body;
-  };
-  /// Those of the catalogue are parsed once, when first needed.
-  [[nodiscard]] std::shared_ptr<const Parsed> parsed() const;
 };
+
+/// The catalogue's own texts are parsed once, when first needed. The user's are parsed each time.
+std::shared_ptr<const formula::Expr> parsed(std::string_view text, bool users_own);
 
 /// Every named formula of the catalogue.
 const std::vector<Found>& formulas();

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "base/lists.h"
 #include "catalogue/lookup.h"
 #include "ridgelab/text.h"
 
@@ -35,15 +36,13 @@ Estimator find_estimator(const Expr& call, const MethodOptions& options) {
                           estimator_for(found->parameter),
                           found->parameter.empty() ? "k" : found->parameter, call.name));
   }
-  std::vector<std::string> ids;
-  ids.reserve(all.size());
-  for (const Estimator& estimator : all) ids.emplace_back(id_of(estimator.signature));
+  const auto ids = mapped(all, [](const auto& one) { return std::string(id_of(one.signature)); });
   call.fail(unknown_name("estimator", call.name, ids));
 }
 
-std::vector<Parameter> declared_parameters(std::string_view signature) {
+std::vector<Parameter> declared_parameters(const Expr& signature) {
   std::vector<Parameter> parameters;
-  for (const Expr& arg : formula::parse(signature).args) {
+  for (const Expr& arg : signature.args) {
     const Expr& name = arg.is_call("=") ? arg.args[0] : arg;
     if (name.kind != Expr::Kind::name) name.fail("expected the name of a parameter");
     parameters.push_back({.name = name.name});
@@ -53,9 +52,7 @@ std::vector<Parameter> declared_parameters(std::string_view signature) {
 }
 
 void bind_arguments(const Expr& call, std::vector<Parameter>& parameters) {
-  std::vector<std::string> names;
-  names.reserve(parameters.size());
-  for (const Parameter& parameter : parameters) names.push_back(parameter.name);
+  const std::vector<std::string> names = mapped(parameters, &Parameter::name);
   for (std::size_t i = 0; i < call.args.size(); ++i) {
     const Expr& arg = call.args[i];
     if (i >= names.size())
@@ -96,7 +93,7 @@ Scale scale_named(const Expr& expr, const MethodOptions& options, std::set<std::
   if (expr.kind != Expr::Kind::number && seen.insert(expr.name).second) {
     if (const auto found = find_formula(expr.name, &options)) {
       const Scale scale = found->kind == Found::Kind::users
-                              ? scale_named(found->parsed()->body, options, seen)
+                              ? scale_named(formula::parse(found->entry.formula), options, seen)
                               : found->entry.scale;
       if (scale != Scale::unit) return scale;
     }
@@ -155,15 +152,16 @@ Method parse_method(std::string_view text, const MethodOptions& options) {
     refuse("{} is a set of methods, which only compare and studies take", text);
   const Expr call = formula::parse(trimmed(text));
   const Estimator estimator = find_estimator(call, options);
+  const bool users_own = estimator.name.empty();
+  const std::string_view id = trimmed(id_of(estimator.signature));
   Method method{.text = std::string(trimmed(text)),
-                .estimator = std::string(trimmed(id_of(estimator.signature))),
-                .title = std::string(estimator.name.empty() ? trimmed(id_of(estimator.signature))
-                                                            : estimator.name),
-                .filter = formula::parse(estimator.filter),
-                .users_own = estimator.name.empty(),
+                .estimator = std::string(id),
+                .title = std::string(users_own ? id : estimator.name),
+                .filter = parsed(estimator.filter, users_own),
+                .target = estimator.target.empty() ? nullptr : parsed(estimator.target, users_own),
+                .users_own = users_own,
                 .penalizes = estimator.penalizes,
-                .parameters = declared_parameters(estimator.signature)};
-  if (!estimator.target.empty()) method.target = formula::parse(estimator.target);
+                .parameters = declared_parameters(*parsed(estimator.signature, users_own))};
   bind_arguments(call, method.parameters);
   std::set<std::string> seen;
   for (Parameter& parameter : method.parameters) {
@@ -186,7 +184,7 @@ std::vector<std::string> expand_methods(const std::vector<std::string>& methods,
     const std::vector<std::string> members = members_of(text, options);
     for (const std::string& method : members.empty() ? std::vector{std::string(trimmed(text))}
                                                      : expand_methods(members, options)) {
-      if (std::ranges::find(expanded, method) == expanded.end()) expanded.push_back(method);
+      if (!contains(expanded, method)) expanded.push_back(method);
     }
     if (expanded.size() > most) refuse("a run may have {} methods", most);
   }

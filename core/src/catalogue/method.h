@@ -18,7 +18,7 @@ enum class Tuning {
   cv,
   cv1se,   ///< The most shrinkage within one standard error of the best.
   best,    ///< In a study, the fixed value with the least mean loss.
-  groups,  ///< What stands in for a criterion in grouped data: folds that ignore the seed.
+  groups,  ///< Folds of whole groups with the default seed, in place of a criterion.
 };
 
 inline constexpr std::array<std::string_view, 4> kTuningNames{"loocv", "cv", "cv1se", "best"};
@@ -44,8 +44,8 @@ struct Method {
   std::string estimator;
   /// The estimator's name for people, such as "Ridge".
   std::string title;
-  formula::Expr filter;
-  std::optional<formula::Expr> target;
+  /// The target is null if it is 0.
+  std::shared_ptr<const formula::Expr> filter, target;
   bool users_own = false;
   bool penalizes = false;
   std::vector<Parameter> parameters;

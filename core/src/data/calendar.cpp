@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/lists.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab {
@@ -142,16 +143,13 @@ bool counts_days(Notation notation) {
 
 std::vector<double> times_of(const Column& column, Index rows, Notation notation) {
   const bool as_it_is = notation == Notation::date || notation == Notation::none;
-  std::vector<double> by_code;
-  for (const std::string& label : column.levels)
-    by_code.push_back(as_it_is ? static_cast<double>(by_code.size()) : time_in(label, notation));
-  std::vector<double> times(rows);
-  for (Index row = 0; row < rows; ++row) {
-    const double value = column[row];
-    times[row] = as_it_is || std::isnan(value) ? value
-                 : column.has_levels()         ? by_code.at(static_cast<std::size_t>(value))
-                                               : time_in(value, notation);
+  if (column.has_levels() && !as_it_is) {
+    const auto time_of = [&](std::string_view label) { return time_in(label, notation); };
+    return column.recoded(mapped(column.levels, time_of), rows);
   }
+  std::vector<double> times(rows);
+  for (Index row = 0; row < rows; ++row)
+    times[row] = as_it_is ? column[row] : time_in(column[row], notation);
   return times;
 }
 
@@ -171,11 +169,10 @@ bool is_season(const Column& column) {
        "day",   "weekday", "tag",       "jour", "dia",    "hour",     "hr",   "minute"});
   constexpr auto labels = std::to_array<std::string_view>(
       {"q1", "jan", "january", "winter", "monday", "q2", "feb", "february", "summer", "tuesday"});
-  const auto is_among = [](const auto& words, const std::string& text) {
-    return std::ranges::find(words, folded(text)) != words.end();
+  const auto names_a_season = [&](const std::string& level) {
+    return contains(labels, folded(level));
   };
-  const auto names_a_season = [&](const std::string& level) { return is_among(labels, level); };
-  return is_among(names, column.name) ||
+  return contains(names, folded(column.name)) ||
          (column.levels.size() <= 12 && std::ranges::count_if(column.levels, names_a_season) >= 2);
 }
 

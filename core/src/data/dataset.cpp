@@ -134,9 +134,8 @@ void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index
   if (levels == 0) refuse("column '{}' has no values", column.name);
   const Index width = coefficient_count(model_.terms[term]);
   if (width == 0)
-    notes_.push_back(
-        {"constant_column",
-         fmt::format("The factor '{}' has one level, so it has no effect.", column.name)});
+    add_note(notes_, "constant_column", "The factor '{}' has one level, so it has no effect.",
+             column.name);
   own.contrasts = coding == Coding::symmetric && width < levels
                       ? symmetric_contrasts(levels)
                       : Matrix(Matrix::Identity(levels, levels).rightCols(width));

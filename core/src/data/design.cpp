@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/lists.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab {
@@ -72,10 +73,7 @@ Design Design::subset(std::span<const Index> positions) const {
 }
 
 Design Design::subset(std::span<const Index> positions, Buffer weights) const {
-  std::vector<Index> rows;
-  rows.reserve(positions.size());
-  for (const Index position : positions) rows.push_back(rows_[position]);
-  return {layout_, std::move(rows), std::move(weights)};
+  return {layout_, picked(rows_, positions), std::move(weights)};
 }
 
 BlockSource Design::blocks() const {

@@ -28,10 +28,10 @@ struct Totals {
   Index shares = 0;
   double trial_pairs = 0;
 
-  void add(const Totals& other) {
-    *this = {rows + other.rows,     weight + other.weight,          saturated + other.saturated,
-             offset + other.offset, events + other.events,          uncounted + other.uncounted,
-             shares + other.shares, trial_pairs + other.trial_pairs};
+  Totals operator+(const Totals& other) const {
+    return {rows + other.rows,     weight + other.weight,          saturated + other.saturated,
+            offset + other.offset, events + other.events,          uncounted + other.uncounted,
+            shares + other.shares, trial_pairs + other.trial_pairs};
   }
 };
 
@@ -90,7 +90,8 @@ class Design {
     for (Index i = 0; i < block.rows(); ++i) roots[i] = std::sqrt(weights_[position(i)]);
     simd::scale_rows(block, roots.data());
   }
-  /// A linear model's have no `y`. `observed` is as in `Observations`.
+  /// The responses, weights and offsets of some rows. A linear model leaves out the responses.
+  /// `observed` asks for the observed information.
   [[nodiscard]] simd::Observations observations(Index first, Index count,
                                                 bool observed = false) const;
 
@@ -101,7 +102,7 @@ class Design {
 
   /// Of a GLM whose linear predictor is this plus the offset.
   [[nodiscard]] double constant_deviance(double eta) const;
-  /// The one offset that is worth all of them to a model with an intercept alone.
+  /// The constant offset that would give a model with an intercept alone the same intercept.
   [[nodiscard]] double mean_offset() const;
 
   /// Throws `InputError` for the first value that is missing, infinite or too large to square.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab {
@@ -16,14 +17,12 @@ Column as_factor(const Column& column, Index rows) {
   }
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
-  std::vector<std::string> levels;
-  levels.reserve(values.size());
-  for (const double value : values) levels.push_back(fmt::format("{}", value + 0.0));
+  auto levels = mapped(values, [](double value) { return fmt::format("{}", value + 0.0); });
   std::vector<double> codes(rows, kNaN);
   for (Index row = 0; row < rows; ++row) {
     if (std::isnan(column[row])) continue;
-    codes[row] = static_cast<double>(std::lower_bound(values.begin(), values.end(), column[row]) -
-                                     values.begin());
+    codes[row] =
+        static_cast<double>(std::ranges::lower_bound(values, column[row]) - values.begin());
   }
   return Column::of(column.name, std::move(codes), std::move(levels), Column::Kind::factor);
 }

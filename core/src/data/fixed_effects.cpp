@@ -1,8 +1,8 @@
 #include "data/fixed_effects.h"
 
 #include <algorithm>
-#include <numeric>
 
+#include "base/lists.h"
 #include "data/rows.h"
 #include "ridgelab/text.h"
 
@@ -14,16 +14,15 @@ using Predictor = Variables::Predictor;
 /// Two factors and a constant are independent if and only if the graph that joins the two levels of
 /// each row is connected (Weeks and Williams 1964).
 bool are_connected(const Column& first, const Column& second, const std::vector<Index>& rows) {
-  std::vector<std::size_t> parent(first.levels.size() + second.levels.size());
-  std::iota(parent.begin(), parent.end(), 0);
+  std::vector<Index> parent = indices_below(std::ssize(first.levels) + std::ssize(second.levels));
   const auto root = [&](double place) {
-    auto node = static_cast<std::size_t>(place);
+    auto node = static_cast<Index>(place);
     while (parent[node] != node) node = parent[node] = parent[parent[node]];
     return node;
   };
   const auto offset = static_cast<double>(first.levels.size());
   for (const Index row : rows) {
-    const std::size_t other = root(offset + second[row]);
+    const Index other = root(offset + second[row]);
     parent[root(first[row])] = other;
   }
   return std::ranges::all_of(rows,
@@ -97,14 +96,13 @@ bool free_fixed_effects(Variables& variables, const std::vector<Index>& rows, co
       effects->penalized = false;
       freed.push_back(fmt::format("'{}'", name));
     } else {
-      notes.push_back({"penalized_effects",
-                       fmt::format("The factor '{}' stays penalised, since {}.", name, need)});
+      add_note(notes, "penalized_effects", "The factor '{}' stays penalised, since {}.", name,
+               need);
     }
   }
   if (!freed.empty()) {
-    notes.push_back({"fixed_effects", fmt::format("The effects of {} are fixed effects, so they "
-                                                  "are not penalised.",
-                                                  listed(freed))});
+    add_note(notes, "fixed_effects",
+             "The effects of {} are fixed effects, so they are not penalised.", listed(freed));
   }
   return unit != nullptr && !unit->penalized;
 }

@@ -113,9 +113,10 @@ void Lags::add_notes(std::vector<Note>& notes) const {
   const Index skips = std::ranges::count_if(gaps(step().months),
                                             [&](double gap) { return gap > 1.5 * step().length; });
   if (skips == 0) return;
-  notes.push_back({"time_gaps", fmt::format("Column '{}' has {}. Where lag or diff needs a time "
-                                            "that is absent, its value is missing.",
-                                            time_->name, counted(skips, "gap"))});
+  add_note(
+      notes, "time_gaps",
+      "Column '{}' has {}. Where lag or diff needs a time that is absent, its value is missing.",
+      time_->name, counted(skips, "gap"));
 }
 
 }  // namespace ridgelab

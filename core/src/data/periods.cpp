@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/order.h"
+#include "base/lists.h"
 
 namespace ridgelab {
 

@@ -82,7 +82,7 @@ void DistinctValues::merge(const DistinctValues& other) {
 }
 
 bool DistinctValues::any_repeats() const {
-  return std::ranges::any_of(sample, [](const auto& entry) { return entry.second; });
+  return std::ranges::any_of(sample, &Hashes::value_type::second);
 }
 
 ColumnProfile ColumnProfile::of(const Column& column, Index rows) {

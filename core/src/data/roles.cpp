@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "base/lists.h"
 #include "data/lags.h"
 #include "data/timeline.h"
 #include "formula/mistakes.h"
@@ -21,7 +22,7 @@ bool is_formula(const Frame& frame, const std::string& text) {
 
 bool uses_earlier_rows(const formula::Expr& expr) {
   return expr.is_call("lag") || expr.is_call("diff") ||
-         std::any_of(expr.args.begin(), expr.args.end(), uses_earlier_rows);
+         std::ranges::any_of(expr.args, uses_earlier_rows);
 }
 
 /// The column of this name, or those that the formula reads.
@@ -29,11 +30,8 @@ std::vector<const Column*> columns_in(const Frame& frame, const std::string& tex
   if (text.empty()) return {};
   if (const Column* column = frame.find(text)) return {column};
   if (!is_formula(frame, text)) return {};
-  std::vector<const Column*> columns;
   const formula::Expr expr = formula::parse_over(frame, text);
-  for (const formula::Expr* name : formula::names_in(expr))
-    columns.push_back(frame.find(name->name));
-  return columns;
+  return mapped(formula::names_in(expr), [&](const auto* name) { return frame.find(name->name); });
 }
 
 /// Why a column is no predictor unless the user names it; empty if it is one.
@@ -135,9 +133,8 @@ class Assigner {
   std::vector<Variables::Predictor>::iterator place_of(const std::string& text) {
     const Column* column = frame_.find(text);
     const std::string name = column == nullptr ? std::string(trimmed(text)) : column->name;
-    return std::find_if(
-        variables_.predictors.begin(), variables_.predictors.end(),
-        [&](const Variables::Predictor& predictor) { return predictor.column.name == name; });
+    return std::ranges::find_if(variables_.predictors,
+                                [&](const auto& one) { return one.column.name == name; });
   }
 
   void add(const std::string& text) {
@@ -190,8 +187,7 @@ class Assigner {
     if (is_group(column) && timeline_.units.empty() && !is_factor) {
       return "groups the rows, so it is not a predictor; for fixed effects, name it as a factor";
     }
-    if (std::ranges::find(timeline_.units, &column) == timeline_.units.end() || is_factor)
-      return "";
+    if (!contains(timeline_.units, &column) || is_factor) return "";
     if (!is_group(column) && (column.has_levels() || !dropped_.contains(timeline_.units[0])))
       return fmt::format("has one value for each '{}', so it is not a predictor", group);
     if (const std::size_t units = variables_.group->levels.size();
@@ -204,7 +200,7 @@ class Assigner {
 
   void add_the_rest(std::vector<Note>& notes) {
     const auto leave_out = [&](const Column& column, std::string_view reason) {
-      notes.push_back({"column_left_out", fmt::format("Column '{}' {}.", column.name, reason)});
+      add_note(notes, "column_left_out", "Column '{}' {}.", column.name, reason);
     };
     variables_.predictors.reserve(frame_.columns.size());
     for (const Column& column : frame_.columns) {
@@ -229,11 +225,10 @@ class Assigner {
     if (!variables_.group) return;
     for (const Variables::Predictor& predictor : variables_.predictors) {
       if (!is_group(predictor.column) || predictor.column.has_levels()) continue;
-      notes.push_back(
-          {"group_as_number",
-           fmt::format("Column '{}' codes the groups, but has one slope as a predictor. "
-                       "For fixed effects, name it as a factor.",
-                       predictor.column.name)});
+      add_note(notes, "group_as_number",
+               "Column '{}' codes the groups, but has one slope as a predictor. For fixed effects, "
+               "name it as a factor.",
+               predictor.column.name);
     }
   }
 

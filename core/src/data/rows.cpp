@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "base/lists.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
 
@@ -26,9 +26,8 @@ Missing count_missing(const std::vector<const Column*>& columns,
   }
   Missing missing{std::ssize(incomplete), std::ssize(lost)};
   for (const Column* column : columns) {
-    missing.by_column.emplace_back(
-        column->name, std::count_if(lost.begin(), lost.end(),
-                                    [&](Index row) { return std::isnan((*column)[row]); }));
+    const auto lacks = [&](Index row) { return std::isnan((*column)[row]); };
+    missing.by_column.emplace_back(column->name, std::ranges::count_if(lost, lacks));
   }
   return missing;
 }
@@ -45,7 +44,7 @@ std::size_t default_event(const Column& response, const std::vector<std::string>
 /// The event as a label, if it is given as the code behind one.
 std::string event_label(const Column& response, const std::string& event) {
   const auto code = std::find(response.codes.begin(), response.codes.end(), number_in(event));
-  if (code == response.codes.end() || std::ranges::count(response.levels, event) > 0) return event;
+  if (code == response.codes.end() || contains(response.levels, event)) return event;
   return response.levels[code - response.codes.begin()];
 }
 
@@ -54,9 +53,7 @@ std::vector<std::string> code_labels(Column& response, const std::string& event,
                                      bool part) {
   const Column factor = as_factor(response, frame.rows);
   const std::vector<Index> codes = levels_present(factor, rows, part);
-  std::vector<std::string> labels;
-  labels.reserve(codes.size());
-  for (const Index code : codes) labels.push_back(factor.levels[code]);
+  const std::vector<std::string> labels = picked(factor.levels, codes);
   if (labels.size() < 2)
     refuse("the response '{}' is always '{}', so there is nothing to model", factor.name,
            labels[0]);
@@ -151,8 +148,7 @@ std::vector<Index> usable_rows(const Frame& frame, Variables& variables, const R
   for (Index row = 0; variables.time && row < frame.rows; ++row) {
     if (incomplete[row] == 0 && std::isnan((*variables.time)[row])) variables.time.reset();
   }
-  std::vector<Index> rows = variables.time ? variables.order : std::vector<Index>(frame.rows);
-  if (!variables.time) std::iota(rows.begin(), rows.end(), 0);
+  std::vector<Index> rows = variables.time ? variables.order : indices_below(frame.rows);
   if (missing.dropped == 0 && !variables.weights && !variables.offset) return rows;
   std::erase_if(rows, [&](Index row) {
     if (incomplete[row] != 0) return true;

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "base/lists.h"
 #include "simd/survey.h"
 
 namespace ridgelab {
@@ -27,9 +28,7 @@ ValueSurvey survey_of(const Design& design, const std::vector<Index>& columns, c
   all.values.row(simd::kNonzero).setConstant(all.n);
   if (columns.empty()) return all;
 
-  std::vector<simd::Source> sources;
-  sources.reserve(columns.size());
-  for (const Index j : columns) sources.push_back(layout.sources[j]);
+  const std::vector<simd::Source> sources = picked(layout.sources, columns);
   const Buffer no_shift(padded(std::ssize(columns)));
   const Index size = std::min(padded(design.count()), Design::kMostBlockRows);
   const BlockSource raw{std::ssize(columns), ceil_div(design.count(), size), size,

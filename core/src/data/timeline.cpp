@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.h"
 #include "data/factor.h"
 #include "ridgelab/text.h"
 
@@ -62,10 +63,6 @@ bool is_unit(const Column& factor, const Periods& periods, bool labelled) {
   return labelled ? filled || mean >= 5 : mean >= (filled ? 2 : 8);
 }
 
-bool is_among(const std::vector<const Column*>& columns, const Column& column) {
-  return std::ranges::find(columns, &column) != columns.end();
-}
-
 /// The columns that name a panel's units, labels first. None if there are two ways to cut the rows.
 std::vector<const Column*> find_units(const Frame& frame, const Periods& periods,
                                       const std::vector<const Column*>& outcomes) {
@@ -75,7 +72,7 @@ std::vector<const Column*> find_units(const Frame& frame, const Periods& periods
   };
   std::vector<Candidate> candidates;
   for (const Column& column : frame.columns) {
-    if (!may_name_units(column, periods) || is_among(outcomes, column) || is_season(column))
+    if (!may_name_units(column, periods) || contains(outcomes, &column) || is_season(column))
       continue;
     Column factor = as_factor(column, frame.rows);
     if (is_unit(factor, periods, column.has_levels()))
@@ -83,7 +80,8 @@ std::vector<const Column*> find_units(const Frame& frame, const Periods& periods
   }
   const auto is_labelled = [](const Candidate& one) { return one.column->has_levels(); };
   const auto codes = std::stable_partition(candidates.begin(), candidates.end(), is_labelled);
-  // Numbers are no rival to labels. Nor is a count that changes slowly, which splits each unit.
+  // If any candidate has labels, only those compete. The unit is the one that is constant within
+  // all the others, so a count that changes slowly, and so splits each unit, does not win.
   const std::span rivals(candidates.begin(),
                          codes == candidates.begin() ? candidates.end() : codes);
   const auto unit = std::ranges::find_if(rivals, [&](const Candidate& one) {
@@ -154,7 +152,7 @@ Timeline find_timeline(const Frame& frame, const Roles& roles, const std::option
   for (const Column& column : roles.time.empty() ? std::span(frame.columns) : std::span<Column>()) {
     if (!for_lags && is_ruled_out_early(column, frame, roles, group)) continue;
     const Notations notations = notations_of(column, frame.rows);
-    if (notations == 0 || is_among(outcomes, column)) continue;
+    if (notations == 0 || contains(outcomes, &column)) continue;
     Periods periods(column, frame.rows, first_of(notations));
     if (!is_convincing(column, periods)) continue;
     const bool series = periods.count() > 2 &&

@@ -1,5 +1,6 @@
 #include "diagnose/collinearity.h"
 
+#include "base/lists.h"
 #include "linalg/decompose.h"
 
 namespace ridgelab {
@@ -67,11 +68,8 @@ Collinearity::Collinearity(const Dataset& dataset, const Decomposer& decomposer,
                            const Spectrum& spectrum) {
   const Layout& layout = decomposer.layout();
   const Scaling& scaling = decomposer.scaling();
-  const std::vector<std::string> all_names = dataset.model().coefficient_names();
-  for (const Index j : scaling.active) {
-    names.push_back(all_names[j]);
-    terms.push_back(layout.terms[j]);
-  }
+  names = picked(dataset.model().coefficient_names(), scaling.active);
+  terms = picked(layout.terms, scaling.active);
   const Index p = scaling.size();
   const Index rank = spectrum.rank();
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/hash.h"
+#include "base/lists.h"
 #include "diagnose/tables.h"
 #include "ridgelab/parallel.h"
 #include "simd/survey.h"
@@ -180,10 +181,8 @@ Table descriptive_table(const Dataset& dataset, const Run& run) {
   }
   Table table{"descriptives", "Descriptive statistics"};
   if (columns.empty()) return table;
-  std::vector<simd::Source> sources;
-  sources.reserve(columns.size());
-  for (const Column* column : columns) sources.push_back({column->values, column->stride});
-  const Survey survey(std::move(sources), dataset.design(), run);
+  const auto source_of = [](const Column* one) { return simd::Source{one->values, one->stride}; };
+  const Survey survey(mapped(columns, source_of), dataset.design(), run);
   for (Index j = 0; j < std::ssize(columns); ++j) {
     table.add({{"variable", columns[j]->name}});
     table.extend(survey.describe(j));

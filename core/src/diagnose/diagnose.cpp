@@ -4,6 +4,7 @@
 
 #include "analysis/caveats.h"
 #include "analysis/shared.h"
+#include "base/lists.h"
 #include "diagnose/tables.h"
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
@@ -28,19 +29,16 @@ Table conditioning_table(std::string name, std::string title, const Conditioning
   return table;
 }
 
-std::vector<std::string> near_dependence_sentences(const Collinearity& x) {
+void add_near_dependences(const Collinearity& x, std::vector<std::string>& sentences) {
   const Index rank = x.inverse_root.cols();
   const Vector lambda = x.centered.eigenvalues.head(rank);
-  std::vector<std::string> sentences;
   for (const NearDependence& found :
        near_dependences(x.inverse_root * lambda.cwiseSqrt().asDiagonal(), lambda,
                         Vector::Ones(x.inverse_root.rows()), x.dependent.any() ? kHighVif : 0)) {
-    std::vector<std::string> names;
-    for (const Index j : found.columns) names.push_back(x.names[j]);
-    sentences.push_back(fmt::format("{} are nearly dependent (condition index {}).", listed(names),
+    sentences.push_back(fmt::format("{} are nearly dependent (condition index {}).",
+                                    listed(picked(x.names, found.columns)),
                                     rounded(x.centered.indices[found.component])));
   }
-  return sentences;
 }
 
 /// One row of the table of VIFs: a predictor, or the neighbours that make up a larger term.
@@ -230,10 +228,7 @@ class Diagnosis {
                                     largest >= 5 ? "moderate" : "not a problem here",
                                     rounded(largest), names[worst]));
     }
-    if (largest >= 5 && !wide) {
-      for (std::string& sentence : near_dependence_sentences(x_))
-        verdict.push_back(std::move(sentence));
-    }
+    if (largest >= 5 && !wide) add_near_dependences(x_, verdict);
     if (const std::string equation = slopes_.size() > 0 && sample_.layout().linear()
                                          ? exact_response(dataset_, decomposer_)
                                          : "";

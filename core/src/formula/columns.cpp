@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/lists.h"
 #include "formula/checker.h"
 #include "formula/evaluator.h"
 #include "formula/mistakes.h"
@@ -38,9 +39,7 @@ class ColumnChecker : public Checker {
   }
 
   [[nodiscard]] std::vector<std::string> known_names() const override {
-    std::vector<std::string> names;
-    for (const Column& column : frame_.columns) names.push_back(column.name);
-    return names;
+    return mapped(frame_.columns, &Column::name);
   }
 
   [[nodiscard]] std::string noun() const override { return "column"; }
@@ -63,11 +62,8 @@ class ColumnChecker : public Checker {
   }
 
   [[nodiscard]] Column lagged(const Column& series, Index by) const {
-    std::vector<double> values;
-    values.reserve(frame_.rows);
-    for (const Index row : earlier_->by(by))
-      values.push_back(row == EarlierRows::kNone ? kNaN : series[row]);
-    return Column::of(series.name, std::move(values));
+    const auto value_in = [&](Index row) { return row == EarlierRows::kNone ? kNaN : series[row]; };
+    return Column::of(series.name, mapped(earlier_->by(by), value_in));
   }
 
   const Frame& frame_;
@@ -98,8 +94,7 @@ Column compute_column(const Expr& expr, const Frame& frame, EarlierRows* earlier
     throw;
   }
   for (Id id = 0; id < graph.size(); ++id) {
-    const bool over_rows = graph[id].shape == Shape::scalar;
-    if (!over_rows) expr.fail("a formula over columns works row by row");
+    if (graph[id].shape != Shape::scalar) expr.fail("a formula over columns works row by row");
   }
   const Index lanes = std::min<Index>(padded(frame.rows + 1), 512);
   Evaluator evaluator(graph, {result}, {.lanes = lanes});
@@ -120,7 +115,7 @@ Column compute_column(const Expr& expr, const Frame& frame, EarlierRows* earlier
     if (std::isfinite(values[row])) continue;
     values[row] = kNaN;
     const auto missing = [&](const Column& column) { return std::isnan(column[row]); };
-    if (std::any_of(checker.columns.begin(), checker.columns.end(), missing)) continue;
+    if (std::ranges::any_of(checker.columns, missing)) continue;
     std::vector<std::string> inputs;
     for (const Column& column : checker.columns)
       inputs.push_back(fmt::format("{} is {}", column.name, column[row]));

@@ -80,20 +80,21 @@ void Evaluator::allocate(const Graph& graph, const Marks& used, const std::vecto
   }
 
   std::vector<Index> offsets(graph.size());
-  std::array<std::vector<Index>, 3> by_shape;
-  const auto vacant = [&](Id id) -> auto& { return by_shape[static_cast<int>(graph[id].shape)]; };
+  // For each shape, the nodes that have given up their places form a list.
+  std::array<Id, 3> last_vacant{kNone, kNone, kNone};
+  std::vector<Id> vacant_before(graph.size());
+  const auto vacant = [&](Id id) -> Id& { return last_vacant[static_cast<int>(graph[id].shape)]; };
   Index size = 0;
   for (Id id = 0; id < graph.size(); ++id) {
     if (!used[id]) continue;
-    if (std::vector<Index>& free = vacant(id); passing(id) && !free.empty()) {
-      offsets[id] = free.back();
-      free.pop_back();
+    if (Id& free = vacant(id); passing(id) && free != kNone) {
+      offsets[id] = offsets[std::exchange(free, vacant_before[free])];
     } else {
       offsets[id] = std::exchange(size, size + rows(graph[id].shape) * machine_.lanes);
     }
     for (const Id operand : operands(graph[id])) {
       if (operand == kNone || last_use[operand] != id) continue;
-      vacant(operand).push_back(offsets[operand]);
+      vacant_before[operand] = std::exchange(vacant(operand), operand);
       last_use[operand] = kNone;
     }
   }
@@ -131,7 +132,7 @@ Evaluator::Program Evaluator::schedule(const Graph& graph, const Marks& wanted) 
     return {places_[id], graph[id].shape == Shape::scalar ? 0 : machine_.lanes};
   };
   Program program(1);
-  program[0].instructions.reserve(std::count(wanted.begin(), wanted.end(), 1));
+  program[0].instructions.reserve(std::ranges::count(wanted, 1));
   for (Id id = 0; id < graph.size(); ++id) {
     const Node& node = graph[id];
     if (!wanted[id] || !is_computed(node)) continue;

@@ -1,7 +1,9 @@
 #include "formula/graph.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <tuple>
 
 #include "ridgelab/text.h"
 
@@ -106,9 +108,14 @@ Id Graph::whole_power(Id base, int exponent) {
 }
 
 Id Graph::intern(Node node) {
-  const auto [place, is_new] =
-      known_.try_emplace({node.op, node.a, node.b, node.c, node.value, node.domain}, size());
-  if (!is_new) return place->second;
+  const Id latest = std::max({node.a, node.b, node.c});
+  const auto bits = std::bit_cast<std::uint64_t>(node.value + 0.0);
+  Id& head = latest == kNone ? last_leaves_[bits % kLeafLists] : nodes_[latest].last_user;
+  const auto key = [](const Node& n) { return std::tie(n.op, n.value, n.a, n.b, n.c, n.domain); };
+  for (Id id = head; id != kNone; id = nodes_[id].previous) {
+    if (key(nodes_[id]) == key(node)) return id;
+  }
+  node.previous = std::exchange(head, size());
   for (const Id operand : {node.a, node.b, node.c}) {
     if (operand == kNone) continue;
     node.fixed = node.fixed && nodes_[operand].fixed;
@@ -120,7 +127,7 @@ Id Graph::intern(Node node) {
     node.fixed = node.fixed && fixed_vectors_;
   }
   nodes_.push_back(node);
-  return place->second;
+  return size() - 1;
 }
 
 }  // namespace ridgelab::formula

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
-#include <memory_resource>
 #include <optional>
-#include <tuple>
 #include <vector>
 
 #include "simd/operations.h"
@@ -35,6 +32,9 @@ struct Node {
   bool fixed = true;
   /// A bit for each level of search whose variable this depends on.
   std::uint32_t variables = 0;
+  /// Nodes with the same latest operand form a list, in which `Graph` looks for a repeat. These are
+  /// the head of the list of this node's users, and the next in the list that it is in itself.
+  Id last_user = kNone, previous = kNone;
 };
 
 /// All the formulas of a run. Asking twice for the same operation gives the same node, so whatever
@@ -42,9 +42,7 @@ struct Node {
 class Graph {
  public:
   /// With `fixed_vectors`, every run has the same eigenvectors.
-  explicit Graph(bool fixed_vectors = false) : fixed_vectors_(fixed_vectors), known_(&arena_) {
-    nodes_.reserve(64);
-  }
+  explicit Graph(bool fixed_vectors = false) : fixed_vectors_(fixed_vectors) { nodes_.reserve(64); }
 
   const Node& operator[](Id id) const { return nodes_[id]; }
   [[nodiscard]] Id size() const { return static_cast<Id>(nodes_.size()); }
@@ -71,8 +69,9 @@ class Graph {
   bool fixed_vectors_;
   std::vector<Node> nodes_;
   std::vector<std::vector<double>> lists_;
-  std::pmr::monotonic_buffer_resource arena_;
-  std::pmr::map<std::tuple<Op, Id, Id, Id, double, Domain>, Id> known_;
+  /// The heads of the lists of the nodes that have no operand, by a hash of their values.
+  static constexpr std::size_t kLeafLists = 251;
+  std::vector<Id> last_leaves_ = std::vector<Id>(kLeafLists, kNone);
 };
 
 /// A node with its graph, so that C++ can write formulas as formulas.

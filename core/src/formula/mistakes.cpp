@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/lists.h"
 #include "formula/checker.h"
 #include "ridgelab/names.h"
 #include "ridgelab/text.h"
@@ -20,7 +21,7 @@ std::vector<std::string> column_functions() {
 bool reads_only_columns(const Frame& frame, const Expr& expr) {
   if (expr.kind == Expr::Kind::name) return frame.find(expr.name) != nullptr;
   const bool named_call = expr.kind == Expr::Kind::call && is_plain_name(expr.name);
-  return (!named_call || std::ranges::count(column_functions(), expr.name) > 0) &&
+  return (!named_call || contains(column_functions(), expr.name)) &&
          std::ranges::all_of(expr.args,
                              [&](const Expr& arg) { return reads_only_columns(frame, arg); });
 }

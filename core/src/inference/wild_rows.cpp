@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/distributions.h"
-#include "base/order.h"
+#include "base/lists.h"
 #include "data/steps.h"
 #include "linalg/decompose.h"
 

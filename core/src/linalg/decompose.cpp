@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/order.h"
+#include "base/lists.h"
 #include "ridgelab/text.h"
 #include "simd/rotations.h"
 

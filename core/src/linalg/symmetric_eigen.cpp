@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "base/order.h"
+#include "base/lists.h"
 #include "base/team.h"
 #include "linalg/decompose.h"
 #include "linalg/tridiagonal_eigen.h"

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "base/order.h"
+#include "base/lists.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
 #include "simd/products.h"

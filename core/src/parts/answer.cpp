@@ -1,6 +1,6 @@
-#include <cmath>
 #include <unordered_map>
 
+#include "base/lists.h"
 #include "parts/messages.h"
 #include "ridgelab/text.h"
 #include "tuning/folds.h"
@@ -97,16 +97,12 @@ Dataset dataset_of(const Frame& part, const Analysis& analysis, const PartReques
       by_label.emplace(label, static_cast<double>(by_label.size()));
     const Column own = as_factor(column, part.rows);
     // A level that no usable row has gets a code past the last.
-    std::vector<double> places;
-    for (const std::string& label : own.levels) {
+    const auto places = mapped(own.levels, [&](const std::string& label) {
       const auto found = by_label.find(label);
-      places.push_back(found == by_label.end() ? static_cast<double>(by_label.size())
-                                               : found->second);
-    }
-    std::vector<double> codes(part.rows);
-    for (Index row = 0; row < part.rows; ++row)
-      codes[row] = std::isnan(own[row]) ? kNaN : places[static_cast<Index>(own[row])];
-    column = Column::of(column.name, std::move(codes), all->second, Column::Kind::factor);
+      return found == by_label.end() ? static_cast<double>(by_label.size()) : found->second;
+    });
+    column =
+        Column::of(column.name, own.recoded(places, part.rows), all->second, Column::Kind::factor);
   }
   return {recoded,
           with_predictors(analysis, request),
@@ -175,7 +171,7 @@ void PartAnswer::merge(const PartAnswer& more) {
   missing.add(more.missing);
   survey.add(more.survey);
   carried.add(more.carried);
-  for (std::size_t i = 0; i < totals.size(); ++i) totals[i].add(more.totals.at(i));
+  for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = totals[i] + more.totals.at(i);
   for (std::size_t i = 0; i < roots.size(); ++i)
     roots[i] = stacked_root(roots[i], more.roots.at(i));
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more.sums.at(i);

@@ -1,7 +1,7 @@
 #include "parts/carried_rows.h"
 
 #include "base/hash.h"
-#include "base/order.h"
+#include "base/lists.h"
 #include "inference/inspection.h"
 
 namespace ridgelab {
@@ -10,7 +10,8 @@ CarriedRows CarriedRows::of(const Design& part, Index index) {
   const Layout& layout = part.layout();
   if (!layout.linear() || layout.frequency_weights || !layout.dense()) return {};
   const std::vector<Index> positions = sampled_positions(0, part.count(), part.count());
-  // As the least of a uniform draw for each of the part's rows would be.
+  // Priorities are uniform below the share of the rows that is carried, as they would be if every
+  // row drew one and the least were kept.
   const double share = static_cast<double>(positions.size()) / static_cast<double>(part.count());
   Matrix rows(positions.size(), layout.size() + 2);
   Hash random(index);
@@ -41,9 +42,7 @@ std::optional<RowSums> CarriedRows::answer(const RowQuery& query, const Run& run
   for (Index j = 1; j < rows.cols(); ++j) layout->sources.push_back({rows.col(j).data(), 1});
   layout->shift.resize(padded(rows.cols()));
   layout->plan_blocks(rows.rows());
-  std::vector<Index> all(rows.rows());
-  std::iota(all.begin(), all.end(), 0);
-  RowSums found = inspect({layout, std::move(all)}, query, run);
+  RowSums found = inspect({layout, indices_below(rows.rows())}, query, run);
   // An influential row is named by its number, which was not carried.
   if (whole ? !found.influential.empty() : variances_differ(found, doubt)) return std::nullopt;
   return found;

@@ -3,6 +3,7 @@
 
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
+#include "base/lists.h"
 #include "estimate/validate.h"
 #include "linalg/decompose.h"
 #include "parts/batches.h"
@@ -76,7 +77,7 @@ std::optional<CrossValidation> remote_folds(const PartAnswer& folds, const Desig
     Matrix rest = Matrix::Zero(own.rows(), own.cols());
     for (std::size_t other = fold / count * count; other < (fold / count + 1) * count; ++other) {
       if (other == fold) continue;
-      totals.add(folds.totals[other]);
+      totals = totals + folds.totals[other];
       rest = by_level ? Matrix(rest + folds.sums[other]) : stacked_root(rest, folds.roots[other]);
     }
     std::optional<Matrix> root = by_level ? accurate_cholesky(cross(rest), analysis.run) : rest;
@@ -146,8 +147,7 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
 Index parts_in_a_batch(const Frame& first_part, const PartRequest& request) {
   Index contrasts = 0;
   for (const auto& [name, levels] : request.levels) {
-    if (std::ranges::count(request.predictors, name) > 0)
-      contrasts += std::ssize(levels) * std::ssize(levels);
+    if (contains(request.predictors, name)) contrasts += std::ssize(levels) * std::ssize(levels);
   }
   constexpr Index few_cells = 1 << 16;
   return 2 * contrasts / std::max(first_part.rows * std::ssize(first_part.columns), few_cells);

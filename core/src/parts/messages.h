@@ -31,7 +31,7 @@ struct PartRequest {
   /// The parts are on other machines, and a summary carries some of its rows.
   bool remote = false;
   Vector at, step;
-  /// Draw grouped folds as a criterion's stand-in does, whatever the seed.
+  /// Draw grouped folds with the default seed, as `Tuning::groups` does.
   bool unseeded = false;
   /// For folds and residuals: the position at which each part starts, and then the total.
   std::vector<double> starts;

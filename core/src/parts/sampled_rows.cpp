@@ -1,5 +1,6 @@
 #include "parts/sampled_rows.h"
 
+#include "base/lists.h"
 #include "inference/inspection.h"
 #include "parts/batches.h"
 
@@ -11,12 +12,10 @@ void SampledRows::add(const Frame& part, const std::vector<Index>& usable_rows) 
   const std::vector<Index> chosen = sampled_positions(first, count_ - first, count_);
   if (chosen.empty()) return;
   Frame& piece = pieces_.emplace_back(Frame{.rows = std::ssize(chosen)});
-  for (const Column& column : part.columns) {
-    std::vector<double> values;
-    values.reserve(chosen.size());
-    for (const Index position : chosen) values.push_back(column[usable_rows[position]]);
-    piece.columns.push_back(Column::of(column.name, std::move(values), column.levels, column.kind));
-  }
+  const std::vector<Index> rows = picked(usable_rows, chosen);
+  for (const Column& column : part.columns)
+    piece.columns.push_back(
+        Column::of(column.name, picked(column, rows), column.levels, column.kind));
   for (const Index position : chosen) positions_.push_back(first + position);
 }
 

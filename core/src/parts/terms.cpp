@@ -1,9 +1,8 @@
 #include "parts/terms.h"
 
 #include <algorithm>
-#include <numeric>
 
-#include "analysis/shared.h"
+#include "base/lists.h"
 #include "data/timeline.h"
 #include "estimate/fitter.h"
 #include "estimate/validate.h"
@@ -22,18 +21,16 @@ bool gives_group(const Roles& roles) { return !roles.group.empty() && roles.grou
 /// possible, and is empty if it does not.
 std::string possible_time(const Frame& first_part, const Roles& roles, const TableProfile& whole) {
   const std::vector<const Column*> outcomes = outcome_columns(first_part, roles);
-  const auto is_outcome = [&](const Column& column) {
-    return std::ranges::find(outcomes, &column) != outcomes.end();
-  };
   const Column* group = gives_group(roles) ? first_part.find(roles.group) : nullptr;
   const auto may_be_unit = [&](const std::pair<Index, DistinctValues>& unit) {
     const Column& column = first_part.columns[unit.first];
     if (!roles.group.empty()) return &column == group;
-    return unit.second.any_repeats() && !is_outcome(column);
+    return unit.second.any_repeats() && !contains(outcomes, &column);
   };
   for (std::size_t j = 0; j < whole.times.size(); ++j) {
     const TimeProfile& time = whole.times[j];
-    if (time.notations == 0 || time.dated == 0 || is_outcome(first_part.columns[j])) continue;
+    if (time.notations == 0 || time.dated == 0 || contains(outcomes, &first_part.columns[j]))
+      continue;
     const bool group_is_computed = gives_group(roles) && group == nullptr;
     if (few_enough_for_a_series(time.repeats, time.dated) || group_is_computed ||
         std::ranges::any_of(time.units, may_be_unit)) {
@@ -47,8 +44,7 @@ std::string possible_time(const Frame& first_part, const Roles& roles, const Tab
 /// Whether a factor among the predictors may be the group, as far as one part shows.
 bool may_have_unit_effects(const Variables& variables, Index rows) {
   if (!variables.group) return false;
-  std::vector<Index> all(rows);
-  std::iota(all.begin(), all.end(), 0);
+  const std::vector<Index> all = indices_below(rows);
   return std::ranges::any_of(variables.predictors, [&](const Variables::Predictor& predictor) {
     return predictor.column.has_levels() && cut_alike(predictor.column, *variables.group, all);
   });

@@ -111,24 +111,19 @@ std::vector<Note> design_notes(const Dataset& dataset, const Decomposer& decompo
     if (!std::binary_search(active.begin(), active.end(), j)) constant.push_back(layout.names[j]);
   }
   if (!constant.empty()) {
-    notes.push_back(
-        {"constant_column",
-         fmt::format(
-             fmt::runtime(constant.size() == 1 ? "{} is constant, so its coefficient is 0."
-                                               : "{} are constant, so their coefficients are 0."),
-             listed(constant))});
+    const bool one = constant.size() == 1;
+    add_note(notes, "constant_column", "{} {} constant, so {} 0.", listed(constant),
+             one ? "is" : "are", one ? "its coefficient is" : "their coefficients are");
   }
   const Index rows = decomposer.design().count();
   const Index columns = decomposer.scaling().size() + layout.free;
   if (columns > rows) {
-    notes.push_back(
-        {"rank_deficient",
-         fmt::format(
+    add_note(notes, "rank_deficient",
              "There are {} coefficients but only {} rows, so the data alone cannot determine them.",
-             columns, rows)});
+             columns, rows);
   } else if (!dependence.equations.empty()) {
-    notes.push_back({"rank_deficient", fmt::format("The predictors are exactly dependent: {}.",
-                                                   listed(dependence.equations))});
+    add_note(notes, "rank_deficient", "The predictors are exactly dependent: {}.",
+             listed(dependence.equations));
   }
   return notes;
 }

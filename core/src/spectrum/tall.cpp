@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "base/order.h"
+#include "base/lists.h"
 #include "linalg/decompose.h"
 
 namespace ridgelab {

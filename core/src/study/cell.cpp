@@ -1,8 +1,5 @@
 #include "study/cell.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <set>
 #include <tuple>

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/lists.h"
 #include "ridgelab/text.h"
 #include "study/tree.h"
 
@@ -16,7 +17,7 @@ constexpr const char* kBestK =
 
 struct Ingredients {
   std::vector<std::string> methods;
-  /// Their formulas for k, fit to stand in a product.
+  /// Their formulas for k, in brackets where a product would need them.
   std::vector<std::string> rules;
   Scale scale = Scale::unit;
 };
@@ -64,9 +65,10 @@ Ingredients ingredients_of(const StudyPlan& plan) {
   return found;
 }
 
-/// The sums of a study of these methods, all on the scale that the new rule will run on.
+/// Runs a study of these methods, all on the scale that the new rule will run on, and calls
+/// `visit(cell, moments)` for each of its cells.
 template <class Visit>
-void for_each_page(Study study, std::vector<std::string> methods, Scale scale, Measure measure,
+void for_each_cell(Study study, std::vector<std::string> methods, Scale scale, Measure measure,
                    const Run& run, Visit visit) {
   study.methods = std::move(methods);
   study.measures = {};
@@ -88,7 +90,7 @@ void for_each_page(Study study, std::vector<std::string> methods, Scale scale, M
 
 Vector inverse_loss_weights(const Study& study, const Ingredients& parts, const Run& run) {
   Vector losses = Vector::Zero(std::ssize(parts.rules));
-  for_each_page(study, parts.methods, parts.scale, study.rank_by, run,
+  for_each_cell(study, parts.methods, parts.scale, study.rank_by, run,
                 [&](const Cell&, const Moments& joint) { losses += joint.means(); });
   return losses.cwiseInverse() / losses.cwiseInverse().sum();
 }
@@ -101,7 +103,7 @@ Vector regression_weights(const Study& study, const Ingredients& parts, const Ru
   for (const std::string& rule : parts.rules)
     methods.push_back(fmt::format("ridge_onestep(k={})", rule));
   Matrix cross = Matrix::Zero(count + 3, count + 3);
-  for_each_page(
+  for_each_cell(
       study, methods, parts.scale, Measure::parameter, run,
       [&](const Cell& cell, const Moments& joint) {
         Vector means(count + 3);
@@ -132,13 +134,12 @@ Vector regression_weights(const Study& study, const Ingredients& parts, const Ru
 std::vector<StudyDesign> unseen_designs(const std::vector<StudyDesign>& designs) {
   std::vector<StudyDesign> unseen;
   for (const StudyDesign& design : designs) {
-    const auto has = [&](Beta::Kind kind) {
-      return std::ranges::any_of(design.beta, [&](const Beta& beta) { return beta.kind == kind; });
-    };
+    const std::vector<Beta::Kind> kinds = mapped(design.beta, &Beta::kind);
     StudyDesign betas = design;
     betas.beta.clear();
     for (const Beta::Kind kind : {Beta::Kind::random, Beta::Kind::single, Beta::Kind::contrast}) {
-      if (!has(kind) && !(kind == Beta::Kind::contrast && has(Beta::Kind::min_eigen)))
+      if (!contains(kinds, kind) &&
+          !(kind == Beta::Kind::contrast && contains(kinds, Beta::Kind::min_eigen)))
         betas.beta.push_back({kind});
     }
     if (!betas.beta.empty()) unseen.push_back(betas);

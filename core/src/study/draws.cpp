@@ -22,9 +22,13 @@ Matrix orthonormalized(Matrix a) {
   return a;
 }
 
-Matrix centered_x(const Cell& cell) {
-  const Matrix& x = cell.population->x;
-  return cell.intercept ? x.rowwise() - x.colwise().mean() : x;
+/// A fixed X as the fits see it, centred and scaled, and what each column was divided by.
+std::pair<Matrix, Vector> scaled_x(const Cell& cell) {
+  Matrix x = cell.population->x;
+  if (cell.intercept) x.rowwise() -= cell.population->x.colwise().mean();
+  Vector scales = Vector::Ones(x.cols());
+  if (cell.scale != Scale::none) scales = x.colwise().norm();
+  return {x * scales.cwiseInverse().asDiagonal(), scales};
 }
 
 /// The standard deviations of the errors of these rows, whose squares average 1.
@@ -143,20 +147,18 @@ void Draws::draw_wishart() {
 }
 
 void Draws::decompose(bool unit, simd::LaneSpectra& spectra) {
-  if (route_ == Route::canonical) return decompose_fixed(unit, spectra);
+  if (route_ == Route::canonical) return decompose_fixed(spectra);
   if (route_ == Route::rows && cell_.intercept) simd::standardize(rows, rows.cols(), true, nullptr);
   simd::lane_gram(rows, route_ == Route::wishart, cross_);
   simd::lane_decompose(cross_, beta, noise, unit, spectra);
 }
 
-void Draws::decompose_fixed(bool unit, simd::LaneSpectra& spectra) {
+void Draws::decompose_fixed(simd::LaneSpectra& spectra) {
   const bool first = fixed_.values.size() == 0;
   if (first) {
-    const Matrix x = centered_x(cell_);
-    const Eigen::RowVectorXd scales =
-        unit ? x.colwise().norm().eval() : Eigen::RowVectorXd::Ones(x.cols());
-    fixed_ = right_singular(triangular_factor(x * scales.cwiseInverse().asDiagonal()));
-    array(spectra.scales).rowwise() = scales.array();
+    const auto [z, scales] = scaled_x(cell_);
+    fixed_ = right_singular(triangular_factor(z));
+    array(spectra.scales).rowwise() = scales.array().transpose();
     array(spectra.lambda).rowwise() = fixed_.values.array().transpose();
     array(spectra.beside) = array(spectra.lambda).rsqrt();
   }
@@ -186,10 +188,7 @@ Matrix Draws::complete_rows(Index lane) const {
                                    std::sqrt(static_cast<double>(n));
   Matrix data(n, p + 1);
   if (route_ == Route::canonical) {
-    const Matrix x = centered_x(cell_);
-    const Vector scales =
-        cell_.scale == Scale::none ? Vector::Ones(p) : x.colwise().norm().transpose().eval();
-    const Matrix z = x * scales.cwiseInverse().asDiagonal();
+    const Matrix z = scaled_x(cell_).first;
     basis.middleCols(ones, p) = product(z, right_singular(triangular_factor(z)).vectors);
     Vector parts(p + 1);
     parts << lane_of(rows, lane), std::sqrt(chi_squared_()[lane]);

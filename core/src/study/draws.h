@@ -57,7 +57,7 @@ class Draws {
   void share_within_groups(Index first, Index end);
   void scale_errors();
   void draw_wishart();
-  void decompose_fixed(bool unit, simd::LaneSpectra& spectra);
+  void decompose_fixed(simd::LaneSpectra& spectra);
   [[nodiscard]] Matrix complete_rows(Index lane) const;
 
   const Cell& cell_;

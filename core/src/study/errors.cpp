@@ -30,7 +30,7 @@ ErrorCall read_call(const formula::Expr& call) {
     std::string name;
     double value, above, below;
   };
-  // The laws come first, in their own order.
+  // The first six are in the order of `simd::ErrorLaw::Kind`.
   const std::vector<std::string> names{"normal", "t",        "skewed",   "heteroscedastic",
                                        "ar1",    "outliers", "clustered"};
   std::vector<std::vector<Setting>> settings{{},

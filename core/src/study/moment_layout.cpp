@@ -31,11 +31,10 @@ Index MomentLayout::Set::length(Index p) const {
 }
 
 bool needs_standard_errors(const Study& study) {
-  const auto needs = [](Measure measure) {
-    return measure == Measure::coverage || measure == Measure::tests ||
-           measure == Measure::plug_in_mse || measure == Measure::classical;
-  };
-  return needs(study.rank_by) || std::ranges::any_of(study.measures, needs);
+  constexpr std::array need{Measure::coverage, Measure::tests, Measure::plug_in_mse,
+                            Measure::classical};
+  return contains(need, study.rank_by) ||
+         std::ranges::find_first_of(study.measures, need) != study.measures.end();
 }
 
 Quantity MomentLayout::quantity_of(Measure ranked) {
@@ -62,10 +61,6 @@ MomentLayout::MomentLayout(const Study& study, int methods)
     if (measures(Measure::classical)) sets_.push_back({{{m, classical}}});
     if (m == 0) per_method_ = sets_.size() - 1;
   }
-}
-
-bool MomentLayout::measures(Measure measure) const {
-  return std::find(measures_.begin(), measures_.end(), measure) != measures_.end();
 }
 
 Index MomentLayout::length(Index p) const {

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <vector>
 
+#include "base/lists.h"
 #include "linalg/matrix.h"
 #include "ridgelab/study.h"
 
@@ -72,7 +73,7 @@ class MomentLayout {
   MomentLayout(const Study& study, int methods);
 
   [[nodiscard]] const std::vector<Set>& sets() const { return sets_; }
-  [[nodiscard]] bool measures(Measure measure) const;
+  [[nodiscard]] bool measures(Measure measure) const { return contains(measures_, measure); }
   [[nodiscard]] Index length(Index p) const;
   /// Adds `more` to `sums` (Chan, Golub and LeVeque 1979). With d = mean_b - mean_a and
   /// w = n_b / (n_a + n_b), the mean is mean_a + w d and the products are S_a + S_b + n_a w d d'.

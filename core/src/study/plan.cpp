@@ -1,6 +1,7 @@
 #include "study/plan.h"
 
 #include "base/distributions.h"
+#include "base/lists.h"
 #include "estimate/validate.h"
 #include "ridgelab/text.h"
 #include "tuning/choose.h"
@@ -75,9 +76,8 @@ std::map<int, double> StudyPlan::best_values(std::size_t index) const {
                 .rank_by = study.rank_by,
                 .folds = study.folds};
     const Objective mean_loss = [&](const Matrix& values) {
-      std::vector<catalogue::Method> candidates;
-      for (const double value : values.row(0))
-        candidates.push_back(with_value(methods[m], name, value));
+      const auto candidates =
+          mapped(values.row(0), [&](double value) { return with_value(methods[m], name, value); });
       const MomentLayout own(pilot, static_cast<int>(values.cols()));
       const Schedule schedule = schedule_for(pilot, candidates, cell);
       const Program program(pilot, candidates, own, schedule.kind);
@@ -86,13 +86,10 @@ std::map<int, double> StudyPlan::best_values(std::size_t index) const {
       for (Index first = 0; first < pilot_replications; first += schedule.block)
         own.merge(cell.p(), sums, runner.run(first, schedule.block));
       const MomentLayout::CellSums kept(own, cell.p(), std::move(sums));
-      return Vector::NullaryExpr(
-                 values.cols(),
-                 [&](Index i) {
-                   return kept.of(static_cast<int>(i), MomentLayout::quantity_of(study.rank_by))
-                       .mean();
-                 })
-          .eval();
+      Vector means(values.cols());
+      for (int i = 0; i < means.size(); ++i)
+        means[i] = kept.of(i, MomentLayout::quantity_of(study.rank_by)).mean();
+      return means;
     };
     const Vector& lambda = cell.population->eigen.values;
     const Scale scale = methods[m].scale(program(index).options);

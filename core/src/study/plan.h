@@ -36,7 +36,7 @@ class StudyPlan {
   std::map<Program::Kind, std::unique_ptr<Program>> programs_;
 };
 
-/// `simulate`, with any measure of one number as the one whose covariances are kept.
+/// As `simulate`, but `rank_by` may be any measure that is one number for each replication.
 Tally run_study(const Study& study, const SimulateOptions& options);
 
 }  // namespace ridgelab

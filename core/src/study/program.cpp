@@ -1,7 +1,5 @@
 #include "study/program.h"
 
-#include "ridgelab/text.h"
-
 namespace ridgelab {
 namespace {
 
@@ -172,8 +170,8 @@ class Builder {
 
 Program::Strategy Program::strategy_of(const Method& method, Family family, const Kind& cells) {
   const auto count = [&](Tuning tuning) {
-    return std::count_if(method.parameters.begin(), method.parameters.end(),
-                         [&](const catalogue::Parameter& own) { return own.tuning == tuning; });
+    return std::ranges::count(method.parameters, std::optional(tuning),
+                              &catalogue::Parameter::tuning);
   };
   const bool linear = family.linear();
   if (cells.robust ||

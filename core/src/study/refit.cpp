@@ -92,12 +92,8 @@ class LaneFits {
         inference.intervals(estimate, batch_.study.intervals);
     if (!basis || basis->df.tail(p_).hasNaN()) return;
     Vector margins = basis->factor.bottomRows(p_).rowwise().norm();
-    const Vector df = basis->df.tail(p_);
-    double multiplier = kNaN;
-    for (Index j = 0; j < p_; ++j) {
-      if (j == 0 || df[j] != df[j - 1]) multiplier = interval_multiplier(batch_.study.level, df[j]);
-      margins[j] *= multiplier;
-    }
+    for (Index j = 0; j < p_; ++j)
+      margins[j] *= interval_multiplier(batch_.study.level, basis->df.tail(p_)[j]);
     give(part.centers_key, basis->center.tail(p_));
     give(part.margins_key, margins);
   }

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "base/distributions.h"
+#include "base/lists.h"
 #include "ridgelab/text.h"
 #include "simd/moments.h"
 #include "study/refit.h"
@@ -11,13 +12,6 @@ namespace ridgelab {
 namespace {
 
 using Strategy = Program::Strategy;
-
-std::vector<formula::Value> entry_nodes(const Program& program) {
-  std::vector<formula::Value> nodes;
-  nodes.reserve(program.variates.size());
-  for (const auto& [variate, value] : program.variates) nodes.push_back(value);
-  return nodes;
-}
 
 Index power_of_two(double value, Index least, Index most) {
   return static_cast<Index>(
@@ -41,7 +35,7 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
                      .grouped = cell.errors.groups > 0,
                      .stepped = cell.population->stepped};
   const auto uses = [&](Strategy strategy) {
-    return std::any_of(methods.begin(), methods.end(), [&](const catalogue::Method& method) {
+    return std::ranges::any_of(methods, [&](const catalogue::Method& method) {
       return Program::strategy_of(method, study.family, kind) == strategy;
     });
   };
@@ -82,13 +76,14 @@ Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods
     : layout_(layout),
       block_(schedule.block),
       batch_(study, cell, program, schedule.lanes),
-      measures_(batch_.evaluator(entry_nodes(program))),
+      measures_(
+          batch_.evaluator(mapped(program.variates, [](const auto& one) { return one.second; }))),
       tuner_(batch_) {
   const Index p = cell.p();
   const bool linear = study.family.linear();
   if (!linear && !program.kind.wide) glm_.emplace(batch_);
-  const auto refits = [](const Program::Part& part) { return part.strategy == Strategy::refit; };
-  if (std::any_of(program.parts.begin(), program.parts.end(), refits)) methods_ = methods;
+  if (std::ranges::count(program.parts, Strategy::refit, &Program::Part::strategy) > 0)
+    methods_ = methods;
   for (const auto& [m, value] : best) {
     measures_.broadcast(program.parts[m].parameter_key, value);
     if (glm_) glm_->rules().broadcast(program.parts[m].parameter_key, value);

@@ -1,6 +1,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "base/lists.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
 #include "study/tree.h"
@@ -34,6 +35,7 @@ class Simulation {
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// The blocks of one cell that a round runs, and the number of the first among its tasks.
   struct Stretch {
     std::size_t cell;
     std::int64_t first_block;
@@ -68,10 +70,7 @@ class Simulation {
     std::vector<Worker> workers(worker_count(options_.run, tasks));
     const Run run{options_.run.threads, [&](double share) { return report(share); }};
     parallel_for(run, tasks, [&](Index task, int worker) {
-      const auto stretch =
-          std::partition_point(stretches.begin(), stretches.end(),
-                               [&](const Stretch& s) { return s.first_task <= task; }) -
-          1;
+      const auto stretch = std::ranges::upper_bound(stretches, task, {}, &Stretch::first_task) - 1;
       run_block(workers[worker], stretch->cell, stretch->first_block + task - stretch->first_task);
     });
     return tasks > 0;
@@ -124,10 +123,8 @@ Tally run_study(const Study& study, const SimulateOptions& options) {
 }
 
 Tally simulate(const Study& study, const SimulateOptions& options) {
-  if (study.rank_by != Measure::mse && study.rank_by != Measure::risk &&
-      study.rank_by != Measure::plug_in_mse) {
+  if (!contains(std::array{Measure::mse, Measure::risk, Measure::plug_in_mse}, study.rank_by))
     refuse("methods are ranked by mse, risk or plug_in_mse, not by {}", name_of(study.rank_by));
-  }
   return run_study(study, options);
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/distributions.h"
-#include "base/order.h"
+#include "base/lists.h"
 
 namespace ridgelab {
 
@@ -67,7 +67,7 @@ Table ranking_table(const std::vector<std::string>& methods, const std::vector<S
   Table table{"ranking", "Across cells"};
   for (const Index m : order) {
     const int first = cells[0].places[m].same_as;
-    const bool repeats = std::all_of(cells.begin(), cells.end(), [&](const Standings& cell) {
+    const bool repeats = std::ranges::all_of(cells, [&](const Standings& cell) {
       return first != static_cast<int>(m) && cell.places[m].same_as == cell.places[first].same_as;
     });
     if (repeats) continue;

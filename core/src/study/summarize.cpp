@@ -1,10 +1,9 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numeric>
 #include <set>
 
+#include "base/lists.h"
 #include "ridgelab/text.h"
 #include "study/standings.h"
 #include "study/tree.h"
@@ -57,10 +56,9 @@ std::string varying_factors(const Table& results, const std::vector<Field>& desi
     const auto differ = [](double a, double b) {
       return a != b && !(std::isnan(a) && std::isnan(b));
     };
-    const bool varies = std::adjacent_find(series.numbers.begin(), series.numbers.end(), differ) !=
-                            series.numbers.end() ||
-                        std::adjacent_find(series.texts.begin(), series.texts.end(),
-                                           std::not_equal_to()) != series.texts.end();
+    const bool varies =
+        std::ranges::adjacent_find(series.numbers, differ) != series.numbers.end() ||
+        std::ranges::adjacent_find(series.texts, std::not_equal_to()) != series.texts.end();
     if (varies && !derived) names.push_back(field.name);
   }
   return fmt::format("{}", fmt::join(names, ","));
@@ -163,44 +161,38 @@ void add_notes(Result& result, const StudyPlan& plan, const std::vector<Standing
   const auto rows_with = [&](const char* name) {
     return std::ranges::count_if(rows.numbers(name), [](double x) { return x > 0; });
   };
-  if (std::all_of(plan.cells.begin(), plan.cells.end(), favours_shrinkage)) {
-    result.notes.push_back(
-        {"favourable_beta",
-         "Every beta here is equal or lies along the leading eigenvector, where more shrinkage "
-         "nearly "
-         "always wins. Cross it with others, such as \"min-eigen\" and \"random\"."});
+  if (std::ranges::all_of(plan.cells, favours_shrinkage)) {
+    add_note(result.notes, "favourable_beta",
+             "Every beta here is equal or lies along the leading eigenvector, where more shrinkage "
+             "nearly always wins. Cross it with others, such as \"min-eigen\" and \"random\".");
   }
   if (const Index count = rows_with("failed"); count > 0) {
-    result.notes.push_back(
-        {"failed_replications",
-         fmt::format(
+    add_note(result.notes, "failed_replications",
              "In {} of {}, some replications had no finite estimate. A mean is over the rest, and "
              "comparisons are over those where every method succeeded.",
-             count, counted(static_cast<Index>(rows.rows()), "row"))});
+             count, counted(static_cast<Index>(rows.rows()), "row"));
   }
   if (const Index count = rows.find("withheld") == nullptr ? 0 : rows_with("withheld"); count > 0) {
-    result.notes.push_back(
-        {"withheld_intervals",
-         fmt::format("In {}, some fits gave no intervals; `withheld` counts them. Coverage, width, "
-                     "size and power are over the rest.",
-                     counted(count, "row"))});
+    add_note(result.notes, "withheld_intervals",
+             "In {}, some fits gave no intervals; `withheld` counts them. Coverage, width, size "
+             "and power are over the rest.",
+             counted(count, "row"));
   }
   if (const Index count = rows_with("unstable"); count > 0) {
-    result.notes.push_back(
-        {"unstable_mean", fmt::format("In {}, a few replications dominate the mean, or it does not "
-                                      "exist; its standard error is then no guide.",
-                                      counted(count, "row"))});
+    add_note(result.notes, "unstable_mean",
+             "In {}, a few replications dominate the mean, or it does not exist; its standard "
+             "error is then no guide.",
+             counted(count, "row"));
   }
   std::vector<std::string> twins;
   const std::vector<std::string>& ranked = result.tables[1].texts("method");
   for (std::size_t m = 0; m < plan.methods.size(); ++m) {
-    if (std::find(ranked.begin(), ranked.end(), plan.methods[m].text) != ranked.end()) continue;
+    if (contains(ranked, plan.methods[m].text)) continue;
     twins.push_back(fmt::format("{} is {}", plan.methods[m].text,
                                 plan.methods[standings[0].places[m].same_as].text));
   }
   if (!twins.empty())
-    result.notes.push_back(
-        {"identical_methods", fmt::format("Identical methods count once: {}.", listed(twins))});
+    add_note(result.notes, "identical_methods", "Identical methods count once: {}.", listed(twins));
 }
 
 std::string verdict(const Table& ranking, std::size_t cells, const std::string& measure) {
@@ -240,9 +232,7 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
   if (std::ranges::any_of(study.designs, names_vcov) ||
       std::ranges::any_of(plan.schedules, [](const Schedule& own) { return own.kind.robust; }))
     used.insert("vcov");
-  std::vector<std::string> names;
-  names.reserve(plan.methods.size());
-  for (const catalogue::Method& method : plan.methods) names.push_back(method.text);
+  const std::vector<std::string> names = mapped(plan.methods, &catalogue::Method::text);
 
   Table results{"results", "Results"};
   std::vector<Standings> standings;
@@ -299,9 +289,9 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
         verdict(result.tables[1], plan.cells.size(), ranked == "mse" ? "MSE" : ranked));
   add_notes(result, plan, standings);
   if (imprecise > 0) {
-    result.notes.push_back({"precision_not_reached",
-                            fmt::format("{} did not reach the target precision in {} replications.",
-                                        counted(imprecise, "cell"), study.replications)});
+    add_note(result.notes, "precision_not_reached",
+             "{} did not reach the target precision in {} replications.",
+             counted(imprecise, "cell"), study.replications);
   }
   return result;
 }

@@ -1,6 +1,5 @@
 #include "tuning/choose.h"
 
-#include <array>
 #include <boost/math/tools/toms748_solve.hpp>
 #include <cmath>
 
@@ -14,14 +13,11 @@ using formula::Domain;
 /// Runs the search with the same problem in every lane.
 double search_one(const Objective& objective, const Filters::Range& range,
                   std::optional<double> start = std::nullopt, const Objective* guide = nullptr) {
-  using Lanes = std::array<double, kWide>;
-  Lanes low;
-  Lanes high;
-  Lanes from;
-  Lanes best{};
-  low.fill(range.low);
-  high.fill(range.high);
-  from.fill(start.value_or(0));
+  using Lanes = Eigen::Array<double, kWide, 1>;
+  const Lanes low = Lanes::Constant(range.low);
+  const Lanes high = Lanes::Constant(range.high);
+  const Lanes from = Lanes::Constant(start.value_or(0));
+  Lanes best = Lanes::Zero();
   const auto in_lanes = [](const Objective* of) -> simd::Criterion {
     return [of](const double* candidates, Index count, double* values) {
       Eigen::Map<Matrix>(values, kWide, count).rowwise() =
@@ -38,10 +34,6 @@ double search_one(const Objective& objective, const Filters::Range& range,
                             guide == nullptr ? nullptr : &rough};
   simd::minimize(search, in_lanes(&objective), best.data());
   return best[0];
-}
-
-double at(const Objective& objective, double candidate) {
-  return objective(Matrix::Constant(1, 1, candidate))[0];
 }
 
 }  // namespace
@@ -76,13 +68,13 @@ double most_shrinkage_within(const Objective& objective, const Filters::Range& r
   if (std::isinf(best) || std::isnan(ceiling)) return best;
   if (range.domain == Domain::integer) {
     const Vector values = objective(Eigen::RowVectorXd::LinSpaced(std::llround(best), 1, best));
-    return static_cast<double>(1 + (std::find_if(values.begin(), values.end() - 1,
-                                                 [&](double v) { return v <= ceiling; }) -
-                                    values.begin()));
+    Index r = 1;
+    while (r < values.size() && !(values[r - 1] <= ceiling)) ++r;
+    return static_cast<double>(r);
   }
   const bool positive = range.domain == Domain::positive;
   const auto outward = [&](double t) { return positive ? std::exp(t) : t; };
-  const auto excess = [&](double t) { return at(objective, outward(t)) - ceiling; };
+  const auto excess = [&](double t) { return objective(Matrix{{outward(t)}})[0] - ceiling; };
   double inside = positive ? std::log(std::max(best, range.low * 1e-6)) : best;
   const double end = positive ? std::log(std::max(best, range.high) * 1e4) : range.low;
   double excess_inside = excess(inside);

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/lists.h"
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
@@ -59,8 +60,7 @@ void check_classes(const Design& training, int fold) {
 
   no_estimate(
       "without fold {}, the training rows have only one class of the response; cross-validation "
-      "needs both "
-      "classes in each training set",
+      "needs both classes in each training set",
       fold + 1);
 }
 
@@ -78,11 +78,6 @@ std::vector<Part> training_parts(const std::vector<Part>& parts, bool forward, c
     all[fold - 1] = merge(all[fold - 1], later);
   }
   return all;
-}
-
-Totals both_totals(Totals first, const Totals& second) {
-  first.add(second);
-  return first;
 }
 
 std::unique_ptr<Sample> training_sample(Design rows, std::optional<Matrix> root,
@@ -133,10 +128,7 @@ std::vector<Design> held_out_rows(const Division& division) {
   std::vector<std::vector<Index>> positions(division.split.count);
   for (Index i = 0; i < division.rows.count(); ++i)
     positions[division.split.labels[i]].push_back(i);
-  std::vector<Design> folds;
-  folds.reserve(positions.size());
-  for (const std::vector<Index>& fold : positions) folds.push_back(division.rows.subset(fold));
-  return folds;
+  return mapped(positions, [&](const auto& fold) { return division.rows.subset(fold); });
 }
 
 void add_folds(const Division& division, const Sample& sample, TrainingRows rows,
@@ -152,10 +144,8 @@ void add_folds(const Division& division, const Sample& sample, TrainingRows rows
   std::vector<Design> held_out = held_out_rows(division);
   std::optional<FoldRoots> roots;
   if (one_pass) roots.emplace(division, held_out, run);
-  std::vector<Totals> totals;
-  totals.reserve(held_out.size());
-  for (const Design& fold : held_out) totals.push_back(fold.totals());
-  totals = training_parts<Totals>(totals, split.forward, {}, both_totals);
+  const std::vector<Totals> totals =
+      training_parts(mapped(held_out, &Design::totals), split.forward, {}, std::plus<>());
 
   const int first = split.forward ? 1 : 0;
   std::vector<std::unique_ptr<Sample>> samples(split.count);

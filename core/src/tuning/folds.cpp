@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/hash.h"
+#include "base/lists.h"
 #include "ridgelab/text.h"
 #include "tuning/counts.h"
 
@@ -79,9 +80,7 @@ struct Groups {
 
   [[nodiscard]] int count() const { return static_cast<int>(sizes.size()); }
   [[nodiscard]] Split split(const std::vector<int>& folds) const {
-    Split found{of_row, *std::ranges::max_element(folds) + 1};
-    for (int& label : found.labels) label = folds[label];
-    return found;
+    return {picked(folds, of_row), *std::ranges::max_element(folds) + 1};
   }
 
   std::vector<int> of_row;
