@@ -1,6 +1,6 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,32 +9,21 @@
 
 namespace ridgelab::cli {
 
-class Command {
- public:
-  struct Help {
-    std::string name;
-    std::string summary;
-    /// They run in the folder of examples, in the order of the commands.
-    std::vector<std::string> examples;
-  };
-
-  virtual ~Command() = default;
-  [[nodiscard]] virtual Help help() const = 0;
-  /// Called only for the command that is to run, which keeps start-up short.
-  virtual void declare(CLI::App& app, Context& context) = 0;
-  virtual Result run(Context& context) = 0;
-  /// Called once the result has reached the user.
-  virtual void shown() {}
+struct Command {
+  std::string name;
+  std::string summary;
+  /// They run in the folder of examples, in the order of the commands.
+  std::vector<std::string> examples;
+  /// Declares the command's options, calls `Context::parse` to have them filled, and does the work.
+  /// Only the command that is run declares any, which keeps start-up short.
+  Result (*run)(CLI::App& app, Context& context);
 };
 
-std::unique_ptr<Command> diagnose_command();
-std::unique_ptr<Command> fit_command();
-std::unique_ptr<Command> compare_command();
-std::unique_ptr<Command> path_command();
-std::unique_ptr<Command> predict_command();
-std::unique_ptr<Command> simulate_command();
-std::unique_ptr<Command> derive_command();
-std::unique_ptr<Command> reproduce_command();
-std::unique_ptr<Command> methods_command();
+extern const Command kDiagnose, kFit, kCompare, kPath, kPredict, kSimulate, kDerive, kReproduce,
+    kMethods;
+
+/// Runs the command that the arguments name. There is no result if help or the version was printed.
+/// Throws `InputError` on bad usage.
+std::optional<Result> run_command(const std::vector<std::string>& arguments, Context& context);
 
 }  // namespace ridgelab::cli

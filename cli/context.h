@@ -21,6 +21,10 @@ struct Context {
   /// On the command and its inputs. They go before those of the result.
   std::vector<Note> notes;
   ProgressBar bar;
+  /// Reads the arguments into the options that the command has declared, and checks the outputs.
+  std::function<void()> parse;
+  /// Called once the result has reached the user.
+  std::function<void()> after_showing = [] {};
 
   Run run();
   void note(const std::vector<Note>& more) { notes.insert(notes.end(), more.begin(), more.end()); }

@@ -1,5 +1,4 @@
-#include "cli/lists.h"
-
+#include "cli/options.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

@@ -5,8 +5,8 @@
 #include <new>
 #include <utility>
 
-#include "cli/parse.h"
-#include "io/saving.h"
+#include "cli/command.h"
+#include "io/files.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -41,29 +41,20 @@ int attempt(const Context& context, const std::function<void()>& step) {
   }
 }
 
-Result run_command(Command& command, Context& context) {
-  check_format(context.output);
-  context.check_outputs();
-  if (io::Path(context.save).has_extension() && io::extension_of(context.save) != ".json") {
-    context.note(
-        {{"saved_as_json", "--save writes JSON, for ridgelab to read again. -o writes tables."}});
-  }
-  Result result = command.run(context);
+/// One output that fails does not cost the others. Returns the exit status of the gravest failure.
+int write_outputs(Result result, Context& context) {
   const std::vector<Note> from_inputs = std::exchange(context.notes, {});
   result.notes.insert(result.notes.begin(), from_inputs.begin(), from_inputs.end());
-  context.output.render.threads = context.threads;
-  return result;
-}
-
-/// One output that fails does not cost the others. Returns the exit status of the gravest failure.
-int write_outputs(Result result, const Context& context) {
   std::string unsaved;
   std::erase_if(result.notes, [&](const Note& note) {
     if (note.code == io::kNotSaved) unsaved = note.message;
     return note.code == io::kNotSaved;
   });
-  const int tables = attempt(context, [&] { show(result, context.output); });
-  const int report = attempt(context, [&] { write_report(result, context.output); });
+  const Output& output = context.output;
+  const int tables = attempt(context, [&] { show(result, output); });
+  const int report = attempt(context, [&] {
+    std::ranges::for_each(report::write(output.report, result, output.render.digits), print_note);
+  });
   if (unsaved.empty()) return report != 0 ? report : tables;
   print_error(unsaved);
   return exit_failure;
@@ -74,15 +65,11 @@ int run_program(int argc, const char* const* argv) {
   // written.
   std::signal(SIGPIPE, SIG_IGN);
   Context context;
-  std::unique_ptr<Command> command;
-  Result result;
-  int status = attempt(context, [&] {
-    command = parse(argc, argv, context);
-    if (command) result = run_command(*command, context);
-  });
-  if (status != 0 || !command) return status;
-  status = write_outputs(std::move(result), context);
-  if (status == 0) command->shown();
+  std::optional<Result> result;
+  int status = attempt(context, [&] { result = run_command({argv + 1, argv + argc}, context); });
+  if (!result) return status;
+  status = write_outputs(std::move(*result), context);
+  if (status == 0) context.after_showing();
   return status;
 }
 

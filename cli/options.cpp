@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
 #include <cmath>
+
+#include "io/numbers.h"
 
 namespace ridgelab::cli {
 
@@ -16,15 +17,11 @@ CLI::Option* add_list(CLI::App& app, const std::string& name, std::vector<std::s
 
 CLI::Validator whole_number() {
   const auto in_decimal = [](std::string& text) -> std::string {
-    const auto is_all = [&](auto& number) {
-      const char* end = text.data() + text.size();
-      const auto [stop, error] = std::from_chars(text.data(), end, number);
-      return stop == end && error == std::errc() && number >= 0;
-    };
-    if (std::int64_t whole = 0; is_all(whole)) {
-      text = std::to_string(whole);
-    } else if (double real = 0; is_all(real) && real <= 1e15 && real == std::floor(real)) {
-      text = std::to_string(std::llround(real));
+    if (const auto whole = io::parsed<std::int64_t>(text); whole >= 0) {
+      text = std::to_string(*whole);
+    } else if (const auto real = io::parsed<double>(text);
+               real >= 0 && *real <= 1e15 && *real == std::floor(*real)) {
+      text = std::to_string(std::llround(*real));
     } else {
       return fmt::format("takes a whole number, 0 or more, not '{}'", text);
     }

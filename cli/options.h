@@ -1,15 +1,30 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "cli/lists.h"
 #include "cli/read/read.h"
 #include "io/option_table.h"
+#include "ridgelab/frame.h"
 
 /// The kinds of option that the commands share.
 namespace ridgelab::cli {
+
+/// Splits at each `mark` outside brackets and quotes: "log(a), pow(b,2)" has two parts, which are
+/// trimmed.
+std::vector<std::string> split_outside(std::string_view text, char mark);
+
+/// Splits each argument at its commas. An argument that is the name of one of `data`'s columns
+/// stays whole.
+std::vector<std::string> split_lists(const std::vector<std::string>& arguments,
+                                     const Frame& data = {});
+
+/// Adds an argument of the form "name=formula". `option` names it in messages.
+void define(std::map<std::string, std::string>& formulas, const std::string& argument,
+            std::string_view option);
 
 /// An option that takes one of the names of `Enum`. The target may be an optional.
 template <class Enum, class Target>

@@ -1,20 +1,23 @@
-#include "cli/parse.h"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cctype>
 
+#include "cli/command.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {
 
-auto all_commands() {
-  return std::array{diagnose_command(), fit_command(),       compare_command(),
-                    path_command(),     predict_command(),   simulate_command(),
-                    derive_command(),   reproduce_command(), methods_command()};
+constexpr std::array kCommands{&kDiagnose, &kFit,    &kCompare,   &kPath,   &kPredict,
+                               &kSimulate, &kDerive, &kReproduce, &kMethods};
+
+/// The first argument that names a command decides. Null if none does.
+const Command* command_in(const std::vector<std::string>& arguments) {
+  for (const std::string& argument : arguments) {
+    const auto* found = std::ranges::find(kCommands, argument, &Command::name);
+    if (found != kCommands.end()) return *found;
+  }
+  return nullptr;
 }
 
 /// An option's name and argument, without the rules on which options it needs or excludes.
@@ -52,14 +55,6 @@ void declare_common(CLI::App& app, Context& context) {
   add_whole(app, "--seed", context.seed, "For folds, test rows and draws (default: 1)");
 }
 
-std::string examples_of(const Command::Help& help) {
-  std::string text = "Examples:";
-  for (const std::string& example : help.examples) {
-    text += fmt::format("\n  ridgelab {} {}", help.name, example);
-  }
-  return text;
-}
-
 /// Names the first argument that nothing took, with the nearest option or command; or is empty.
 std::string unexpected_in(const CLI::App& app) {
   const std::vector<const CLI::App*> commands = app.get_subcommands({});
@@ -83,13 +78,6 @@ std::string unexpected_in(const CLI::App& app) {
   return app.get_subcommands().empty() ? "" : unexpected_in(*app.get_subcommands().front());
 }
 
-[[noreturn]] void refuse_usage(const std::string& complaint, const Command* command) {
-  if (command == nullptr) refuse("{}\nSee 'ridgelab --help'.", complaint);
-  const Command::Help help = command->help();
-  refuse("{0}\nSee 'ridgelab {1} --help'. For example:\n  ridgelab {1} {2}", complaint, help.name,
-         help.examples.front());
-}
-
 /// Last first, as CLI11 takes them. "help fit" is "fit --help".
 std::vector<std::string> reversed_arguments(std::vector<std::string> arguments) {
   if (!arguments.empty() && arguments.front() == "help") {
@@ -99,7 +87,7 @@ std::vector<std::string> reversed_arguments(std::vector<std::string> arguments) 
   return {arguments.rbegin(), arguments.rend()};
 }
 
-/// As a POSIX shell would take it.
+/// The command line, quoted for a POSIX shell.
 std::string command_line(const std::vector<std::string>& arguments) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) ||
@@ -116,9 +104,29 @@ std::string command_line(const std::vector<std::string>& arguments) {
   return line;
 }
 
+/// `command` is the one that the arguments name, or null.
+void parse_or_refuse(CLI::App& app, const std::vector<std::string>& arguments,
+                     const Command* command) {
+  std::string complaint;
+  try {
+    app.parse(reversed_arguments(arguments));
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) throw;  // It is a request for help or the version.
+    complaint = error.what();
+  }
+  // A stray argument is the cause of most other complaints.
+  if (const std::string unexpected = unexpected_in(app); !unexpected.empty())
+    complaint = unexpected;
+  if (command == nullptr && complaint.empty()) refuse("a command is needed\n\n{}", app.help());
+  if (command == nullptr) refuse("{}\nSee 'ridgelab --help'.", complaint);
+  if (complaint.empty()) return;
+  refuse("{0}\nSee 'ridgelab {1} --help'. For example:\n  ridgelab {1} {2}", complaint,
+         command->name, command->examples.front());
+}
+
 }  // namespace
 
-std::unique_ptr<Command> parse(int argc, const char* const* argv, Context& context) {
+std::optional<Result> run_command(const std::vector<std::string>& arguments, Context& context) {
   CLI::App app("Regression when predictors are collinear.", "ridgelab");
   app.formatter(std::make_shared<PlainHelp>());
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -129,36 +137,33 @@ std::unique_ptr<Command> parse(int argc, const char* const* argv, Context& conte
       "'ridgelab COMMAND --help' gives a command's options, with examples that run in the folder "
       "'examples'.");
 
-  auto commands = all_commands();
-  std::unique_ptr<Command> chosen;
-  for (auto& command : commands) {
-    const Command::Help help = command->help();
-    CLI::App* sub = app.add_subcommand(help.name, help.summary)->footer(examples_of(help));
-    sub->preparse_callback([&, sub](std::size_t /*arguments*/) {
-      chosen = std::move(command);
-      chosen->declare(*sub, context);
-      declare_common(*sub, context);
-    });
+  for (const Command* command : kCommands) {
+    const std::string start = "\n  ridgelab " + command->name + " ";
+    app.add_subcommand(command->name, command->summary)
+        ->footer(fmt::format("Examples:{}{}", start, fmt::join(command->examples, start)));
   }
 
-  const std::vector<std::string> arguments(argv + 1, argv + argc);
-  std::string complaint;
+  const Command* chosen = command_in(arguments);
+  context.parse = [&] {
+    declare_common(*app.get_subcommand(chosen->name), context);
+    parse_or_refuse(app, arguments, chosen);
+    context.output.report.command = command_line(arguments);
+    context.output.report.title = "ridgelab " + chosen->name;
+    context.output.render.threads = context.threads;
+    check_format(context.output);
+    context.check_outputs();
+    if (io::Path(context.save).has_extension() && io::extension_of(context.save) != ".json") {
+      context.note(
+          {{"saved_as_json", "--save writes JSON, for ridgelab to read again. -o writes tables."}});
+    }
+  };
   try {
-    app.parse(reversed_arguments(arguments));
+    if (chosen != nullptr) return chosen->run(*app.get_subcommand(chosen->name), context);
+    parse_or_refuse(app, arguments, nullptr);
   } catch (const CLI::Success& request) {
     app.exit(request);
-    return nullptr;
-  } catch (const CLI::ParseError& error) {
-    complaint = error.what();
   }
-  // A stray argument is the cause of most other complaints.
-  if (const std::string unexpected = unexpected_in(app); !unexpected.empty())
-    complaint = unexpected;
-  if (!complaint.empty()) refuse_usage(complaint, chosen.get());
-  if (!chosen) refuse("a command is needed\n\n{}", app.help());
-  context.output.report.command = command_line(arguments);
-  context.output.report.title = "ridgelab " + chosen->help().name;
-  return chosen;
+  return std::nullopt;
 }
 
 }  // namespace ridgelab::cli

@@ -1,10 +1,8 @@
 #include "cli/show.h"
 
-#include <fmt/format.h>
-
 #include "cli/terminal.h"
-#include "cli/xlsx.h"
 #include "io/files.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -21,10 +19,10 @@ io::Format format_of(const Output& output) {
   if (extension == ".md") return io::Format::markdown;
   if (extension == ".tex") return io::Format::latex;
   if (extension == ".html") throw InputError("a web page is written by --report, not --output");
-  throw InputError(
-      fmt::format("cannot tell a format from '{}'; end the name in .txt, .json, .csv, .md, .tex or "
-                  ".xlsx, or give --format",
-                  output.file));
+  refuse(
+      "cannot tell a format from '{}'; end the name in .txt, .json, .csv, .md, .tex or "
+      ".xlsx, or give --format",
+      output.file);
 }
 
 }  // namespace
@@ -33,7 +31,7 @@ void check_format(const Output& output) {
   if (!is_workbook(output)) {
     format_of(output);
   } else if (output.format) {
-    throw InputError(fmt::format("'{}' names a workbook, so leave out --format", output.file));
+    refuse("'{}' names a workbook, so leave out --format", output.file);
   }
 }
 
@@ -56,12 +54,6 @@ void show(const Result& result, const Output& output) {
   }
   if (notes_seen) return;
   for (const Note& note : result.notes) print_note(note);
-}
-
-void write_report(const Result& result, const Output& output) {
-  for (const Note& note : report::write(output.report, result, output.render.digits)) {
-    print_note(note);
-  }
 }
 
 }  // namespace ridgelab::cli

@@ -22,10 +22,11 @@ struct Output {
 /// Throws `InputError` if the format cannot be told. Call it before the work.
 void check_format(const Output& output);
 
-/// Where every command ends.
+/// Writes the result to its file or standard output, and its notes where they will be seen.
 void show(const Result& result, const Output& output);
 
-/// The page and the figures, if they were asked for.
-void write_report(const Result& result, const Output& output);
+/// The bytes of an .xlsx file: a worksheet for each table, then one for the verdict, facts and
+/// notes. Cells show rounded numbers and hold them whole.
+std::string workbook_of(const Result& result, const io::RenderOptions& options);
 
 }  // namespace ridgelab::cli

@@ -1,14 +1,13 @@
 #include "cli/spreadsheet.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iterator>
 
+#include "cli/read/cells/unicode.h"
 #include "cli/zip.h"
 #include "io/numbers.h"
 #include "io/unicode.h"
-#include "ridgelab/error.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -32,20 +31,17 @@ std::string xml_part(std::string_view root, std::string_view schema, std::string
                      content);
 }
 
-/// Spreadsheets read "_x0041_" as "A" unless its first underscore is itself written that way. The
-/// same notation holds the two characters that XML forbids and `printable` allows.
+/// Spreadsheets read "_x0041_" as "A" unless its first underscore is itself written that way.
 std::string xml_text(std::string_view text) {
   std::string escaped;
-  while (!text.empty()) {
-    const std::string_view rest = text;
-    const char32_t c = io::take_character(text);
+  for (; !text.empty(); text.remove_prefix(1)) {
+    const char c = text.front();
     if (c == '&' || c == '<' || c == '>' || c == '"') {
-      escaped += fmt::format("&#{};", static_cast<unsigned>(c));
-    } else if (c == 0xFFFE || c == 0xFFFF ||
-               (rest.starts_with("_x") && rest.size() > 6 && rest[6] == '_')) {
-      escaped += fmt::format("_x{:04X}_", static_cast<unsigned>(c));
+      escaped += fmt::format("&#{};", static_cast<int>(c));
+    } else if (text.starts_with("_x") && text.size() > 6 && text[6] == '_') {
+      escaped += "_x005F_";
     } else {
-      escaped += rest.substr(0, rest.size() - text.size());
+      escaped += c;
     }
   }
   return escaped;
@@ -69,61 +65,46 @@ std::string frozen_panes(std::size_t rows, std::size_t columns) {
       columns == 0 ? "bottomLeft" : "bottomRight");
 }
 
-/// The files of the archive, with the lists that name them and give their types.
-class SpreadsheetParts {
- public:
-  /// Returns the identifier by which the workbook refers to the part.
-  std::string add(const std::string& name, std::string_view kind, std::string xml) {
-    std::string id = fmt::format("rId{}", files_.size() + 1);
-    relations_ += relation(id, kind, name);
-    add_typed(name, kind, std::move(xml));
-    return id;
-  }
-
-  std::string zip_with(std::string workbook) {
-    const std::string schema = fmt::format("{}/relationships", kPackageSchema);
-    add_typed("workbook.xml", "sheet.main", std::move(workbook));
-    files_.emplace_back("xl/_rels/workbook.xml.rels",
-                        xml_part("Relationships", schema, relations_));
-    files_.emplace_back(
-        "_rels/.rels",
-        xml_part("Relationships", schema, relation("rId1", "officeDocument", "xl/workbook.xml")));
-    types_.insert(
-        0,
-        R"(<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>)"
-        R"(<Default Extension="xml" ContentType="application/xml"/>)");
-    files_.emplace_back("[Content_Types].xml",
-                        xml_part("Types", fmt::format("{}/content-types", kPackageSchema), types_));
-    // Programs that tell a file's type from its first bytes look for these last parts there.
-    std::ranges::reverse(files_);
-    return zipped(files_);
-  }
-
- private:
-  static std::string relation(std::string_view id, std::string_view kind, std::string_view target) {
-    return fmt::format(R"(<Relationship Id="{}" Type="{}/{}" Target="{}"/>)", id, kRelationSchema,
-                       kind, target);
-  }
-
-  void add_typed(const std::string& name, std::string_view type, std::string xml) {
-    types_ += fmt::format(R"(<Override PartName="/xl/{}" ContentType="application/)"
-                          R"(vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"/>)",
-                          name, type);
-    files_.emplace_back("xl/" + name, std::move(xml));
-  }
-
-  std::vector<std::pair<std::string, std::string>> files_;
-  std::string types_;
-  std::string relations_;
+struct Part {
+  std::string name;
+  std::string_view kind;
+  std::string xml;
 };
+
+/// Zips the parts with the lists that name them and give their types. The last is the workbook,
+/// which refers to the others as rId1, rId2 and so on.
+std::string packaged(std::vector<Part> parts) {
+  const auto relation = [](std::size_t id, std::string_view kind, std::string_view target) {
+    return fmt::format(R"(<Relationship Id="rId{}" Type="{}/{}" Target="{}"/>)", id,
+                       kRelationSchema, kind, target);
+  };
+  std::vector<std::pair<std::string, std::string>> files;
+  std::string relations;
+  std::string types =
+      R"(<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>)"
+      R"(<Default Extension="xml" ContentType="application/xml"/>)";
+  for (Part& part : parts) {
+    files.emplace_back("xl/" + part.name, std::move(part.xml));
+    if (files.size() < parts.size()) relations += relation(files.size(), part.kind, part.name);
+    types += fmt::format(R"(<Override PartName="/xl/{}" ContentType="application/)"
+                         R"(vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"/>)",
+                         part.name, part.kind);
+  }
+  const std::string schema = fmt::format("{}/relationships", kPackageSchema);
+  files.emplace_back("xl/_rels/workbook.xml.rels", xml_part("Relationships", schema, relations));
+  files.emplace_back("_rels/.rels", xml_part("Relationships", schema,
+                                             relation(1, "officeDocument", "xl/workbook.xml")));
+  files.emplace_back("[Content_Types].xml",
+                     xml_part("Types", fmt::format("{}/content-types", kPackageSchema), types));
+  // Programs that tell a file's type from its first bytes look for these last parts there.
+  std::ranges::reverse(files);
+  return zipped(files);
+}
 
 }  // namespace
 
 std::string_view Spreadsheet::fitting_part(std::string_view text) {
-  if (text.size() <= kMostCellBytes) return text;
-  std::size_t end = kMostCellBytes;
-  while ((static_cast<unsigned char>(text[end]) & 0xC0) == 0x80) --end;
-  return text.substr(0, end);
+  return head_of(text, kMostCellBytes);
 }
 
 void Spreadsheet::start_sheet(const std::string& name, const std::vector<double>& widths,
@@ -152,7 +133,7 @@ void Spreadsheet::start_row() {
 void Spreadsheet::advance(std::size_t cells) {
   Worksheet& sheet = sheets_.back();
   if (sheet.row > kMostSheetRows || sheet.column + cells > kMostSheetColumns) {
-    throw InputError(fmt::format("table '{}' is too large for a workbook; write CSV", sheet.name));
+    refuse("table '{}' is too large for a workbook; write CSV", sheet.name);
   }
   if (sheet.column == 0)
     fmt::format_to(std::back_inserter(sheet.xml), R"(<row r="{}">)", sheet.row);
@@ -230,23 +211,24 @@ std::string Spreadsheet::styles_xml() const {
 }
 
 std::string Spreadsheet::finish() {
-  SpreadsheetParts parts;
-  std::string listed;
-  std::size_t number = 0;
+  std::vector<Part> parts;
+  std::string tabs;
   for (Worksheet& sheet : sheets_) {
     std::string xml = std::move(sheet.xml);
     xml += sheet.column > 0 ? "</row></sheetData>" : "</sheetData>";
     if (!sheet.merged_cells.empty()) xml += "<mergeCells>" + sheet.merged_cells + "</mergeCells>";
-    const std::string id = parts.add(fmt::format("worksheets/sheet{}.xml", ++number), "worksheet",
-                                     xml_part("worksheet", kMainSchema, xml));
-    listed += fmt::format(R"(<sheet name="{}" sheetId="{}" r:id="{}"/>)", xml_text(sheet.name),
-                          number, id);
+    const std::size_t number = parts.size() + 1;
+    parts.push_back({fmt::format("worksheets/sheet{}.xml", number), "worksheet",
+                     xml_part("worksheet", kMainSchema, xml)});
+    tabs += fmt::format(R"(<sheet name="{0}" sheetId="{1}" r:id="rId{1}"/>)", xml_text(sheet.name),
+                        number);
   }
-  parts.add("styles.xml", "styles", styles_xml());
-  parts.add("sharedStrings.xml", "sharedStrings", xml_part("sst", kMainSchema, strings_xml_));
-  return parts.zip_with(
-      xml_part("workbook", kMainSchema,
-               "<bookViews><workbookView/></bookViews><sheets>" + listed + "</sheets>"));
+  parts.push_back({"styles.xml", "styles", styles_xml()});
+  parts.push_back(
+      {"sharedStrings.xml", "sharedStrings", xml_part("sst", kMainSchema, strings_xml_)});
+  const std::string book = "<bookViews><workbookView/></bookViews><sheets>" + tabs + "</sheets>";
+  parts.push_back({"workbook.xml", "sheet.main", xml_part("workbook", kMainSchema, book)});
+  return packaged(std::move(parts));
 }
 
 }  // namespace ridgelab::cli

@@ -4,7 +4,6 @@
 #include <map>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 namespace ridgelab::cli {
@@ -16,10 +15,8 @@ struct CellStyle {
   std::string_view alignment = "left";
   bool underlined = false;
 
-  bool operator<(const CellStyle& other) const {
-    return std::tie(pattern, bold, alignment, underlined) <
-           std::tie(other.pattern, other.bold, other.alignment, other.underlined);
-  }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the 0 that this compares with.
+  auto operator<=>(const CellStyle&) const = default;
 };
 
 /// Writes an .xlsx file (ECMA-376 part 1, SpreadsheetML) a cell at a time, from left to right.

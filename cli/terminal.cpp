@@ -26,11 +26,7 @@ bool bar_on_screen = false;
 void print_message(std::string_view label, std::string_view message) {
   ProgressBar::erase();
   std::string text(label);
-  do {
-    const std::string_view line = message.substr(0, message.find('\n'));
-    text += io::printable(line) + "\n";
-    message.remove_prefix(std::min(line.size() + 1, message.size()));
-  } while (!message.empty());
+  for (const std::string& line : io::split(message, '\n')) text += io::printable(line) + "\n";
   std::fputs(text.c_str(), stderr);
 }
 

@@ -1,11 +1,10 @@
-#include "cli/xlsx.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "cli/show.h"
 #include "cli/spreadsheet.h"
 #include "io/tables/printout.h"
 #include "io/unicode.h"

@@ -1,6 +1,6 @@
 #include "io/arguments.h"
 
-#include "io/document/keys.h"
+#include "io/document/entry.h"
 #include "io/study/record.h"
 #include "io/study/study_file.h"
 

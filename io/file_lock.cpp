@@ -1,5 +1,3 @@
-#include "io/file_lock.h"
-
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -7,6 +5,7 @@
 
 #include <cerrno>
 
+#include "io/files.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::io {

@@ -1,21 +1,18 @@
 #include "io/files.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
-#include <cctype>
 #include <cerrno>
-#include <charconv>
 #include <cstdio>
 #include <cstring>
 #include <memory>
-#include <optional>
 #include <system_error>
 
-#include "ridgelab/error.h"
+#include "io/numbers.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 namespace {
@@ -44,12 +41,8 @@ std::string cannot(std::string_view verb, const Path& path) {
 /// The number of the open descriptor that a name such as /dev/fd/1 stands for.
 std::optional<int> descriptor_at(const Path& path) {
   std::error_code ignored;
-  const std::string name = path.filename();
-  int descriptor = 0;
-  const char* end = name.data() + name.size();
-  const auto [stop, error] = std::from_chars(name.data(), end, descriptor);
-  const bool numbered = error == std::errc() && stop == end;
-  if (numbered && fs::equivalent(path.parent_path(), "/dev/fd", ignored)) return descriptor;
+  const auto descriptor = parsed<int>(path.filename().native());
+  if (descriptor && fs::equivalent(path.parent_path(), "/dev/fd", ignored)) return descriptor;
   return std::nullopt;
 }
 
@@ -92,11 +85,7 @@ void write_all(const File& file, std::string_view content, const Path& path) {
 
 }  // namespace
 
-std::string extension_of(const Path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
+std::string extension_of(const Path& path) { return folded(path.extension().string()); }
 
 Path resolved(const Path& path) {
   constexpr int most_links = 40;

@@ -23,7 +23,7 @@ void add_matrix(Frame& frame, const double* values, std::ptrdiff_t row_stride,
 /// Adds a column of a type that cannot be read, which is an error only if it is used.
 void add_unreadable(Frame& frame, const std::string& name);
 
-/// By its exact name.
+/// Whether a column has exactly this name.
 bool has_column(const Frame& frame, std::string_view name);
 
 /// The name of the column that a variable given beside the frame is: one with the same values,
@@ -43,10 +43,10 @@ std::optional<std::vector<std::string>> columns_by_place(const Model& model);
 /// x1, x2, ...
 std::vector<std::string> default_names(std::size_t count);
 
-/// As `run_study`, with what it would tell at once added to the notes.
+/// As `run_study`, but what that reports through `notify` is added to the result's notes.
 Result run_study_with_notes(const Study& study, StudyRun options);
 
-/// As the table `data`.
+/// The data of one replication, as a result with the table `data`.
 Result replication_result(const Study& study, std::int64_t cell, std::int64_t number);
 
 /// Does `work`, which runs under `run`, and gives the host a turn ten times a second. What `poll`

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
+#include "io/document/entry.h"
 #include "io/document/json.h"
-#include "io/document/keys.h"
 
 namespace ridgelab::io {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace ridgelab::io {
 namespace {
@@ -72,6 +72,20 @@ std::optional<int> shared_decimals(std::span<const double> values, int digits) {
     if (std::all_of(values.begin(), values.end(), exact)) return fewer;
   }
   return decimals;
+}
+
+std::vector<std::size_t> greatest(const std::vector<double>& scores, std::size_t most) {
+  std::vector<std::size_t> places(scores.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::ranges::stable_sort(places, std::greater(),
+                           [&](std::size_t i) { return std::fmax(scores[i], -HUGE_VAL); });
+  places.resize(std::min(most, places.size()));
+  return places;
+}
+
+std::vector<std::size_t> least(std::vector<double> scores, std::size_t most) {
+  for (double& score : scores) score = -score;
+  return greatest(scores, most);
 }
 
 }  // namespace ridgelab::io

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "io/document/json.h"
-#include "io/document/keys.h"
 
 template <>
 struct ridgelab::Spelling<ridgelab::Series::Kind> {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ridgelab::io {
 
@@ -15,5 +16,8 @@ std::string printable(std::string_view text);
 
 /// The columns that printable text takes on a terminal.
 std::size_t display_width(std::string_view text);
+
+/// The parts between the marks. A mark at the very end starts no further part.
+std::vector<std::string> split(std::string_view text, char mark);
 
 }  // namespace ridgelab::io

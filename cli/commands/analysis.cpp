@@ -1,21 +1,15 @@
 #include "cli/commands/analysis.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
-#include "cli/lists.h"
+#include "cli/options.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {
-namespace {
 
-/// In R and its like, "a + b" is two predictors, and "a * b" is three.
-std::vector<Note> notes_on_operators(const std::vector<std::string>& predictors,
-                                     const Frame& data) {
+std::vector<Note> DataArguments::notes_on_operators(const Frame& data) const {
   const auto is_column = [&](const std::string& name) { return data.find(name) != nullptr; };
-  const std::vector<std::string> items = split_lists(predictors, data);
+  const std::vector<std::string> items = split_lists(analysis.roles.predictors, data);
   if (items.size() != 1 || is_column(items[0])) return {};
   if (const std::vector<std::string> terms = split_outside(items[0], '+');
       terms.size() > 1 && std::ranges::any_of(terms, is_column)) {
@@ -34,54 +28,49 @@ std::vector<Note> notes_on_operators(const std::vector<std::string>& predictors,
                items[0], fmt::join(factors, ","))}};
 }
 
-}  // namespace
-
-CLI::Option* AnalysisCommand::declare_data(CLI::App& app) {
-  app.add_option("DATA", file_, "A CSV, Excel, SPSS, Stata or SAS file; - for standard input")
+void DataArguments::declare(CLI::App& app) {
+  app.add_option("DATA", file, "A CSV, Excel, SPSS, Stata or SAS file; - for standard input")
       ->type_name("")
       ->required();
   app.option_defaults()->group("The model");
-  io::model_options(analysis_, Flags{app});
+  io::model_options(analysis, Flags{app});
   app.get_option("--frequency-weights")->needs("--weights");
-  add_read_options(app, read_options_);
-  return app.get_option("--response");
+  add_read_options(app, read_options);
 }
 
-void AnalysisCommand::declare_methods(CLI::App& app) {
+void DataArguments::declare_with_methods(CLI::App& app) {
+  declare(app);
+  app.get_option("--response")->required();
   app.option_defaults()->group("Methods");
-  io::method_options(analysis_, Flags{app});
+  io::method_options(analysis, Flags{app});
   app.option_defaults()->group("Cross-validation");
-  io::options_of(analysis_.folds, Flags{app});
+  io::options_of(analysis.folds, Flags{app});
 }
 
-Result AnalysisCommand::run(Context& context) {
-  context.output.report.background.definitions = analysis_.methods;
-  analysis_.seed = context.seed.value_or(analysis_.seed);
-  analysis_.run = context.run();
-  read_options_.mixed = split_lists(analysis_.roles.factors);
-  Input input = context.open(file_, read_options_);
-  if (Chunks* chunks = input.worth_streaming()) {
-    if (std::optional<Result> result = analyse_chunks(*chunks, context)) {
-      context.note(chunks->notes());
-      context.note(notes_on_operators(analysis_.roles.predictors, chunks->chunk(0)));
-      return std::move(*result);
-    }
-  }
-  const Frame data = context.read(std::move(input));
-  context.note(notes_on_operators(analysis_.roles.predictors, data));
-  return analyse(data, analysis_of(data), context);
+Input DataArguments::open(Context& context) {
+  context.output.report.background.definitions = analysis.methods;
+  analysis.seed = context.seed.value_or(analysis.seed);
+  analysis.run = context.run();
+  read_options.mixed = split_lists(analysis.roles.factors);
+  return context.open(file, read_options);
 }
 
-Analysis AnalysisCommand::analysis_of(const Frame& data) const {
-  Analysis analysis = analysis_;
-  Roles& roles = analysis.roles;
+Frame DataArguments::read(Context& context, Input input) const {
+  Frame data = context.read(std::move(input));
+  context.note(notes_on_operators(data));
+  return data;
+}
+
+Analysis DataArguments::analysis_of(const Frame& data) const {
+  Analysis split = analysis;
+  Roles& roles = split.roles;
   if (split_outside(roles.response, '~').size() > 1 && data.find(roles.response) == nullptr) {
     refuse("-y takes the response alone; R's 'y ~ a + b' is written -y y -x a,b");
   }
   for (auto* list : {&roles.predictors, &roles.drop, &roles.factors, &roles.unpenalized}) {
     *list = split_lists(*list, data);
   }
-  return analysis;
+  return split;
 }
 
 }  // namespace ridgelab::cli

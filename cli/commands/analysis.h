@@ -1,39 +1,29 @@
 #pragma once
 
-#include <optional>
-#include <string>
-
 #include "cli/command.h"
-#include "ridgelab/options.h"
 
 namespace ridgelab::cli {
 
-/// A command that analyses one data file.
-class AnalysisCommand : public Command {
- public:
-  Result run(Context& context) final;
+/// The arguments of every command that analyses one data file.
+struct DataArguments {
+  std::string file;
+  ReadOptions read_options;
+  Analysis analysis;
 
- protected:
-  /// The file, and the part that each column plays. Returns the option for the response.
-  CLI::Option* declare_data(CLI::App& app);
-  /// What decides how methods are fitted and tuned.
-  void declare_methods(CLI::App& app);
+  /// Declares the file, and the part that each column plays.
+  void declare(CLI::App& app);
+  /// Also requires a response, and declares what decides how methods are fitted and tuned.
+  void declare_with_methods(CLI::App& app);
 
-  virtual Result analyse(const Frame& data, const Analysis& analysis, Context& context) = 0;
-  /// For a large text file. No result means that all the rows are needed at once.
-  virtual std::optional<Result> analyse_chunks(Chunks& /*chunks*/, Context& /*context*/) {
-    return std::nullopt;
-  }
+  /// Completes the analysis from the options that all commands share, and opens the file.
+  Input open(Context& context);
+  Frame read(Context& context) { return read(context, open(context)); }
+  Frame read(Context& context, Input input) const;
 
-  /// With its lists split, except where a column's name has a comma.
+  /// The analysis with its lists split, except where a column's name has a comma.
   [[nodiscard]] Analysis analysis_of(const Frame& data) const;
-
-  [[nodiscard]] const ReadOptions& read_options() const { return read_options_; }
-
- private:
-  std::string file_;
-  ReadOptions read_options_;
-  Analysis analysis_;
+  /// In R and its like, "a + b" is two predictors, and "a * b" is three. Here each is one.
+  [[nodiscard]] std::vector<Note> notes_on_operators(const Frame& data) const;
 };
 
 }  // namespace ridgelab::cli

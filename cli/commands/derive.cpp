@@ -6,32 +6,24 @@
 namespace ridgelab::cli {
 namespace {
 
-class DeriveCommand : public StudyCommand {
- public:
-  [[nodiscard]] Help help() const override {
-    return {"derive",
-            "Build a new rule for k from the rules of a study",
-            {"study.toml", "study.toml --construction regression"}};
-  }
+Result run_derive(CLI::App& app, Context& context) {
+  std::string file;
+  DeriveOptions options;
+  StudyArguments given;
+  app.add_option("STUDY", file, "A study file")->type_name("")->required();
+  io::options_of(options, Flags{app});
+  given.declare(app);
+  context.parse();
 
-  void declare(CLI::App& app, Context& /*context*/) override {
-    app.add_option("STUDY", file_, "A study file")->type_name("")->required();
-    io::options_of(options_, Flags{app});
-    declare_study(app);
-  }
-
-  Result run(Context& context) override {
-    options_.run = context.run();
-    return derive(load_study(io::read_file(file_), file_, context), options_);
-  }
-
- private:
-  std::string file_;
-  DeriveOptions options_;
-};
+  options.run = context.run();
+  return derive(given.load(io::read_file(file), file, context), options);
+}
 
 }  // namespace
 
-std::unique_ptr<Command> derive_command() { return std::make_unique<DeriveCommand>(); }
+const Command kDerive{"derive",
+                      "Build a new rule for k from the rules of a study",
+                      {"study.toml", "study.toml --construction regression"},
+                      run_derive};
 
 }  // namespace ridgelab::cli

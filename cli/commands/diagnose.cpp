@@ -5,35 +5,28 @@
 namespace ridgelab::cli {
 namespace {
 
-class DiagnoseCommand : public AnalysisCommand {
- public:
-  [[nodiscard]] Help help() const override {
-    return {"diagnose",
-            "What is collinear, and how badly",
-            {"longley.csv -y employed", "hald.csv -x x1,x2,x4 --all"}};
-  }
+Result run_diagnose(CLI::App& app, Context& context) {
+  using Depth = DiagnoseOptions::Depth;
+  DiagnoseOptions options;
+  DataArguments given;
+  const auto add_depth = [&](const char* flag, Depth depth, const char* help) {
+    return app.add_flag_callback(
+        flag, [&options, depth] { options.depth = depth; }, help);
+  };
+  add_depth("--all", Depth::all, "Add the rest of the literature's measures");
+  add_depth("--brief", Depth::vif, "Only VIFs and condition indices")->excludes("--all");
+  given.declare(app);
+  context.parse();
 
-  void declare(CLI::App& app, Context& /*context*/) override {
-    using Depth = DiagnoseOptions::Depth;
-    auto* all = app.add_flag_callback(
-        "--all", [this] { options_.depth = Depth::all; },
-        "Add the rest of the literature's measures");
-    app.add_flag_callback(
-           "--brief", [this] { options_.depth = Depth::vif; }, "Only VIFs and condition indices")
-        ->excludes(all);
-    declare_data(app);
-  }
-
- private:
-  Result analyse(const Frame& data, const Analysis& analysis, Context& /*context*/) override {
-    return diagnose(data, analysis, options_);
-  }
-
-  DiagnoseOptions options_;
-};
+  const Frame data = given.read(context);
+  return diagnose(data, given.analysis_of(data), options);
+}
 
 }  // namespace
 
-std::unique_ptr<Command> diagnose_command() { return std::make_unique<DiagnoseCommand>(); }
+const Command kDiagnose{"diagnose",
+                        "What is collinear, and how badly",
+                        {"longley.csv -y employed", "hald.csv -x x1,x2,x4 --all"},
+                        run_diagnose};
 
 }  // namespace ridgelab::cli

@@ -4,21 +4,16 @@
 namespace ridgelab::cli {
 namespace {
 
-class MethodsCommand : public Command {
- public:
-  [[nodiscard]] Help help() const override {
-    return {"methods",
-            "The catalogue of estimators and rules, with formulas and sources",
-            {"--table estimators", "--table rules -o rules.xlsx"}};
-  }
-
-  void declare(CLI::App& /*app*/, Context& /*context*/) override {}
-
-  Result run(Context& /*context*/) override { return methods(); }
-};
+Result run_methods(CLI::App& /*app*/, Context& context) {
+  context.parse();
+  return methods();
+}
 
 }  // namespace
 
-std::unique_ptr<Command> methods_command() { return std::make_unique<MethodsCommand>(); }
+const Command kMethods{"methods",
+                       "The catalogue of estimators and rules, with formulas and sources",
+                       {"--table estimators", "--table rules -o rules.xlsx"},
+                       run_methods};
 
 }  // namespace ridgelab::cli

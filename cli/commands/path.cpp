@@ -4,32 +4,24 @@
 namespace ridgelab::cli {
 namespace {
 
-class PathCommand : public AnalysisCommand {
- public:
-  [[nodiscard]] Help help() const override {
-    return {"path",
-            "Coefficients, VIFs and criteria over a range of k, d or r",
-            {"hald.csv -y y", "hald.csv -y y -m liu --values 0,0.5,1",
-             "longley.csv -y employed --table standardized -o trace.csv"}};
-  }
+Result run_path(CLI::App& app, Context& context) {
+  PathOptions options;
+  DataArguments given;
+  io::options_of(options, Flags{app});
+  app.get_option("--values")->delimiter(',')->allow_extra_args(false)->excludes("--points");
+  given.declare_with_methods(app);
+  context.parse();
 
-  void declare(CLI::App& app, Context& /*context*/) override {
-    io::options_of(options_, Flags{app});
-    app.get_option("--values")->delimiter(',')->allow_extra_args(false)->excludes("--points");
-    declare_data(app)->required();
-    declare_methods(app);
-  }
-
- private:
-  Result analyse(const Frame& data, const Analysis& analysis, Context& /*context*/) override {
-    return path(data, analysis, options_);
-  }
-
-  PathOptions options_;
-};
+  const Frame data = given.read(context);
+  return path(data, given.analysis_of(data), options);
+}
 
 }  // namespace
 
-std::unique_ptr<Command> path_command() { return std::make_unique<PathCommand>(); }
+const Command kPath{"path",
+                    "Coefficients, VIFs and criteria over a range of k, d or r",
+                    {"hald.csv -y y", "hald.csv -y y -m liu --values 0,0.5,1",
+                     "longley.csv -y employed --table standardized -o trace.csv"},
+                    run_path};
 
 }  // namespace ridgelab::cli

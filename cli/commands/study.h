@@ -1,30 +1,33 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-
 #include "cli/command.h"
-#include "ridgelab/study.h"
+#include "io/study/record.h"
+#include "io/study/study_file.h"
 
 namespace ridgelab::cli {
 
-/// A command that starts from a study file.
-class StudyCommand : public Command {
- protected:
-  /// What may be set in place of the file's values, and how to read the files that it names.
-  void declare_study(CLI::App& app);
+/// The arguments of every command that starts from a study file: what may be set in place of the
+/// file's values, and how to read the data files that it names.
+struct StudyArguments {
+  std::optional<std::int64_t> replications;
+  ReadOptions read_options;
 
-  /// The study in `text`, which came from `file`: a study file or a result file.
-  Study load_study(const std::string& text, const std::string& file, Context& context) const;
-
-  [[nodiscard]] bool changes_study(const Context& context) const {
-    return replications_ || context.seed;
+  void declare(CLI::App& app) {
+    add_whole(app, "--replications", replications, "For each cell, in place of the study's number");
+    add_read_options(app, read_options);
   }
 
- private:
-  std::optional<std::int64_t> replications_;
-  ReadOptions read_options_;
+  /// The study in `text`, which came from `file`: a study file or a result file.
+  Study load(const std::string& text, const std::string& file, Context& context) const {
+    context.check_outputs(file);
+    const auto read_data = [&](const io::Path& path) { return context.read(path, read_options); };
+    Study study = io::is_record(text) ? io::record_from_json(text, file).study
+                                      : io::parse_study(text, read_data, file);
+    study.replications = replications.value_or(study.replications);
+    study.seed = context.seed.value_or(study.seed);
+    context.output.report.background.definitions = study.options;
+    return study;
+  }
 };
 
 }  // namespace ridgelab::cli

@@ -1,12 +1,8 @@
 #include <fmt/format.h>
 
-#include <array>
 #include <map>
-#include <utility>
 
-#include "cli/reproduce/examples.h"
 #include "cli/reproduce/reproduction.h"
-#include "cli/reproduce/rows.h"
 #include "ridgelab/compare.h"
 
 namespace ridgelab::cli::papers {

@@ -1,15 +1,8 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 
-#include "cli/reproduce/examples.h"
-#include "cli/reproduce/mohamad.h"
 #include "cli/reproduce/reproduction.h"
-#include "cli/reproduce/rows.h"
 #include "ridgelab/compare.h"
 #include "ridgelab/diagnose.h"
 #include "ridgelab/text.h"

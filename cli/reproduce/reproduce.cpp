@@ -1,5 +1,3 @@
-#include "cli/reproduce/reproduce.h"
-
 #include "cli/reproduce/reproduction.h"
 #include "ridgelab/text.h"
 
@@ -11,21 +9,10 @@ Result reproduce(Paper paper, const ReproduceOptions& options) {
            name_of(paper));
   }
   papers::Reproduction work(paper, options);
-  switch (paper) {
-    case Paper::obadina:
-      reproduce_obadina(work);
-      break;
-    case Paper::alabi:
-      reproduce_alabi(work);
-      break;
-    case Paper::mohamad:
-      reproduce_mohamad_examples(work);
-      reproduce_mohamad_studies(work);
-      break;
-    case Paper::ogunnusi:
-      reproduce_ogunnusi(work);
-      break;
-  }
+  // In the order of `Paper`.
+  constexpr std::array reproductions{papers::reproduce_obadina, papers::reproduce_alabi,
+                                     papers::reproduce_mohamad, papers::reproduce_ogunnusi};
+  reproductions.at(static_cast<std::size_t>(paper))(work);
   return work.finish();
 }
 

@@ -2,10 +2,28 @@
 
 #include <fmt/format.h>
 
-#include "cli/reproduce/examples.h"
-#include "cli/reproduce/rows.h"
+#include <cmath>
+#include <map>
+#include <string_view>
+
+#include "cli/read/input.h"
+#include "io/study/study_file.h"
 
 namespace ridgelab::cli::papers {
+namespace {
+
+std::string_view example_text(const std::string& path) {
+  static const std::map<std::string_view, std::string_view> files{
+#include "examples.inc"
+  };
+  return files.at(path);
+}
+
+}  // namespace
+
+Frame example_data(const std::string& path) {
+  return Input(Bytes(std::string(example_text(path))), path, {.delimiter = ","}).read_whole().frame;
+}
 
 std::string Score::text() const { return fmt::format("{} of {}", held, of); }
 
@@ -20,11 +38,22 @@ Reproduction::Reproduction(Paper paper, const ReproduceOptions& options)
 }
 
 Table Reproduction::printed(const std::string& file) const {
-  return table_of(example_data(folder_ + file));
+  const Frame frame = example_data(folder_ + file);
+  Table table;
+  for (std::ptrdiff_t row = 0; row < frame.rows; ++row) {
+    table.add({});
+    for (const Column& column : frame.columns) {
+      if (std::isnan(column[row])) continue;
+      table.extend({column.has_levels()
+                        ? Field(column.name, column.levels[static_cast<std::size_t>(column[row])])
+                        : Field(column.name, column[row])});
+    }
+  }
+  return table;
 }
 
 Study Reproduction::study(const std::string& file) const {
-  Study study = example_study(folder_ + file);
+  Study study = io::parse_study(example_text(folder_ + file), {}, folder_ + file);
   study.replications = options_->replications.value_or(study.replications);
   study.seed = options_->seed.value_or(study.seed);
   return study;

@@ -1,14 +1,47 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "cli/reproduce/reproduce.h"
+#include "ridgelab/frame.h"
 #include "ridgelab/options.h"
+#include "ridgelab/result.h"
 #include "ridgelab/study.h"
 
 namespace ridgelab::cli::papers {
+
+/// One row of a result's table, which must outlive it.
+class Row {
+ public:
+  Row(const Table& table, std::size_t index) : table_(&table), index_(index) {}
+
+  [[nodiscard]] double number(const std::string& column) const {
+    return table_->numbers(column)[index_];
+  }
+  [[nodiscard]] const std::string& text(const std::string& column) const {
+    return table_->texts(column)[index_];
+  }
+  [[nodiscard]] bool flag(const std::string& column) const { return number(column) == 1; }
+  /// In a study: the best of its cell, or tied with the best.
+  [[nodiscard]] bool leads() const { return flag("best") || flag("tied"); }
+
+  /// These cells, to go into another table.
+  [[nodiscard]] std::vector<Field> fields(const std::vector<std::string>& columns) const;
+
+ private:
+  const Table* table_;
+  std::size_t index_;
+};
+
+/// The rows that hold all of these values, in order.
+std::vector<Row> rows_with(const Table& table, const std::vector<Field>& values = {});
+
+/// A file of examples/ as it was when the program was built, by its path in that folder.
+Frame example_data(const std::string& path);
 
 /// How many of some figures or claims hold.
 struct Score {
@@ -29,7 +62,8 @@ class Reproduction {
   Reproduction(Paper paper, const ReproduceOptions& options);
 
   [[nodiscard]] const ReproduceOptions& options() const { return *options_; }
-  /// A data file of the paper's folder.
+  /// A data file of the paper's folder as a table, so that printed figures are looked up as ours
+  /// are.
   [[nodiscard]] Table printed(const std::string& file) const;
   /// A study file of that folder, with the user's seed and replications.
   [[nodiscard]] Study study(const std::string& file) const;
@@ -57,7 +91,12 @@ class Reproduction {
 void reproduce_obadina(Reproduction& work);
 void reproduce_alabi(Reproduction& work);
 void reproduce_mohamad_examples(Reproduction& work);
-void reproduce_mohamad_studies(Reproduction& work);
+void reproduce_mohamad(Reproduction& work);
 void reproduce_ogunnusi(Reproduction& work);
+
+/// The columns of every table of Mohamad et al., in the order in which the study files list their
+/// methods. The last is k9l, k9p or k9m.
+inline constexpr std::array mohamad_estimators{"ML", "HK", "k2", "k3", "k4",
+                                               "k5", "k6", "k7", "k8", "k9"};
 
 }  // namespace ridgelab::cli::papers

@@ -1,7 +1,6 @@
-#include "cli/reproduce/rows.h"
-
 #include <algorithm>
-#include <cmath>
+
+#include "cli/reproduce/reproduction.h"
 
 namespace ridgelab::cli::papers {
 
@@ -28,20 +27,6 @@ std::vector<Row> rows_with(const Table& table, const std::vector<Field>& values)
     if (std::all_of(values.begin(), values.end(), holds)) found.push_back(row);
   }
   return found;
-}
-
-Table table_of(const Frame& frame) {
-  Table table;
-  for (std::ptrdiff_t row = 0; row < frame.rows; ++row) {
-    table.add({});
-    for (const Column& column : frame.columns) {
-      if (std::isnan(column[row])) continue;
-      table.extend({column.has_levels()
-                        ? Field(column.name, column.levels[static_cast<std::size_t>(column[row])])
-                        : Field(column.name, column[row])});
-    }
-  }
-  return table;
 }
 
 }  // namespace ridgelab::cli::papers

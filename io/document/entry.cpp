@@ -1,12 +1,11 @@
 #include "io/document/entry.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "io/document/document.h"
 #include "io/document/json.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 namespace {
@@ -31,7 +30,7 @@ std::string json::of(std::string_view text) {
 void Document::fail(unsigned line, std::string_view problem) const {
   std::string place = source;
   if (line > 0) place += fmt::format("{}line {}", place.empty() ? "" : ", ", line);
-  throw InputError(fmt::format("{}{}{}", place, place.empty() ? "" : ": ", problem));
+  refuse("{}{}{}", place, place.empty() ? "" : ": ", problem);
 }
 
 struct Entry::Place {

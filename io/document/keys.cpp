@@ -1,9 +1,8 @@
-#include "io/document/keys.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "io/document/entry.h"
 #include "ridgelab/run.h"
 
 namespace ridgelab::io {

@@ -1,5 +1,3 @@
-#include "io/report/background.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,14 +5,13 @@
 #include <array>
 #include <utility>
 
-#include "io/report/lookup.h"
-#include "io/report/sources.h"
+#include "io/report/narrative.h"
 #include "ridgelab/fit.h"
 
 namespace ridgelab::report {
 namespace {
 
-/// The one that chose the parameter. A rule has none, and is judged by leaving one out.
+/// The criterion that chose the parameter. A rule has none, so its leave-one-out error is drawn.
 std::string criterion_for(const std::string& value, const Result& fit) {
   constexpr std::array drawn{"auto", "reml", "gcv", "cp", "min_mse", "cv"};
   if (value == "cv1se") return "cv";

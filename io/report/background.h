@@ -3,11 +3,14 @@
 #include <optional>
 #include <string>
 
+#include "io/tables/wording.h"
 #include "ridgelab/frame.h"
 #include "ridgelab/options.h"
 #include "ridgelab/result.h"
 
 namespace ridgelab::report {
+
+using io::fact_text;
 
 /// What a report draws on besides the result. None of it changes what the command prints.
 struct Background {

@@ -18,7 +18,7 @@ using kainjow::mustache::html_escape;
 using Value = kainjow::mustache::data;
 using Values = kainjow::mustache::list;
 
-/// Of a table: in pixels across the page, and in cells that a browser lays out at once.
+/// A table's limits: its width in pixels, and the cells that a browser lays out at once.
 constexpr std::size_t kTableRoom = 715;
 constexpr std::size_t kMostCells = 20000;
 /// Text that is wider may be broken anywhere.

@@ -6,10 +6,8 @@
 #include <algorithm>
 
 #include "io/report/drawing/charts.h"
-#include "io/report/lookup.h"
-#include "io/tables/cells.h"
-#include "io/tables/headings.h"
-#include "io/tables/procedure.h"
+#include "io/tables/printout.h"
+#include "io/tables/wording.h"
 
 namespace ridgelab::report {
 namespace {
@@ -32,25 +30,16 @@ std::string on_the_model(const Result& result) {
 }
 
 std::string on_scaling(const Result& result) {
-  switch (from_name<Scale>(fact_text(result, "scale"))) {
-    case Scale::unit:
-      return " Predictors were scaled to unit length before shrinkage.";
-    case Scale::sd:
-      return " Predictors were scaled to unit standard deviation before shrinkage.";
-    case Scale::sd_pop:
-      return " Predictors were scaled to unit standard deviation, with divisor n, before "
-             "shrinkage.";
-    case Scale::mixed:
-      return " Predictors were scaled to unit length before shrinkage, except that indicators and "
-             "mostly-zero columns were not inflated.";
-    default:
-      return " Predictors were not scaled.";
-  }
-}
-
-/// A sentence that follows others, if there is one.
-std::string following(const std::string& sentence) {
-  return sentence.empty() ? "" : " " + sentence;
+  static const std::map<Scale, std::string> targets{
+      {Scale::unit, "length before shrinkage."},
+      {Scale::sd, "standard deviation before shrinkage."},
+      {Scale::sd_pop, "standard deviation, with divisor n, before shrinkage."},
+      {Scale::mixed,
+       "length before shrinkage, except that indicators and mostly-zero columns were not "
+       "inflated."}};
+  const auto target = targets.find(from_name<Scale>(fact_text(result, "scale")));
+  if (target == targets.end()) return " Predictors were not scaled.";
+  return " Predictors were scaled to unit " + target->second;
 }
 
 Narrative of_fit(const Result& result, const Sources& sources) {
@@ -65,13 +54,15 @@ Narrative of_fit(const Result& result, const Sources& sources) {
       with_facts(result.facts.find("r_squared") != nullptr ? "reaches an R² of {r_squared}"
                                                            : "reaches a deviance of {deviance}",
                  result);
+  std::vector<std::string> sentences{
+      on_the_model(result) + sources.sentence_on(method, fact_text(result, "tuning")) +
+          on_scaling(result),
+      "Estimates are in the data's own units.", io::sentence_on_errors(result, 4),
+      io::sentence_on_intervals(result)};
+  std::erase(sentences, "");
   return {with_facts("Regression of {response}", result),
           summary + with_facts(" with {edf} effective degrees of freedom.", result),
-          on_the_model(result) + sources.sentence_on(method, fact_text(result, "tuning")) +
-              on_scaling(result) + " Estimates are in the data's own units." +
-              following(io::sentence_on_errors(result, 4)) +
-              following(io::sentence_on_intervals(result)),
-          sources.used_by({method})};
+          fmt::to_string(fmt::join(sentences, " ")), sources.used_by({method})};
 }
 
 Narrative of_path(const Result& result, const Sources& sources) {

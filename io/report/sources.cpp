@@ -1,11 +1,10 @@
-#include "io/report/sources.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "io/tables/procedure.h"
+#include "io/report/narrative.h"
+#include "io/tables/wording.h"
 
 namespace ridgelab::report {
 namespace {

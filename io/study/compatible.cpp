@@ -1,10 +1,8 @@
-#include "io/study/compatible.h"
-
-#include <fmt/format.h>
-
 #include <algorithm>
 
+#include "io/study/record.h"
 #include "io/study/study_file.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 
@@ -40,10 +38,10 @@ std::optional<Record> load_replaceable(const Path& file, const Record& next) {
 
 void check_same_release(const Record& record, const Path& file) {
   if (record.program == version()) return;
-  throw InputError(
-      fmt::format("'{}' holds part of a run of ridgelab {}, and this is {}; finish it with that "
-                  "release, or run it afresh",
-                  file.string(), record.program, version()));
+  refuse(
+      "'{}' holds part of a run of ridgelab {}, and this is {}; finish it with that "
+      "release, or run it afresh",
+      file.string(), record.program, version());
 }
 
 Note mixed_targets(const Record& a, const Record& b) {

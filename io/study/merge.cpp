@@ -1,11 +1,6 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <map>
 
-#include "io/file_lock.h"
-#include "io/saving.h"
-#include "io/study/compatible.h"
+#include "io/study/record.h"
 #include "io/study/run_study.h"
 #include "ridgelab/text.h"
 
@@ -39,7 +34,7 @@ void check_none_missing(const std::map<int, Part>& parts) {
          absent > named.size() ? ", ..." : "", count);
 }
 
-/// By shard.
+/// The parts by their shard's number. Refuses any that do not make up one whole study.
 std::map<int, Part> sorted_parts(std::vector<Part> given) {
   if (given.empty()) throw InputError("there are no result files to merge");
   std::map<int, Part> parts;

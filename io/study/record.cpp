@@ -1,13 +1,11 @@
 #include "io/study/record.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <charconv>
 
-#include "io/document/keys.h"
+#include "io/numbers.h"
 #include "io/stored_result.h"
 #include "io/study/study_file.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 namespace {
@@ -95,15 +93,11 @@ void save_record(const Path& path, const Record& record) {
 Record load_record(const Path& path) { return record_from_json(read_file(path), path.string()); }
 
 Shard parse_shard(std::string_view text) {
-  const auto whole = [](std::string_view digits) {
-    int value = 0;
-    const char* end = digits.data() + digits.size();
-    return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
-  };
+  const auto whole = [](std::string_view digits) { return parsed<int>(digits).value_or(0); };
   const std::size_t slash = text.find('/');
   const Shard shard{whole(text.substr(0, slash)), whole(text.substr(slash + 1))};
   if (slash == std::string_view::npos || !shard_exists(shard)) {
-    throw InputError(fmt::format("a shard is I/N with I from 1 to N, as in 2/8, not '{}'", text));
+    refuse("a shard is I/N with I from 1 to N, as in 2/8, not '{}'", text);
   }
   return shard;
 }

@@ -33,7 +33,19 @@ Record record_from_json(std::string_view text, const std::string& source = "");
 void save_record(const Path& path, const Record& record);
 Record load_record(const Path& path);
 
-/// From "2/8".
+/// Reads a shard that is written as "2/8".
 Shard parse_shard(std::string_view text);
+
+// When the work in one result file may be joined with other work.
+
+/// The first key in which two studies differ; empty if they are the same.
+std::string study_difference(const Study& a, const Study& b);
+
+/// What is in a file that `next` is to replace. Refuses anything but the same study and shard.
+std::optional<Record> load_replaceable(const Path& file, const Record& next);
+
+void check_same_release(const Record& record, const Path& file);
+
+Note mixed_targets(const Record& a, const Record& b);
 
 }  // namespace ridgelab::io

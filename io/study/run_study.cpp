@@ -6,9 +6,7 @@
 #include <system_error>
 #include <utility>
 
-#include "io/file_lock.h"
-#include "io/saving.h"
-#include "io/study/compatible.h"
+#include "io/study/record.h"
 #include "io/study/study_file.h"
 
 namespace ridgelab::io {

@@ -18,7 +18,6 @@ using DataReader = std::function<Frame(const Path&)>;
 /// the file that the text came from, if any: messages name it, and `data` is relative to it.
 Study parse_study(std::string_view text, const DataReader& read_data = {}, const Path& source = {});
 Study read_study(const Entry& table, const DataReader& read_data = {}, const Path& folder = {});
-StudyDesign read_design(const Entry& table, const DataReader& read_data, const Path& folder);
 
 /// Whether a study's text is JSON. No TOML document starts with a brace.
 bool is_json(std::string_view text);

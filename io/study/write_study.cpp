@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include "io/study/study_file.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 namespace {
@@ -16,8 +15,8 @@ std::string shared_key(const std::vector<T>& values) {
   if (values.empty()) throw InputError("a design with an empty list cannot be written");
   for (const T& value : values) {
     if (key_of(value) == key_of(values.front())) continue;
-    throw InputError(fmt::format("a design that mixes '{}' and '{}' cannot be written",
-                                 key_of(values.front()), key_of(value)));
+    refuse("a design that mixes '{}' and '{}' cannot be written", key_of(values.front()),
+           key_of(value));
   }
   return key_of(values.front());
 }

@@ -1,12 +1,7 @@
-#include "io/tables/abridge.h"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-
-#include "io/tables/headings.h"
+#include "io/numbers.h"
+#include "io/tables/wording.h"
+#include "io/unicode.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 namespace {
@@ -14,49 +9,40 @@ namespace {
 constexpr std::size_t kMostScreenRows = 20;
 constexpr std::size_t kMostScreenColumns = 15;
 
-Table worst_terms(const Table& terms) {
+Table worst_terms(Table terms) {
   // A factor's GVIF grows with its levels, so it is compared level for level.
-  const std::vector<double>& vifs =
-      terms.numbers(terms.find("vif_per_df") == nullptr ? "vif" : "vif_per_df");
-  std::vector<std::size_t> rows(vifs.size());
-  std::iota(rows.begin(), rows.end(), 0);
-  std::ranges::stable_sort(rows, std::greater(),
-                           [&](std::size_t row) { return std::fmax(vifs[row], 0); });
-  rows.resize(std::min(rows.size(), kMostScreenRows));
-
-  Table worst{terms.name, fmt::format("{}: the worst {} of {} terms", title_of(terms), rows.size(),
-                                      terms.rows())};
-  for (const Series& all : terms.columns) {
-    Series& some = worst.columns.emplace_back(Series{.name = all.name, .kind = all.kind});
-    for (const std::size_t row : rows) {
-      if (all.kind == Series::Kind::text) {
-        some.texts.push_back(all.texts[row]);
-      } else {
-        some.numbers.push_back(all.numbers[row]);
-      }
-    }
+  const std::vector<std::size_t> rows = greatest(
+      terms.numbers(terms.find("vif_per_df") == nullptr ? "vif" : "vif_per_df"), kMostScreenRows);
+  terms.title =
+      fmt::format("{}: the worst {} of {} terms", title_of(terms), rows.size(), terms.rows());
+  for (Series& column : terms.columns) {
+    column.numbers = picked(column.numbers, rows);
+    column.texts = picked(column.texts, rows);
   }
-  return worst;
+  return terms;
 }
 
 }  // namespace
 
-Abridged abridged(const Result& result) {
-  Abridged brief{{.kind = result.kind,
-                  .verdict = result.verdict,
-                  .facts = result.facts,
-                  .notes = result.notes}};
+Printout lay_out_for_screen(const Result& result, const RenderOptions& options) {
+  Result brief{result.kind, result.verdict, result.facts, {}, result.notes};
+  std::vector<std::string> incomplete;
   for (const Table& table : result.tables) {
     if (table.name == "dependences") continue;
     const bool large = table.rows() > kMostScreenRows || table.columns.size() > kMostScreenColumns;
     if (result.kind == Result::Kind::diagnosis && large) {
-      brief.incomplete.push_back(table.name);
-      if (table.name == "terms") brief.result.tables.push_back(worst_terms(table));
+      incomplete.push_back(table.name);
+      if (table.name == "terms") brief.tables.push_back(worst_terms(table));
     } else {
-      brief.result.tables.push_back(table);
+      brief.tables.push_back(table);
     }
   }
-  return brief;
+  Printout printout = lay_out(brief, options);
+  if (incomplete.empty()) return printout;
+  printout.notes.push_back(
+      printable(fmt::format("Tables left out or cut short: {}. Ask for one {}.",
+                            fmt::join(incomplete, ", "), options.how_to_ask)));
+  return printout;
 }
 
 }  // namespace ridgelab::io

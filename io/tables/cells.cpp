@@ -1,9 +1,7 @@
-#include "io/tables/cells.h"
-
 #include <cmath>
 
 #include "io/numbers.h"
-#include "io/tables/headings.h"
+#include "io/tables/wording.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {

@@ -1,12 +1,9 @@
-#include "io/tables/facts.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 
-#include "io/tables/cells.h"
-#include "io/tables/headings.h"
+#include "io/tables/wording.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -42,11 +39,6 @@ bool is_shown(const Result& result, const std::string& name) {
 }
 
 }  // namespace
-
-bool fact_is(const Result& result, std::string_view name, std::string_view text) {
-  const Series* fact = result.facts.find(name);
-  return fact != nullptr && fact->texts.size() == 1 && fact->texts.front() == text;
-}
 
 std::string fact_text(const Result& result, std::string_view name) {
   const Series* fact = result.facts.find(name);

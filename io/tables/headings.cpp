@@ -1,12 +1,10 @@
-#include "io/tables/headings.h"
-
 #include <algorithm>
 #include <array>
 #include <string_view>
 #include <utility>
 
 #include "io/numbers.h"
-#include "io/tables/cells.h"
+#include "io/tables/wording.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -60,13 +58,11 @@ std::string_view looked_up(const auto& wordings, std::string_view name) {
 
 std::string label_of(const std::string& name) {
   std::string label;
-  for (std::string_view rest = looked_up(whole_labels, name); !rest.empty();) {
-    std::string word(rest.substr(0, rest.find('_')));
+  for (std::string& word : split(looked_up(whole_labels, name), '_')) {
     if (std::ranges::count(acronyms, word) > 0)
       std::ranges::transform(word, word.begin(),
                              [](char c) { return c >= 'a' ? c + 'A' - 'a' : c; });
     label.append(label.empty() ? "" : " ").append(looked_up(word_labels, word));
-    rest.remove_prefix(std::min(word.size() + 1, rest.size()));
   }
   return printable(label);
 }

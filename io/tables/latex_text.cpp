@@ -1,9 +1,9 @@
-#include "io/tables/latex_text.h"
-
 #include <fmt/format.h>
 
 #include <array>
+#include <map>
 
+#include "io/tables/writers.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -19,42 +19,20 @@ std::string latex_stand_in(char32_t c) {
   return fmt::format("[U+{:04X}]", static_cast<unsigned>(c));
 }
 
-std::string latex_ascii(char c) {
-  switch (c) {
-    case '\\':
-      return "\\textbackslash{}";
-    case '~':
-      return "\\textasciitilde{}";
-    case '^':
-      return "\\textasciicircum{}";
-    case '<':
-      return "\\textless{}";
-    case '>':
-      return "\\textgreater{}";
-    case '|':
-      return "\\textbar{}";
-    case '#':
-    case '$':
-    case '%':
-    case '&':
-    case '_':
-    case '{':
-    case '}':
-      return {'\\', c};
-    // The first three would be taken as an argument by a line break or a rule before them, and
-    // the last would join its neighbour in a ligature.
-    case '[':
-    case ']':
-    case '*':
-    case '`':
-      return {'{', c, '}'};
-    default:
-      return {c};
-  }
-}
-
 bool is_among(char32_t c, std::string_view signs) {
   return c < 0x80 && signs.find(static_cast<char>(c)) != std::string_view::npos;
+}
+
+std::string latex_ascii(char c) {
+  static const std::map<char, std::string> named{{'\\', "backslash"},  {'~', "asciitilde"},
+                                                 {'^', "asciicircum"}, {'<', "less"},
+                                                 {'>', "greater"},     {'|', "bar"}};
+  if (named.contains(c)) return "\\text" + named.at(c) + "{}";
+  if (is_among(c, "#$%&_{}")) return {'\\', c};
+  // The first three would be taken as an argument by a line break or a rule before them, and the
+  // last would join its neighbour in a ligature.
+  if (is_among(c, "[]*`")) return {'{', c, '}'};
+  return {c};
 }
 
 std::size_t latex_character_width(char32_t c) {

@@ -1,12 +1,7 @@
-#include "io/tables/printout.h"
-
 #include <algorithm>
+#include <iterator>
 
-#include "io/tables/cells.h"
-#include "io/tables/facts.h"
-#include "io/tables/headings.h"
-#include "io/tables/procedure.h"
-#include "io/tables/study_sheets.h"
+#include "io/tables/wording.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -29,7 +24,7 @@ bool mark_outside_intervals(const Table& table, const Series& estimate,
   return std::ranges::any_of(cells, &SheetCell::marked);
 }
 
-/// For the intercept, which has no standardised coefficient.
+/// Drops the intercept's row from a table of standardised coefficients, where it is blank.
 void drop_first_row_if_blank(Sheet& sheet) {
   const auto blank = [](const SheetColumn& column) { return column.cells.front().text.empty(); };
   if (sheet.rows() < 2 || !std::all_of(sheet.columns.begin() + 1, sheet.columns.end(), blank))
@@ -106,17 +101,14 @@ std::vector<const Table*> chosen_tables(const Result& result, const std::string&
 Printout lay_out(const Result& result, const RenderOptions& options) {
   Printout printout;
   if (options.table.empty()) {
-    for (const std::string& sentence : result.verdict)
-      printout.verdict.push_back(printable(sentence));
+    std::ranges::transform(result.verdict, std::back_inserter(printout.verdict), printable);
     printout.facts = facts_of(result, options.digits);
   }
   for (const Table* table : chosen_tables(result, options.table)) {
     if (table->rows() == 0) continue;
     if (table->shape == Table::Shape::record && options.table.empty()) continue;
     if (result.kind == Result::Kind::study && table->name == "results") {
-      for (Sheet& sheet : study_sheets(result, options.digits)) {
-        printout.sheets.push_back(std::move(sheet));
-      }
+      std::ranges::move(study_sheets(result, options.digits), std::back_inserter(printout.sheets));
     } else {
       printout.sheets.push_back(sheet_of(result, *table, options.digits));
     }

@@ -85,7 +85,6 @@ struct Sheet {
   std::string legend;
 
   [[nodiscard]] std::size_t rows() const { return columns.front().cells.size(); }
-  [[nodiscard]] bool has_best() const;
   [[nodiscard]] bool has_prose() const;
   /// The legend, with `marking` if the sheet has a best to mark.
   [[nodiscard]] std::string footnote(
@@ -109,7 +108,7 @@ struct Fact {
 struct Printout {
   std::vector<std::string> verdict;
   std::vector<Fact> facts;
-  /// None is empty.
+  /// Each has at least one row.
   std::vector<Sheet> sheets;
   /// Those that the verdict and the legends do not already give.
   std::vector<std::string> notes;
@@ -119,5 +118,26 @@ struct Printout {
 std::vector<const Table*> chosen_tables(const Result& result, const std::string& name);
 
 Printout lay_out(const Result& result, const RenderOptions& options = {});
+
+/// Leaves out the near dependences, which the verdict gives in sentences. A diagnosis of many
+/// predictors keeps only the terms with the largest VIFs, and loses its matrices.
+Printout lay_out_for_screen(const Result& result, const RenderOptions& options);
+
+/// A value on its own.
+SheetCell cell_of(const Series& series, std::size_t row, int digits);
+
+/// A column, rounded to suit what it holds, and to one count of decimals where that reads well.
+std::vector<SheetCell> cells_of(const Table& table, const Series& series, int digits);
+
+bool is_numeric(const Series& series);
+bool ends_interval(const Series& series);
+
+/// The table `results` of a study as journals print it: a sheet for each measure, the ranked one
+/// first, with designs down and methods across. A study of one design has one sheet, with methods
+/// down.
+std::vector<Sheet> study_sheets(const Result& result, int digits);
+
+/// The row at which each cell starts in that table.
+std::vector<std::size_t> first_rows_of_cells(const Table& results);
 
 }  // namespace ridgelab::io

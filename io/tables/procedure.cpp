@@ -1,5 +1,3 @@
-#include "io/tables/procedure.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,9 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "io/tables/cells.h"
-#include "io/tables/facts.h"
-#include "io/tables/headings.h"
+#include "io/tables/wording.h"
 #include "ridgelab/catalogue.h"
 
 namespace ridgelab::io {
@@ -50,7 +46,7 @@ std::string sentence_on_method(const Result& result, int digits) {
                      fmt::join(values, " and "), tuning.empty() ? "" : ", tuned on ", tuning);
 }
 
-/// It starts with a space, to follow another.
+/// The degrees of freedom of the tests. The sentence starts with a space, as it follows another.
 std::string sentence_on_freedom(const Result& result, int digits) {
   const Series* fact = result.facts.find("vcov_df");
   if (lacks_intervals(result) || fact == nullptr || fact->numbers.empty()) return "";
@@ -81,7 +77,7 @@ std::string sentence_on_errors(const Result& result, int digits) {
   if (kind.empty()) return "";
   const std::string group = fact_text(result, "group");
   const std::string clusters = fact_text(result, "clusters");
-  if (fact_is(result, "vcov", "cluster")) {
+  if (result.facts.texts("vcov").front() == "cluster") {
     if (!group.empty()) kind += " by " + group;
     if (!clusters.empty()) kind += ", in " + clusters + " clusters";
   }
@@ -92,20 +88,19 @@ std::string sentence_on_errors(const Result& result, int digits) {
 
 std::string sentence_on_intervals(const Result& result) {
   if (result.kind != Result::Kind::fit || lacks_intervals(result)) return "";
-  const std::string start = "Intervals and p-values ";
-  if (fact_is(result, "intervals", "unbiased")) return start + "are those of the unshrunk fit.";
-  if (fact_is(result, "intervals", "sampling")) {
-    return start + "rest on the estimator's sampling variance, and ignore its bias.";
-  }
-  if (!fact_is(result, "intervals", "plug-in")) return "";
-  return start + "rest on the estimator's sampling variance plus its squared plug-in bias.";
+  const std::string kind = fact_text(result, "intervals");
+  if (kind == "unbiased") return "Intervals and p-values are those of the unshrunk fit.";
+  const std::string start = "Intervals and p-values rest on the estimator's sampling variance";
+  if (kind == "sampling") return start + ", and ignore its bias.";
+  return kind == "plug-in" ? start + " plus its squared plug-in bias." : "";
 }
 
 std::vector<std::string> procedure_of(const Result& result, int digits) {
   std::vector<std::string> sentences{sentence_on_method(result, digits),
                                      sentence_on_errors(result, digits)};
   // Unbiased intervals stand under their own estimator's heading, which says the same.
-  if (!fact_is(result, "intervals", "unbiased")) sentences.push_back(sentence_on_intervals(result));
+  if (fact_text(result, "intervals") != "unbiased")
+    sentences.push_back(sentence_on_intervals(result));
   std::erase(sentences, "");
   return sentences;
 }

@@ -1,27 +1,8 @@
 #include "io/tables/render.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include "io/tables/abridge.h"
 #include "io/tables/writers.h"
-#include "io/unicode.h"
 
 namespace ridgelab::io {
-namespace {
-
-Printout screen_printout(const Result& result, const RenderOptions& options) {
-  const auto [brief, incomplete] = abridged(result);
-  Printout printout = lay_out(brief, options);
-  if (!incomplete.empty()) {
-    printout.notes.push_back(
-        printable(fmt::format("Tables left out or cut short: {}. Ask for one {}.",
-                              fmt::join(incomplete, ", "), options.how_to_ask)));
-  }
-  return printout;
-}
-
-}  // namespace
 
 std::vector<ColumnGroup> column_groups(const Table& table) {
   std::vector<ColumnGroup> groups;
@@ -39,7 +20,7 @@ std::string render(const Result& result, Format format, const RenderOptions& opt
   if (format == Format::csv)
     return tables.empty() ? "" : write_csv(result, *tables.front(), options.threads);
   if (format == Format::text && options.abridge && options.table.empty()) {
-    return write_text(screen_printout(result, options), options.width);
+    return write_text(lay_out_for_screen(result, options), options.width);
   }
   const Printout printout = lay_out(result, options);
   if (format == Format::markdown) return write_markdown(printout);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <functional>
 #include <numeric>
 
 #include "io/tables/printout.h"
@@ -29,17 +28,14 @@ std::size_t SheetColumn::width() const {
 }
 
 bool Sheet::has_prose() const {
-  return std::any_of(columns.begin() + keys, columns.end(), std::mem_fn(&SheetColumn::is_prose));
-}
-
-bool Sheet::has_best() const {
-  return std::ranges::any_of(columns, [](const SheetColumn& column) {
-    return std::ranges::count(column.asides, Aside::Standing::best, &Aside::standing) > 0;
-  });
+  return std::ranges::any_of(columns.begin() + keys, columns.end(), &SheetColumn::is_prose);
 }
 
 std::string Sheet::footnote(std::string_view marking) const {
-  if (!has_best()) return legend;
+  const auto has_best = [](const SheetColumn& column) {
+    return std::ranges::count(column.asides, Aside::Standing::best, &Aside::standing) > 0;
+  };
+  if (std::ranges::none_of(columns, has_best)) return legend;
   return std::string(marking) + (legend.empty() ? "" : " ") + legend;
 }
 

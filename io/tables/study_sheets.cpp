@@ -1,5 +1,3 @@
-#include "io/tables/study_sheets.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,9 +6,7 @@
 #include <map>
 
 #include "io/numbers.h"
-#include "io/tables/cells.h"
-#include "io/tables/facts.h"
-#include "io/tables/headings.h"
+#include "io/tables/wording.h"
 #include "io/unicode.h"
 
 namespace ridgelab::io {
@@ -32,12 +28,8 @@ class StudyLayout {
         ranked_(result.facts.texts("rank_by").front()),
         factors_("," + result.facts.texts("factors").front() + ","),
         digits_(digits),
-        linear_(family_of(result).linear()) {
-    const auto& cell = table_.numbers("cell");
-    for (std::size_t row = 0; row < table_.rows(); ++row) {
-      if (row == 0 || cell[row] != cell[row - 1]) first_rows_.push_back(row);
-      cell_of_row_.push_back(first_rows_.size() - 1);
-    }
+        linear_(family_of(result).linear()),
+        first_rows_(first_rows_of_cells(table_)) {
     describe_designs();
   }
 
@@ -126,7 +118,7 @@ class StudyLayout {
     std::map<std::pair<std::string, int>, std::size_t> places;
     std::map<std::string, int> turns;
     for (std::size_t row = 0; row < table_.rows(); ++row) {
-      const std::size_t cell = cell_of_row_[row];
+      const std::size_t cell = std::ranges::upper_bound(first_rows_, row) - first_rows_.begin() - 1;
       if (row == first_rows_[cell]) turns.clear();
       const std::string& method = method_.texts[row];
       const auto [place, added] = places.insert({{method, turns[method]++}, sheet.columns.size()});
@@ -177,7 +169,6 @@ class StudyLayout {
   int digits_;
   bool linear_;
   std::vector<std::size_t> first_rows_;
-  std::vector<std::size_t> cell_of_row_;
   std::vector<SheetColumn> designs_;
   std::vector<std::string> settings_;
 };
@@ -186,6 +177,15 @@ class StudyLayout {
 
 std::vector<Sheet> study_sheets(const Result& result, int digits) {
   return StudyLayout(result, digits).sheets();
+}
+
+std::vector<std::size_t> first_rows_of_cells(const Table& results) {
+  const std::vector<double>& cell = results.numbers("cell");
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < cell.size(); ++row) {
+    if (row == 0 || cell[row] != cell[row - 1]) rows.push_back(row);
+  }
+  return rows;
 }
 
 }  // namespace ridgelab::io

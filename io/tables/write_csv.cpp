@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "io/numbers.h"
-#include "io/tables/procedure.h"
+#include "io/tables/wording.h"
 #include "io/tables/writers.h"
 #include "io/unicode.h"
 #include "ridgelab/parallel.h"

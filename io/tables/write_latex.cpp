@@ -1,13 +1,11 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
-#include "io/tables/latex_text.h"
 #include "io/tables/writers.h"
+#include "ridgelab/text.h"
 
 namespace ridgelab::io {
 namespace {
@@ -228,7 +226,7 @@ class LatexTable {
   bool two_lines_ = false;
 };
 
-/// In the largest type that keeps it whole. The smallest is not worth it otherwise.
+/// The table in the largest type that keeps it whole. If none does, it is split in the second.
 LatexTable fitted_table(const Sheet& sheet) {
   for (const LatexStyle& style : latex_styles) {
     if (LatexTable table(sheet, style); table.is_whole()) return table;
@@ -251,8 +249,7 @@ std::string write_latex(const Printout& printout) {
   int floats = 0;
   // The notes go inside the first float, so that they are printed with it, unless they are too
   // long.
-  std::string notes;
-  for (const std::string& note : printout.notes) notes += (notes.empty() ? "" : " ") + note;
+  std::string notes = fmt::to_string(fmt::join(printout.notes, " "));
   for (const Sheet& sheet : printout.sheets) {
     std::string note = sheet.footnote();
     if (&sheet == printout.sheets.data() && !notes.empty() &&

@@ -36,11 +36,8 @@ void append_markdown(std::string& text, const Sheet& sheet) {
   for (std::size_t row = 0; row < sheet.rows(); ++row) {
     for (const SheetColumn& column : sheet.columns) {
       const char* bold = column.is_bold(row) ? "**" : "";
-      text.append("| ")
-          .append(bold)
-          .append(markdown_text(column.cells[row].with_mark()))
-          .append(bold);
-      text.append(markdown_text(column.suffix(row))).append(" ");
+      const std::string value = bold + markdown_text(column.cells[row].with_mark()) + bold;
+      text += "| " + value + markdown_text(column.suffix(row)) + " ";
     }
     text += "|\n";
   }

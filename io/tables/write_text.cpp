@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::size_t column_gap = 2;
 
-std::vector<std::string> words_of(std::string_view text) {
-  std::vector<std::string> words;
-  while (!text.empty()) {
-    words.emplace_back(text.substr(0, text.find(' ')));
-    text.remove_prefix(std::min(words.back().size() + 1, text.size()));
-  }
-  return words;
-}
-
 /// Lines of at most `width`, broken only between pieces. All but the first are indented.
 std::string flowed(const std::vector<std::string>& pieces, std::string_view gap, std::size_t width,
                    std::size_t indent = 0) {
@@ -38,7 +29,7 @@ std::string flowed(const std::vector<std::string>& pieces, std::string_view gap,
 }
 
 std::string paragraph(std::string_view text, std::size_t width, std::size_t indent = 0) {
-  return flowed(words_of(text), " ", width, indent);
+  return flowed(split(text, ' '), " ", width, indent);
 }
 
 /// Places a column's numbers with their decimal points in line or, to save room, flush right.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from numpy.typing import ArrayLike
@@ -136,7 +137,7 @@ def compare(
                 )
             held_out.add(named["response"], y_test)
         test = held_out.frame
-    with Reporter(progress) as reporter:
+    with closing(Reporter(progress)) as reporter:
         result = _core.compare(data.frame, test, arguments, reporter)
     return announced(Comparison(result))
 

@@ -27,7 +27,7 @@ def simulate_on(
             report(len(finished) / count)
     finally:
         client.cancel(futures)
-    return _core.merge_shards(finished, save)
+    return _core.merge_shards(finished, save or "")
 
 
 def _run_shard(arguments: str, study: _core.Study) -> str:

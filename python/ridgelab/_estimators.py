@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from copy import deepcopy
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -49,27 +50,17 @@ def _are_counts(weights: Floats) -> bool:
     return bool(least == 1 and (weights == np.floor(weights)).all())
 
 
+@dataclass(eq=False, repr=False)
 class _Estimator(BaseEstimator):
-    def __init__(
-        self,
-        method: str = "ridge(k=auto)",
-        *,
-        k: float | None = None,
-        scale: Scale | None = None,
-        fit_intercept: bool = True,
-        rules: Mapping[str, str] | None = None,
-        folds: int = 10,
-        random_state: int | np.random.RandomState | None = 1,
-        threads: int | None = None,
-    ) -> None:
-        self.method = method
-        self.k = k
-        self.scale = scale
-        self.fit_intercept = fit_intercept
-        self.rules = rules
-        self.folds = folds
-        self.random_state = random_state
-        self.threads = threads
+    method: str = "ridge(k=auto)"
+    _: KW_ONLY
+    k: float | None = None
+    scale: Scale | None = None
+    fit_intercept: bool = True
+    rules: Mapping[str, str] | None = None
+    folds: int = 10
+    random_state: int | np.random.RandomState | None = 1
+    threads: int | None = None
 
     def _fit(self, X: Floats, y: ArrayLike, weights: Floats | None, **more: Any) -> Fit:
         method = self.method
@@ -145,6 +136,7 @@ class _Estimator(BaseEstimator):
             raise
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Regressor(RegressorMixin, _Estimator):
     """Regression in any family and by any method, with k chosen from the data by default.
 
@@ -154,30 +146,7 @@ class Regressor(RegressorMixin, _Estimator):
     `parameters_` and `fit_`, the whole result of `ridgelab.fit`.
     """
 
-    def __init__(
-        self,
-        method: str = "ridge(k=auto)",
-        *,
-        family: str = "gaussian",
-        k: float | None = None,
-        scale: Scale | None = None,
-        fit_intercept: bool = True,
-        rules: Mapping[str, str] | None = None,
-        folds: int = 10,
-        random_state: int | np.random.RandomState | None = 1,
-        threads: int | None = None,
-    ) -> None:
-        super().__init__(
-            method,
-            k=k,
-            scale=scale,
-            fit_intercept=fit_intercept,
-            rules=rules,
-            folds=folds,
-            random_state=random_state,
-            threads=threads,
-        )
-        self.family = family
+    family: str = "gaussian"
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Regressor:
         if Family(str(self.family)).binary:

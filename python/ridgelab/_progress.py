@@ -11,12 +11,6 @@ class Reporter:
     def __init__(self, progress: Progress) -> None:
         self._progress = progress
 
-    def __enter__(self) -> "Reporter":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()

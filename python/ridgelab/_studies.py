@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import closing
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from ridgelab import _core
@@ -37,7 +38,7 @@ def simulate(
     `client` the cluster does the work, and the numbers are the same.
     """
     plan = _read(study, replications=replications, seed=seed)
-    with Reporter(progress) as reporter:
+    with closing(Reporter(progress)) as reporter:
         if client is None:
             arguments = to_json({"save": save, "shard": shard, "threads": threads})
             result = _core.simulate(plan, arguments, reporter)
@@ -62,7 +63,7 @@ def derive(
     """Builds a rule for k from the ridge methods of a study, and scores it on fresh draws."""
     plan = _read(study, replications=replications, seed=seed)
     arguments = to_json({"construction": construction, "threads": threads})
-    with Reporter(progress) as reporter:
+    with closing(Reporter(progress)) as reporter:
         return announced(Derivation(_core.derive(plan, arguments, reporter)))
 
 
@@ -73,7 +74,7 @@ def replication(study: Study, cell: int, number: int, *, seed: int | None = None
 
 def load_results(*files: File) -> Simulation:
     """Opens a saved study, or joins the files of all its shards."""
-    return announced(Simulation(_core.merge_results(files)))
+    return announced(Simulation(_core.merge_results(files, "")))
 
 
 def _read(study: Study, **changes: int | None) -> _core.Study:

@@ -5,11 +5,19 @@
 namespace ridgelab::python {
 namespace {
 
-template <class Options, class Command>
-auto analyse(const Command& command, const Frame& data, io::Request<Options> request,
-             nb::handle progress) {
+template <auto command, class Options>
+auto analyse(const Frame& data, std::string_view arguments, nb::handle progress) {
+  auto request = io::from_arguments<io::Request<Options>>(arguments);
   return released(request.analysis.run, progress,
                   [&] { return command(data, request.analysis, request.options); });
+}
+
+Result compare_with(const Frame& data, std::optional<Frame> test, std::string_view arguments,
+                    nb::handle progress) {
+  auto request = io::from_arguments<io::Request<CompareOptions>>(arguments);
+  request.options.test_data = std::move(test);
+  return released(request.analysis.run, progress,
+                  [&] { return compare(data, request.analysis, request.options); });
 }
 
 }  // namespace
@@ -17,26 +25,12 @@ auto analyse(const Command& command, const Frame& data, io::Request<Options> req
 void bind_analyses(nb::module_& module) {
   module.def("methods", methods);
   module.def("fit", [](const Frame& data, std::string_view arguments, nb::handle progress) {
-    Fit fitted =
-        analyse(fit, data, io::from_arguments<io::Request<FitOptions>>(arguments), progress);
+    Fit fitted = analyse<fit, FitOptions>(data, arguments, progress);
     return std::pair(std::move(fitted.result), std::move(fitted.model));
   });
-  module.def("path", [](const Frame& data, std::string_view arguments, nb::handle progress) {
-    return analyse(path, data, io::from_arguments<io::Request<PathOptions>>(arguments), progress);
-  });
-  module.def("diagnose", [](const Frame& data, std::string_view arguments, nb::handle progress) {
-    return analyse(diagnose, data, io::from_arguments<io::Request<DiagnoseOptions>>(arguments),
-                   progress);
-  });
-  module.def(
-      "compare",
-      [](const Frame& data, std::optional<Frame> test, std::string_view arguments,
-         nb::handle progress) {
-        auto request = io::from_arguments<io::Request<CompareOptions>>(arguments);
-        request.options.test_data = std::move(test);
-        return analyse(compare, data, std::move(request), progress);
-      },
-      nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("path", &analyse<path, PathOptions>);
+  module.def("diagnose", &analyse<diagnose, DiagnoseOptions>);
+  module.def("compare", compare_with, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("predict", [](const Model& model, const Frame& data, std::string_view arguments,
                            nb::handle progress) {
     auto options = io::from_arguments<PredictOptions>(arguments);

@@ -53,7 +53,6 @@ void bind_data(nb::module_& module) {
              new (frame) Frame{.rows = rows, .drop_missing = drop_missing};
            })
       .def_ro("rows", &Frame::rows)
-      .def_ro("drop_missing", &Frame::drop_missing)
       .def("add_column", add_column, "name"_a, "values"_a.noconvert(), "kind"_a, "levels"_a,
            nb::keep_alive<1, 3>())
       .def("add_matrix", add_columns, "values"_a.noconvert(), "names"_a.none(),

@@ -27,12 +27,12 @@ nb::object handed_over(std::vector<double>& values) {
   return nb::ndarray<nb::numpy, double>(kept->data(), {kept->size()}, owner).cast();
 }
 
-template <class Items>
-std::vector<std::string> names_of(const Items& items) {
-  std::vector<std::string> names;
-  names.reserve(items.size());
-  for (const auto& item : items) names.push_back(item.name);
-  return names;
+/// One member of each item, such as its name.
+template <class Item>
+nb::list each(const std::vector<Item>& items, std::string Item::*member) {
+  nb::list texts;
+  for (const Item& item : items) texts.append(item.*member);
+  return texts;
 }
 
 /// A list of text, or an array. Only one of floats can say that a value is missing.
@@ -49,19 +49,14 @@ nb::object column_at(const Table& table, std::size_t place) {
 
 void bind_result(nb::module_& module) {
   nb::class_<Table>(module, "Table")
-      .def("names", [](const Table& table) { return names_of(table.columns); })
-      .def("groups",
-           [](const Table& table) {
-             nb::list groups;
-             for (const Series& series : table.columns) groups.append(series.group);
-             return groups;
-           })
+      .def("names", [](const Table& table) { return each(table.columns, &Series::name); })
+      .def("groups", [](const Table& table) { return each(table.columns, &Series::group); })
       .def("column", column_at);
 
   nb::class_<Result>(module, "Result")
       .def_ro("verdict", &Result::verdict)
       .def_ro("facts", &Result::facts)
-      .def("names", [](const Result& result) { return names_of(result.tables); })
+      .def("names", [](const Result& result) { return each(result.tables, &Table::name); })
       .def("table", &Result::table, nb::rv_policy::reference_internal)
       .def("numbers",
            [](const Result& result, std::string_view table, std::string_view column) {

@@ -1,5 +1,5 @@
 #include "io/arguments.h"
-#include "io/study/compatible.h"
+#include "io/study/record.h"
 #include "io/study/study_file.h"
 #include "python/src/module.h"
 
@@ -24,26 +24,17 @@ void bind_studies(nb::module_& module) {
   module.def("replication", io::replication_result);
 
   const nb::call_guard<nb::gil_scoped_release> without_gil;
-  module.def(
-      "run_shard",
-      [](const Study& study, std::string_view arguments) {
-        const auto options = io::from_arguments<io::StudyRun>(arguments);
-        return io::run_shard(study, options.shard, options.run);
-      },
-      without_gil);
-  module.def(
-      "merge_shards",
-      [](const std::vector<std::string>& shards, const std::optional<io::Path>& file) {
-        return io::merge_shards(shards, file.value_or(""));
-      },
-      nb::arg(), nb::arg().none(), without_gil);
+  const auto run_shard = [](const Study& study, std::string_view arguments) {
+    const auto options = io::from_arguments<io::StudyRun>(arguments);
+    return io::run_shard(study, options.shard, options.run);
+  };
+  module.def("run_shard", run_shard, without_gil);
+  module.def("merge_shards", io::merge_shards, without_gil);
   module.def("check_output", [](const Study& study, const io::Path& file) {
     io::check_outputs({file});
     io::load_replaceable(file, {.study = study});
   });
-  module.def(
-      "merge_results", [](const std::vector<io::Path>& files) { return io::merge_results(files); },
-      without_gil);
+  module.def("merge_results", io::merge_results, without_gil);
 }
 
 }  // namespace ridgelab::python

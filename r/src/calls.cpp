@@ -86,12 +86,10 @@ SEXP call_merge(SEXP files) {
 SEXP call_family(SEXP name) {
   const Family family = from_name<Family>(text_at(name, 0));
   return cpp11::unwind_protect([&] {
-    return make::List(4)
-        .add("r_name", make::scalar(std::string(family->r_name)))
-        .add("linear", Rf_ScalarLogical(family.linear() ? 1 : 0))
-        .add("binary", Rf_ScalarLogical(family->binary ? 1 : 0))
-        .add("counts", Rf_ScalarLogical(family->estimates_dispersion ? 0 : 1))
-        .finish();
+    return make::record({{"r_name", make::scalar(family->r_name)},
+                         {"linear", make::flag(family.linear())},
+                         {"binary", make::flag(family->binary)},
+                         {"counts", make::flag(!family->estimates_dispersion)}});
   });
 }
 
@@ -103,14 +101,6 @@ SEXP call_render(SEXP handle, SEXP format, SEXP table, SEXP digits, SEXP width) 
   return cpp11::as_sexp(
       io::render(ResultHandle::get(handle), from_name<io::Format>(text_at(format, 0)), options));
 }
-
-SEXP call_describe(SEXP handle) { return describe(ModelHandle::get(handle)); }
-
-SEXP call_model_inputs(SEXP handle) { return model_inputs(ModelHandle::get(handle)); }
-
-SEXP call_main_table(SEXP handle) { return main_table(ResultHandle::get(handle)); }
-
-SEXP call_contents(SEXP handle) { return contents(ResultHandle::get(handle)); }
 
 SEXP call_load_model(SEXP file) { return ModelHandle::of(io::load_model(text_at(file, 0))); }
 

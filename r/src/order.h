@@ -21,13 +21,12 @@ inline SEXP call_row_order(SEXP data) {
   const Roles roles = io::from_arguments<io::Request<FitOptions>>(input.arguments()).analysis.roles;
   const Model order = find_row_order(input.frame(), roles, found.notes);
   return cpp11::unwind_protect([&] {
-    make::List list(2);
-    list.add("notes", make::notes(found));
-    make::List settings(4);
-    settings.add("time", make::scalar(order.time)).add("group", make::scalar(order.group));
-    settings.add("step", Rf_ScalarReal(order.time_step.length));
-    settings.add("months", Rf_ScalarLogical(order.time_step.months ? 1 : 0));
-    return list.add("settings", settings.finish()).finish();
+    return make::record(
+        {{"notes", make::notes(found)},
+         {"settings", make::record({{"time", make::scalar(order.time)},
+                                    {"group", make::scalar(order.group)},
+                                    {"step", Rf_ScalarReal(order.time_step.length)},
+                                    {"months", make::flag(order.time_step.months)}})}});
   });
 }
 

@@ -57,9 +57,7 @@ inline SEXP named_numbers(const std::vector<double>& values,
 
 /// The rest stays behind the handle until it is asked for.
 inline SEXP result(Result&& value) {
-  List list(2);
-  list.add("notes", notes(value));
-  return list.add("handle", ResultHandle::wrap(std::move(value))).finish();
+  return record({{"notes", notes(value)}, {"handle", ResultHandle::wrap(std::move(value))}});
 }
 
 }  // namespace make
@@ -87,65 +85,63 @@ inline SEXP to_r(Fit fit) {
   const Table* parameters = fit.result.find("parameters");
   const std::string& method = fit.result.facts.texts("method").front();
   return cpp11::unwind_protect([&] {
-    make::List list(5);
-    list.add("coefficients", make::named_numbers(estimates, names));
-    list.add("parameters", parameters == nullptr ? R_NilValue : make::columns(*parameters));
-    list.add("method", make::scalar(method));
-    list.add("handle", ModelHandle::wrap(std::move(fit.model)));
-    return list.add("result", make::result(std::move(fit.result))).finish();
+    return make::record(
+        {{"coefficients", make::named_numbers(estimates, names)},
+         {"parameters", parameters == nullptr ? R_NilValue : make::columns(*parameters)},
+         {"method", make::scalar(method)},
+         {"handle", ModelHandle::wrap(std::move(fit.model))},
+         {"result", make::result(std::move(fit.result))}});
   });
 }
 
-inline SEXP main_table(const Result& result) {
-  const Table none;
+inline SEXP call_main_table(SEXP handle) {
+  const std::vector<Table>& tables = ResultHandle::get(handle).tables;
   return cpp11::unwind_protect(
-      [&] { return make::columns(result.tables.empty() ? none : result.tables.front()); });
+      [&] { return tables.empty() ? make::record({}) : make::columns(tables[0]); });
 }
 
 inline SEXP predictions(const Result& result) {
   return cpp11::unwind_protect([&] {
-    make::List list(2);
-    list.add("notes", make::notes(result));
-    return list.add("columns", make::columns(result.tables.front())).finish();
+    return make::record(
+        {{"notes", make::notes(result)}, {"columns", make::columns(result.tables[0])}});
   });
 }
 
 /// Each table is a list of columns.
-inline SEXP contents(const Result& result) {
+inline SEXP call_contents(SEXP handle) {
+  const Result& result = ResultHandle::get(handle);
   return cpp11::unwind_protect([&] {
-    make::List list(3);
-    list.add("verdict", make::texts(result.verdict));
-    list.add("facts", make::columns(result.facts));
-    return list.add("tables", make::named_list(result.tables, &Table::name, make::columns))
-        .finish();
+    return make::record({{"verdict", make::texts(result.verdict)},
+                         {"facts", make::columns(result.facts)},
+                         {"tables", make::named_list(result.tables, &Table::name, make::columns)}});
   });
 }
 
 /// What `predict` must know to read new data.
-inline SEXP model_inputs(const Model& model) {
+inline SEXP call_model_inputs(SEXP handle) {
+  const Model& model = ModelHandle::get(handle);
   const auto by_place = io::columns_by_place(model);
   return cpp11::unwind_protect([&] {
-    make::List list(2);
-    list.add("by_place", by_place ? make::texts(*by_place) : R_NilValue);
-    return list.add("offset", make::scalar(model.offset)).finish();
+    return make::record({{"by_place", by_place ? make::texts(*by_place) : R_NilValue},
+                         {"offset", make::scalar(model.offset)}});
   });
 }
 
-inline SEXP describe(const Model& model) {
+inline SEXP call_describe(SEXP handle) {
+  const Model& model = ModelHandle::get(handle);
   const std::vector<std::string> names = model.coefficient_names();
   std::vector<std::string> terms;
   terms.reserve(model.terms.size());
   for (const Term& term : model.terms) terms.push_back(term.name);
+  const auto name = &std::pair<const std::string, double>::first;
+  const auto value = [](const auto& parameter) { return Rf_ScalarReal(parameter.second); };
   return cpp11::unwind_protect([&] {
-    make::List list(6);
-    list.add("coefficients", make::named_numbers(model.coefficients, names));
-    list.add("parameters",
-             make::named_list(model.parameters, &std::pair<const std::string, double>::first,
-                              [](const auto& entry) { return Rf_ScalarReal(entry.second); }));
-    list.add("method", make::scalar(model.method));
-    list.add("terms", make::texts(terms));
-    list.add("classes", make::texts(model.classes));
-    return list.add("offset", make::scalar(model.offset)).finish();
+    return make::record({{"coefficients", make::named_numbers(model.coefficients, names)},
+                         {"parameters", make::named_list(model.parameters, name, value)},
+                         {"method", make::scalar(model.method)},
+                         {"terms", make::texts(terms)},
+                         {"classes", make::texts(model.classes)},
+                         {"offset", make::scalar(model.offset)}});
   });
 }
 

@@ -48,7 +48,7 @@ inline std::vector<std::string> texts_of(SEXP texts) {
 /// Call these under `cpp11::unwind_protect`.
 namespace make {
 
-inline SEXP text(const std::string& value) {
+inline SEXP text(std::string_view value) {
   return Rf_mkCharLenCE(value.data(), static_cast<int>(value.size()), CE_UTF8);
 }
 
@@ -66,38 +66,35 @@ inline SEXP numbers(const std::vector<double>& values) {
   return vector;
 }
 
-inline SEXP scalar(const std::string& value) { return Rf_ScalarString(text(value)); }
+inline SEXP scalar(std::string_view value) { return Rf_ScalarString(text(value)); }
 
-/// Fills a list of a known length, item by item. Each item is safe from R's collector once added.
-class List {
- public:
-  explicit List(R_xlen_t length)
-      : list_(PROTECT(Rf_allocVector(VECSXP, length))),
-        names_(PROTECT(Rf_allocVector(STRSXP, length))) {}
-
-  List& add(const char* name, SEXP value) {
-    SET_VECTOR_ELT(list_, filled_, value);
-    SET_STRING_ELT(names_, filled_++, Rf_mkCharCE(name, CE_UTF8));
-    return *this;
-  }
-
-  SEXP finish() {
-    Rf_setAttrib(list_, R_NamesSymbol, names_);
-    UNPROTECT(2);
-    return list_;
-  }
-
- private:
-  SEXP list_;
-  SEXP names_;
-  R_xlen_t filled_ = 0;
-};
+inline SEXP flag(bool value) { return Rf_ScalarLogical(value ? 1 : 0); }
 
 template <class Items, class Name, class Value>
 SEXP named_list(const Items& items, Name name, Value value) {
-  List list(std::ssize(items));
-  for (const auto& item : items) list.add(std::invoke(name, item).c_str(), value(item));
-  return list.finish();
+  SEXP list = PROTECT(Rf_allocVector(VECSXP, std::ssize(items)));
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, std::ssize(items)));
+  for (R_xlen_t i = 0; const auto& item : items) {
+    SET_VECTOR_ELT(list, i, std::invoke(value, item));
+    SET_STRING_ELT(names, i++, text(std::invoke(name, item)));
+  }
+  Rf_setAttrib(list, R_NamesSymbol, names);
+  UNPROTECT(2);
+  return list;
+}
+
+/// An argument of `record`. It is safe from R's collector while the later ones are made.
+struct Item {
+  Item(const char* key, SEXP made) : name(key), value(PROTECT(made)) {}
+
+  const char* name;
+  SEXP value;
+};
+
+inline SEXP record(std::initializer_list<Item> items) {
+  SEXP list = named_list(items, &Item::name, &Item::value);
+  UNPROTECT(static_cast<int>(items.size()));
+  return list;
 }
 
 }  // namespace make

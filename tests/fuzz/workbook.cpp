@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/read/workbook/sheet.h"
+#include "cli/read/workbook/workbook.h"
 #include "tests/fuzz/target.h"
 
 // The input is the XML of a sheet, its strings and its styles, parted by form feeds. A zip file's

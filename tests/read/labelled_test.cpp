@@ -1,4 +1,4 @@
-#include "cli/read/cells/date.h"
+#include "cli/read/cells/cell.h"
 #include "tests/read/support.h"
 
 namespace ridgelab::cli {

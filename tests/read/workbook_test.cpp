@@ -1,4 +1,4 @@
-#include "cli/read/workbook/sheet.h"
+#include "cli/read/workbook/workbook.h"
 #include "cli/zip.h"
 #include "tests/read/support.h"
 

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "cli/read/cells/date.h"
-#include "cli/read/cells/numeral.h"
 #include "cli/read/cells/unicode.h"
 #include "ridgelab/text.h"
 

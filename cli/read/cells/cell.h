@@ -67,4 +67,24 @@ struct Meaning {
 /// `missing` holds the user's own spellings of a missing value.
 Meaning interpret(const RawCell& cell, const std::vector<std::string>& missing = {});
 
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// A number as people write it, such as "(1,234.50)", "1 234,5 €" or "12%", under each decimal
+/// mark. Anything else is a quantity or a word.
+Meaning parse_numeral(std::string_view text);
+
+/// A number as programs write it, correctly rounded. Returns its end, or `first` if there is none.
+const char* parse_double(const char* first, const char* last, char mark, double& value);
+
+constexpr double seconds_per_day = 86'400;
+
+/// Days since 1970-01-01, or NaN if the calendar has no such day.
+double day_number(int year, int month, int day);
+
+/// Reads a day, a month, a quarter or a span of two years in lower case, with or without a time.
+/// Anything else is a word.
+Meaning parse_date(std::string_view text);
+
+std::string iso_date(double days);
+
 }  // namespace ridgelab::cli

@@ -1,5 +1,3 @@
-#include "cli/read/cells/date.h"
-
 #include <fmt/format.h>
 
 #include <array>
@@ -8,7 +6,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "cli/read/cells/numeral.h"
+#include "cli/read/cells/cell.h"
 
 namespace ridgelab::cli {
 namespace {

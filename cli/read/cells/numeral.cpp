@@ -1,13 +1,11 @@
-#include "cli/read/cells/numeral.h"
-
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <string>
 #include <utility>
 
+#include "cli/read/cells/cell.h"
 #include "cli/read/cells/unicode.h"
 #include "ridgelab/text.h"
 

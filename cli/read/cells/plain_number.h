@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "cli/read/cells/numeral.h"
+#include "cli/read/cells/cell.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>

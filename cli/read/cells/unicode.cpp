@@ -71,14 +71,17 @@ std::string encoded(char32_t point) {
   return {units.begin(), units.begin() + length};
 }
 
+std::string_view head_of(std::string_view text, std::size_t most) {
+  // The bytes that continue a character start with the bits 10.
+  while (most > 0 && most < text.size() && (text[most] & 0xc0) == 0x80) --most;
+  return text.substr(0, most);
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 60;
-  std::size_t length = std::min(text.size(), longest);
-  const auto continues_a_character = [](char c) { return (c & 0xc0) == 0x80; };
-  while (length > 0 && length < text.size() && continues_a_character(text[length])) --length;
-  std::string shown(text.substr(0, length));
-  std::replace_if(shown.begin(), shown.end(), is_blank, ' ');
-  return length < text.size() ? shown + "..." : shown;
+  std::string shown(head_of(text, longest));
+  std::ranges::replace_if(shown, is_blank, ' ');
+  return shown.size() < text.size() ? shown + "..." : shown;
 }
 
 }  // namespace ridgelab::cli

@@ -23,4 +23,7 @@ std::string encoded(char32_t point);
 /// Short and on one line, to be quoted in a message.
 std::string excerpt(std::string_view text);
 
+/// The longest start of the text that has at most `most` bytes and ends between characters.
+std::string_view head_of(std::string_view text, std::size_t most);
+
 }  // namespace ridgelab::cli

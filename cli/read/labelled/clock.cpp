@@ -1,10 +1,8 @@
-#include "cli/read/labelled/clock.h"
-
 #include <algorithm>
 #include <cmath>
 #include <initializer_list>
 
-#include "cli/read/cells/date.h"
+#include "cli/read/labelled/labelled.h"
 
 namespace ridgelab::cli {
 namespace {

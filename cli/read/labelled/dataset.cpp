@@ -1,5 +1,3 @@
-#include "cli/read/labelled/dataset.h"
-
 #include <readstat.h>
 
 #include <array>
@@ -7,8 +5,8 @@
 #include <exception>
 #include <memory>
 
-#include "cli/read/cells/cell.h"
 #include "cli/read/cells/unicode.h"
+#include "cli/read/labelled/labelled.h"
 #include "cli/read/limits.h"
 #include "ridgelab/text.h"
 

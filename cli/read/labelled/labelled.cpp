@@ -1,12 +1,8 @@
 #include "cli/read/labelled/labelled.h"
 
 #include <filesystem>
-#include <map>
 
-#include "cli/read/labelled/clock.h"
-#include "cli/read/labelled/labels.h"
-#include "cli/read/labelled/transport.h"
-#include "cli/read/table/assemble.h"
+#include "cli/read/table/block.h"
 #include "cli/read/table/known.h"
 #include "ridgelab/text.h"
 

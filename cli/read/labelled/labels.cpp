@@ -1,55 +1,39 @@
-#include "cli/read/labelled/labels.h"
-
 #include <algorithm>
 #include <cmath>
 #include <set>
 
 #include "cli/read/cells/unicode.h"
+#include "cli/read/labelled/labelled.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {
 namespace {
 
-/// Names codes so that no two share a name.
-class LevelNames {
- public:
-  LevelNames(const LabelSet& labels, const KnownColumn* known) : known_(known) {
-    for (const auto& [code, label] : labels.of_numbers) uses_.insert(label);
-    for (const auto& [code, label] : labels.of_texts) uses_.insert(label);
+/// A label that is `shared` with another code gains its own code. A saved model may know the level
+/// by its label or its code alone, and then that name is used.
+std::string level_name(const std::string& code, const std::string& label, bool shared,
+                       const KnownColumn* known) {
+  if (label.empty()) return code;
+  std::string distinct = composed(shared ? fmt::format("{} ({})", label, code) : label);
+  for (const std::string& name : {distinct, label, code}) {
+    if (known != nullptr && std::ranges::count(known->levels, name) > 0) return name;
   }
+  return distinct;
+}
 
-  /// Notes a code that has to stand for itself, having no label or a blank one.
-  void reserve(const std::string& code) { uses_.insert(code); }
-
-  [[nodiscard]] std::string name(const std::string& code, const std::string& label) const {
-    if (label.empty()) return code;
-    std::string distinct =
-        composed(uses_.count(label) > 1 ? fmt::format("{} ({})", label, code) : label);
-    if (known_ == nullptr) return distinct;
-    for (const std::string& name : {distinct, label, code}) {
-      if (std::ranges::count(known_->levels, name) > 0) return name;
-    }
-    return distinct;
-  }
-
- private:
-  const KnownColumn* known_;
-  std::multiset<std::string> uses_;
-};
-
+/// Names codes so that no two share a name. A code with no label, or a blank one, is its own name.
 template <class Code>
 std::vector<std::string> level_names(const std::vector<Code>& codes,
-                                     const std::map<Code, std::string>& labels, LevelNames names) {
-  const auto label_of = [&](const Code& code) {
-    return labels.contains(code) ? labels.at(code) : "";
-  };
-  for (const Code& code : codes) {
-    if (label_of(code).empty()) names.reserve(fmt::format("{}", code));
-  }
+                                     std::map<Code, std::string> labels, const KnownColumn* known) {
+  for (const Code& code : codes) labels.try_emplace(code);
+  std::multiset<std::string> uses;
+  for (const auto& [code, label] : labels)
+    uses.insert(label.empty() ? fmt::format("{}", code) : label);
   std::vector<std::string> levels;
-  levels.reserve(codes.size());
-  for (const Code& code : codes)
-    levels.push_back(names.name(fmt::format("{}", code), label_of(code)));
+  for (const Code& code : codes) {
+    const std::string& label = labels[code];
+    levels.push_back(level_name(fmt::format("{}", code), label, uses.count(label) > 1, known));
+  }
   return levels;
 }
 
@@ -59,7 +43,7 @@ void apply_labels(Column& column, std::ptrdiff_t rows, const LabelSet& labels,
                   const KnownColumn* known) {
   if (known != nullptr && known->kind != KnownColumn::Kind::factor) return;
   if (column.kind == Column::Kind::text) {
-    column.levels = level_names(column.levels, labels.of_texts, {labels, known});
+    column.levels = level_names(column.levels, labels.of_texts, known);
     return;
   }
   if (column.kind != Column::Kind::number || !column.fault.empty()) return;
@@ -77,8 +61,8 @@ void apply_labels(Column& column, std::ptrdiff_t rows, const LabelSet& labels,
     const auto place = std::ranges::lower_bound(codes, column[row]) - codes.begin();
     places[row] = std::isnan(column[row]) ? column[row] : static_cast<double>(place);
   }
-  column = Column::of(column.name, std::move(places),
-                      level_names(codes, labels.of_numbers, {labels, known}), Column::Kind::factor);
+  column = Column::of(column.name, std::move(places), level_names(codes, labels.of_numbers, known),
+                      Column::Kind::factor);
   column.codes = std::move(codes);
 }
 

@@ -1,8 +1,7 @@
-#include "cli/read/labelled/transport.h"
-
 #include <algorithm>
 
 #include "cli/read/cells/unicode.h"
+#include "cli/read/labelled/labelled.h"
 #include "cli/read/limits.h"
 #include "ridgelab/names.h"
 #include "ridgelab/text.h"

@@ -1,9 +1,7 @@
-#include "cli/read/table/aliases.h"
-
 #include <algorithm>
-#include <set>
 
 #include "cli/read/cells/unicode.h"
+#include "cli/read/table/known.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

@@ -1,12 +1,9 @@
-#include "cli/read/table/assemble.h"
-
-#include <algorithm>
 #include <array>
 #include <cmath>
-#include <span>
 #include <utility>
 
 #include "cli/read/limits.h"
+#include "cli/read/table/block.h"
 #include "cli/read/table/known.h"
 #include "cli/read/totals/totals.h"
 #include "ridgelab/parallel.h"

@@ -14,7 +14,7 @@
 
 namespace ridgelab::cli {
 
-/// Zeroing them would cost a pass over the memory.
+/// Room for this many values. They are not zeroed, since that would cost a pass over the memory.
 std::shared_ptr<double> uninitialized_values(std::ptrdiff_t count);
 
 /// Consecutive rows of a table, as values.
@@ -121,5 +121,16 @@ class BlockScan {
   ScanOptions scan_;
   bool keeps_places_;
 };
+
+/// The block's values as a frame, without a copy.
+Frame view(ParsedRows block, const Plan& plan);
+
+/// Stacks blocks into a frame whose columns are contiguous, freeing each when it has been copied.
+Frame stack(std::vector<ParsedRows> blocks, const Plan& plan, const Run& run);
+
+/// Reads a table whose cells are at hand. `fill` adds every row to the scan, and is called again
+/// if not all columns are plain numbers, or if some rows are totals.
+Data tabulate(const std::vector<std::string>& names, std::ptrdiff_t rows,
+              const ReadOptions& options, const std::function<void(BlockScan&)>& fill);
 
 }  // namespace ridgelab::cli

@@ -2,14 +2,12 @@
 #include <cctype>
 #include <cmath>
 #include <functional>
-#include <set>
 #include <tuple>
 
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
 #include "cli/read/table/known.h"
 #include "cli/read/table/layout.h"
-#include "cli/read/table/outline.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "cli/read/cells/cell.h"
-#include "cli/read/table/aliases.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

@@ -1,8 +1,7 @@
-#include "cli/read/table/outline.h"
-
 #include <algorithm>
 
 #include "cli/read/cells/unicode.h"
+#include "cli/read/table/layout.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

@@ -1,9 +1,7 @@
 #include "cli/read/table/plan.h"
 
 #include <algorithm>
-#include <optional>
 
-#include "cli/read/table/aliases.h"
 #include "cli/read/table/known.h"
 #include "ridgelab/text.h"
 
@@ -229,10 +227,8 @@ std::string name_for(std::size_t column, const std::string& given, const Tally& 
 }  // namespace
 
 bool Plan::converts_like(const Plan& other) const {
-  return std::equal(columns.begin(), columns.end(), other.columns.begin(), other.columns.end(),
-                    [](const Reading& a, const Reading& b) {
-                      return a.kind == b.kind && a.other == b.other && a.known == b.known;
-                    });
+  const auto conversion = [](const Reading& r) { return std::tuple(r.kind, r.other, r.known); };
+  return std::ranges::equal(columns, other.columns, {}, conversion, conversion);
 }
 
 Plan make_plan(std::span<const Tally> tallies, const Setting& setting) {

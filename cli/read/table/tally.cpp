@@ -1,6 +1,6 @@
-#include "cli/read/table/tally.h"
-
 #include <iterator>
+
+#include "cli/read/table/plan.h"
 
 namespace ridgelab::cli {
 namespace {

@@ -5,8 +5,6 @@
 #include <utility>
 
 #include "cli/read/cells/unicode.h"
-#include "cli/read/table/assemble.h"
-#include "cli/read/text/encoding.h"
 #include "cli/read/totals/totals.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"

@@ -3,13 +3,37 @@
 #include <cstddef>
 #include <functional>
 #include <mutex>
+#include <string>
 #include <vector>
 
 #include "cli/read/bytes.h"
 #include "cli/read/limits.h"
-#include "cli/read/text/piece.h"
+#include "cli/read/table/block.h"
+#include "cli/read/text/fields.h"
+#include "cli/read/text/sketch.h"
+#include "ridgelab/partitions.h"
 
 namespace ridgelab::cli {
+
+/// How far the parsing of one chunk got.
+struct Outcome {
+  enum class End { unread, complete, open_quote, not_utf8, bad_row };
+
+  End end = End::unread;
+  /// Of the file, blank ones too, up to and including one that is at fault.
+  std::ptrdiff_t rows = 0;
+  /// What is wrong with a bad row, in words that follow its number.
+  std::string complaint;
+};
+
+struct Piece {
+  Outcome outcome;
+  ParsedRows block;
+  std::vector<Tally> tallies;
+};
+
+Piece parse_piece(Fields& fields, const Sketch& sketch, const Plan& plan,
+                  const ReadOptions& options, const ScanOptions& scan_options);
 
 /// A delimited text file in pieces that threads can parse in any order, any number of times.
 ///
@@ -31,6 +55,8 @@ class Chunks {
   /// Safe to call from several threads. Every chunk has the same columns, of the same kinds, and
   /// the levels that occur in it.
   Frame chunk(std::ptrdiff_t index);
+  /// The chunks as the core reads them. Call it within `stream`, where their count holds still.
+  Parts parts() { return {count(), std::bind_front(&Chunks::chunk, this)}; }
   /// Complete after `stream`.
   [[nodiscard]] std::vector<Note> notes() const;
 

@@ -1,11 +1,9 @@
-#include "cli/read/text/delimiter.h"
-
 #include <algorithm>
 #include <cctype>
 #include <map>
-#include <string>
 
 #include "cli/read/text/fields.h"
+#include "cli/read/text/sketch.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

@@ -1,11 +1,10 @@
-#include "cli/read/text/encoding.h"
-
 #include <iconv.h>
 #include <uchardet.h>
 
 #include <cstdint>
 #include <memory>
 
+#include "cli/read/text/sketch.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

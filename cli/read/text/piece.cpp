@@ -1,11 +1,9 @@
-#include "cli/read/text/piece.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "cli/read/cells/plain_number.h"
 #include "cli/read/cells/unicode.h"
-#include "cli/read/limits.h"
+#include "cli/read/text/chunks.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

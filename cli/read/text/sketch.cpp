@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <limits>
-#include <string>
 
 #include "cli/read/limits.h"
-#include "cli/read/text/delimiter.h"
 #include "cli/read/text/fields.h"
 #include "ridgelab/text.h"
 

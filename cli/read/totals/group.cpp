@@ -1,7 +1,7 @@
-#include "cli/read/totals/group.h"
-
 #include <algorithm>
 #include <cmath>
+
+#include "cli/read/totals/search.h"
 
 namespace ridgelab::cli {
 namespace {
@@ -23,33 +23,26 @@ double digits_of(double size, double resolution) {
 
 }  // namespace
 
+void Group::Moments::add(const Moments& more) {
+  count += more.count;
+  nonzero += more.nonzero;
+  sum += more.sum;
+  squares += more.squares;
+  least = std::min(least, more.least);
+  most = std::max(most, more.most);
+}
+
 void Group::add(std::span<const double> row) {
   ++rows_;
   for (std::size_t j = 0; j < row.size(); ++j) {
-    const double value = row[j];
-    if (std::isnan(value)) continue;
-    Moments& column = columns_[j];
-    column.count += 1;
-    column.nonzero += value != 0 ? 1 : 0;
-    column.sum += value;
-    column.squares += value * value;
-    column.least = std::min(column.least, value);
-    column.most = std::max(column.most, value);
+    const double x = row[j];
+    if (!std::isnan(x)) columns_[j].add({1, x != 0 ? 1.0 : 0.0, x, x * x, x, x});
   }
 }
 
 void Group::add(const Group& other) {
   rows_ += other.rows_;
-  for (std::size_t j = 0; j < columns_.size(); ++j) {
-    Moments& column = columns_[j];
-    const Moments& more = other.columns_[j];
-    column = {column.count + more.count,
-              column.nonzero + more.nonzero,
-              column.sum + more.sum,
-              column.squares + more.squares,
-              std::min(column.least, more.least),
-              std::max(column.most, more.most)};
-  }
+  for (std::size_t j = 0; j < columns_.size(); ++j) columns_[j].add(other.columns_[j]);
 }
 
 /// Where the statistic has several definitions, the one nearest to `value`.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "cli/read/cells/numeral.h"
+#include "cli/read/cells/cell.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {
@@ -11,44 +11,23 @@ namespace {
 
 Summary summary_of_word(std::string_view word) {
   using enum Summary;
-  static const std::unordered_map<std::string_view, Summary> words{{"total", total},
-                                                                   {"totals", total},
-                                                                   {"grand total", total},
-                                                                   {"sum", total},
-                                                                   {"totale", total},
-                                                                   {"totaal", total},
-                                                                   {"summe", total},
-                                                                   {"gesamt", total},
-                                                                   {"insgesamt", total},
-                                                                   {"合計", total},
-                                                                   {"合计", total},
-                                                                   {"总计", total},
-                                                                   {"Итого", total},
-                                                                   {"subtotal", subtotal},
-                                                                   {"sub-total", subtotal},
-                                                                   {"sub total", subtotal},
-                                                                   {"sous-total", subtotal},
-                                                                   {"zwischensumme", subtotal},
-                                                                   {"小計", subtotal},
-                                                                   {"all", all},
-                                                                   {"overall", all},
-                                                                   {"mean", mean},
-                                                                   {"average", mean},
-                                                                   {"avg", mean},
-                                                                   {"mittelwert", mean},
-                                                                   {"moyenne", mean},
-                                                                   {"median", median},
-                                                                   {"sd", sd},
-                                                                   {"std", sd},
-                                                                   {"stdev", sd},
-                                                                   {"std dev", sd},
-                                                                   {"std. dev", sd},
-                                                                   {"standard deviation", sd},
-                                                                   {"min", least},
-                                                                   {"minimum", least},
-                                                                   {"max", most},
-                                                                   {"maximum", most},
-                                                                   {"count", count}};
+  static const auto words = [] {
+    std::unordered_map<std::string_view, Summary> all_words;
+    const auto add = [&](Summary summary, std::initializer_list<std::string_view> spellings) {
+      for (const std::string_view spelling : spellings) all_words.emplace(spelling, summary);
+    };
+    add(total, {"total", "totals", "grand total", "sum", "totale", "totaal", "summe", "gesamt",
+                "insgesamt", "合計", "合计", "总计", "Итого"});
+    add(subtotal, {"subtotal", "sub-total", "sub total", "sous-total", "zwischensumme", "小計"});
+    add(all, {"all", "overall"});
+    add(mean, {"mean", "average", "avg", "mittelwert", "moyenne"});
+    add(median, {"median"});
+    add(sd, {"sd", "std", "stdev", "std dev", "std. dev", "standard deviation"});
+    add(least, {"min", "minimum"});
+    add(most, {"max", "maximum"});
+    add(count, {"count"});
+    return all_words;
+  }();
   const auto found = words.find(word);
   return found == words.end() ? none : found->second;
 }

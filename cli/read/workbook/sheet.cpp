@@ -1,16 +1,13 @@
-#include "cli/read/workbook/sheet.h"
-
 #include <algorithm>
 #include <charconv>
-#include <map>
 #include <utility>
 
-#include "cli/read/cells/date.h"
-#include "cli/read/cells/numeral.h"
+#include "cli/read/cells/cell.h"
 #include "cli/read/cells/unicode.h"
 #include "cli/read/limits.h"
-#include "cli/read/table/assemble.h"
+#include "cli/read/table/block.h"
 #include "cli/read/workbook/archive.h"
+#include "cli/read/workbook/workbook.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::cli {

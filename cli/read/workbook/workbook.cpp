@@ -1,11 +1,9 @@
 #include "cli/read/workbook/workbook.h"
 
 #include <filesystem>
-#include <map>
 
 #include "cli/read/cells/unicode.h"
 #include "cli/read/workbook/archive.h"
-#include "cli/read/workbook/sheet.h"
 #include "ridgelab/names.h"
 #include "ridgelab/text.h"
 

@@ -1,15 +1,13 @@
-#include "io/report/drawing/axis.h"
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "io/report/drawing/lettering.h"
+#include "io/report/drawing/plot.h"
 
 namespace ridgelab::report {
 namespace {
 
-/// With a margin. Values that differ only by rounding count as one.
+/// The range of the values, with a margin. Values that differ only by rounding count as one.
 std::pair<double, double> padded_range(std::vector<double> values, bool logarithms) {
   std::erase_if(values, [](double value) { return !(std::abs(value) < 1e300); });
   if (values.empty()) return {0, 1};

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
+#include <map>
 #include <mustache.hpp>
 #include <numbers>
 
@@ -18,8 +18,22 @@ std::string xml_text(std::string_view text) {
 
 bool exists(Point point) { return !std::isnan(point.x + point.y); }
 
-/// `turn` is the direction of the first corner, as a share of a full turn clockwise from the top.
-std::string polygon(Point centre, double radius, int corners, double turn) {
+struct Polygon {
+  /// Its radius as a multiple of the marker's, so that all markers look about as large.
+  double stretch;
+  int corners;
+  /// The direction of the first corner, as a share of a full turn clockwise from the top.
+  double turn;
+};
+
+std::string polygon_path(Point centre, double radius, Marker marker) {
+  static const std::map<Marker, Polygon> polygons{{Marker::square, {1.2, 4, 0.125}},
+                                                  {Marker::swatch, {2.4, 4, 0.125}},
+                                                  {Marker::diamond, {1.25, 4, 0}},
+                                                  {Marker::triangle, {1.3, 3, 0}},
+                                                  {Marker::wedge, {1.3, 3, 0.5}}};
+  const auto [stretch, corners, turn] = polygons.at(marker);
+  radius *= stretch;
   std::string path;
   for (int i = 0; i < corners; ++i) {
     const double angle = 2 * std::numbers::pi * (turn + static_cast<double>(i) / corners);
@@ -45,38 +59,19 @@ void Canvas::line(const std::vector<Point>& points, const Pen& pen) {
 }
 
 void Canvas::mark(Point centre, const Pen& pen, double radius) {
-  if (!exists(centre)) return;
-  const double x = centre.x;
-  const double y = centre.y;
-  const auto shape = [&](double stretch, int corners, double turn) {
-    elements_ += fmt::format("<path d='{}' fill='{}'/>\n",
-                             polygon(centre, stretch * radius, corners, turn), pen.colour);
-  };
-  const auto circle = [&](std::string_view inside) {
+  if (!exists(centre) || pen.marker == Marker::none) return;
+  const auto [x, y] = centre;
+  if (pen.marker == Marker::cross) {
+    for (const double rise : {-radius, radius}) {
+      line({{x - radius, y - rise}, {x + radius, y + rise}}, {pen.colour, 1.5});
+    }
+  } else if (pen.marker == Marker::circle || pen.marker == Marker::ring) {
+    const std::string_view inside = pen.marker == Marker::ring ? "none" : pen.colour;
     elements_ += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='{:.1f}' fill='{}' stroke='{}'/>\n",
                              x, y, radius - 0.5, inside, pen.colour);
-  };
-  switch (pen.marker) {
-    case Marker::none:
-      return;
-    case Marker::circle:
-      return circle(pen.colour);
-    case Marker::ring:
-      return circle("none");
-    case Marker::square:
-      return shape(1.2, 4, 0.125);
-    case Marker::swatch:
-      return shape(2.4, 4, 0.125);
-    case Marker::diamond:
-      return shape(1.25, 4, 0);
-    case Marker::triangle:
-      return shape(1.3, 3, 0);
-    case Marker::wedge:
-      return shape(1.3, 3, 0.5);
-    case Marker::cross:
-      for (const double rise : {-radius, radius}) {
-        line({{x - radius, y - rise}, {x + radius, y + rise}}, {pen.colour, 1.5});
-      }
+  } else {
+    elements_ += fmt::format("<path d='{}' fill='{}'/>\n", polygon_path(centre, radius, pen.marker),
+                             pen.colour);
   }
 }
 

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
-#include "io/report/drawing/palette.h"
+#include "io/report/drawing/canvas.h"
 
 namespace ridgelab::report {
 namespace {
@@ -81,20 +80,6 @@ std::vector<double> extent_of(const std::vector<Track>& tracks) {
   return all;
 }
 
-std::vector<std::size_t> greatest(const std::vector<double>& scores, std::size_t most) {
-  std::vector<std::size_t> places(scores.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::ranges::stable_sort(places, std::greater(),
-                           [&](std::size_t i) { return std::fmax(scores[i], -HUGE_VAL); });
-  places.resize(std::min(most, places.size()));
-  return places;
-}
-
-std::vector<std::size_t> least(std::vector<double> scores, std::size_t most) {
-  for (double& score : scores) score = -score;
-  return greatest(scores, most);
-}
-
 Plot line_chart(Canvas& canvas, Axis x, Axis y, const std::vector<double>& positions,
                 const std::vector<Track>& tracks, Joining joining) {
   const bool marked = joining == Joining::marked || positions.size() == 1;
@@ -154,6 +139,16 @@ void scatter(Canvas& canvas, const Plot& plot, const std::vector<double>& x,
   const bool few = x.size() <= 100;
   const Pen pen{.colour = kPens[0].colour, .marker = few ? Marker::circle : Marker::ring};
   for (std::size_t i = 0; i < x.size(); ++i) canvas.mark(plot.at(x[i], y[i]), pen, few ? 3.5 : 2.5);
+}
+
+bool any_number(const std::vector<double>& values) {
+  return std::ranges::any_of(values, [](double value) { return std::isfinite(value); });
+}
+
+std::size_t place_among(std::vector<std::string>& names, const std::string& name) {
+  const std::size_t place = std::ranges::find(names, name) - names.begin();
+  if (place == names.size()) names.push_back(name);
+  return place;
 }
 
 }  // namespace ridgelab::report

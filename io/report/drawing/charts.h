@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "io/numbers.h"
 #include "io/report/drawing/plot.h"
 
 /// The kinds of chart that several figures share.
@@ -22,18 +23,7 @@ void set_interval(Track& track, const std::vector<double>& errors, double multip
 /// Every value and end, for an axis to span.
 std::vector<double> extent_of(const std::vector<Track>& tracks);
 
-/// The places of the `most` greatest scores, greatest first and NaN last.
-std::vector<std::size_t> greatest(const std::vector<double>& scores, std::size_t most);
-std::vector<std::size_t> least(std::vector<double> scores, std::size_t most);
-
-template <class T>
-std::vector<T> picked(const std::vector<T>& all, const std::vector<std::size_t>& places) {
-  std::vector<T> some;
-  for (const std::size_t place : places) {
-    if (place < all.size()) some.push_back(all[place]);
-  }
-  return some;
-}
+using io::greatest, io::least, io::picked;
 
 enum class Joining {
   curve,
@@ -54,5 +44,11 @@ Plot dot_chart(Canvas& canvas, const std::string& title, const std::vector<std::
 /// Past a few thousand points, squares shaded by how many fall in them.
 void scatter(Canvas& canvas, const Plot& plot, const std::vector<double>& x,
              const std::vector<double>& y);
+
+/// Whether any of the values is finite.
+bool any_number(const std::vector<double>& values);
+
+/// The place of a category on an axis. A new name is appended.
+std::size_t place_among(std::vector<std::string>& names, const std::string& name);
 
 }  // namespace ridgelab::report

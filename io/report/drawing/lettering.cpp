@@ -1,11 +1,9 @@
-#include "io/report/drawing/lettering.h"
-
 #include <fmt/format.h>
 
 #include <cmath>
-#include <vector>
 
 #include "io/numbers.h"
+#include "io/report/drawing/canvas.h"
 #include "io/unicode.h"
 
 namespace ridgelab::report {

@@ -27,11 +27,6 @@ double fit_labels(Axis& axis, double room, double size) {
   return widest;
 }
 
-/// Every how many ticks there is room for a label of this breadth.
-std::size_t stride_for(double breadth, double pitch) {
-  return static_cast<std::size_t>(std::max(1.0, std::ceil(breadth / pitch)));
-}
-
 }  // namespace
 
 double height_of_rows(std::size_t rows) {
@@ -113,7 +108,9 @@ double Plot::label_x_categories() {
   const double size = size_for_pitch(pitch);
   const double widest = fit_labels(x_, kLabelRoom * size / kFontSize, size);
   const bool upright = widest + 4 > pitch;
-  for (std::size_t i = 0; i < x_.ticks.size(); i += stride_for(size, pitch)) {
+  // Where ticks are closer than the letters are high, only some are labelled.
+  const auto stride = static_cast<std::size_t>(std::max(1.0, std::ceil(size / pitch)));
+  for (std::size_t i = 0; i < x_.ticks.size(); i += stride) {
     canvas_.text({x(x_.ticks[i].value), box_.bottom + (upright ? 6 : 12)}, x_.ticks[i].label,
                  {upright ? Anchor::end : Anchor::middle, size, kInk, upright});
   }

@@ -4,15 +4,39 @@
 #include <string>
 #include <vector>
 
-#include "io/report/drawing/axis.h"
 #include "io/report/drawing/canvas.h"
 
 namespace ridgelab::report {
 
+struct Tick {
+  double value;
+  std::string label;
+};
+
+struct Axis {
+  enum class Kind { linear, logarithmic, categories };
+
+  /// These span the finite values, or on a logarithmic axis the positive ones.
+  static Axis linear(std::string title, std::vector<double> values);
+  static Axis logarithmic(std::string title, std::vector<double> values);
+  /// Logarithmic if no value is 0 or less, and they differ more than fivefold.
+  static Axis suited(std::string title, const std::vector<double>& values);
+  /// Category i lies at the value i.
+  static Axis categories(std::string title, const std::vector<std::string>& labels);
+
+  /// From 0 to 1 along the axis. A value beyond an end, such as infinity, is put at that end.
+  [[nodiscard]] double share(double value) const;
+
+  Kind kind;
+  std::string title;
+  double low, high;
+  std::vector<Tick> ticks;
+};
+
 /// The most named rows that are legible on one page.
 inline constexpr std::size_t kMostRows = 75;
 
-/// For a plot with this many categories down.
+/// The height in pixels of a plot with this many categories down its side.
 double height_of_rows(std::size_t rows);
 
 /// A panel at the bottom of a canvas, with its axes drawn and their labels kept apart. Categories
@@ -30,7 +54,7 @@ class Plot {
   /// A line from top to bottom. Above it goes the label, for which the caller leaves a line free.
   void guide_at_x(double value, const std::string& label = "") const;
   void guide_at_y(double value) const;
-  /// Where y equals x.
+  /// Draws the line on which y equals x.
   void guide_equality() const;
 
  private:

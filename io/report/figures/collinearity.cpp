@@ -5,8 +5,7 @@
 #include <cmath>
 
 #include "io/numbers.h"
-#include "io/report/drawing/charts.h"
-#include "io/report/drawing/palette.h"
+#include "io/report/drawing/canvas.h"
 #include "io/report/figures/figures.h"
 
 namespace ridgelab::report {

@@ -1,15 +1,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/report/drawing/charts.h"
-#include "io/report/drawing/palette.h"
+#include "io/report/drawing/canvas.h"
 #include "io/report/figures/figures.h"
-#include "io/report/lookup.h"
 
 namespace ridgelab::report {
 namespace {
 
-/// Among the columns of coefficients.
+/// The place of the first method's column in a table of coefficients.
 constexpr std::size_t kFirstMethod = 2;
 
 Figure error_gaps(const Table& methods, const std::vector<std::size_t>& rows) {

@@ -5,13 +5,15 @@
 #include <vector>
 
 #include "io/report/background.h"
-#include "io/report/drawing/canvas.h"
+#include "io/report/drawing/charts.h"
 #include "ridgelab/result.h"
 
 namespace ridgelab::report {
 
+inline constexpr std::string_view kIntercept = "(Intercept)";
+
 struct Figure {
-  /// Of its file, without the extension. It never holds the user's text.
+  /// The name of its file, without the extension. It never holds the user's text.
   std::string name;
   std::string title;
   /// Sentences on how to read it.

@@ -5,12 +5,9 @@
 #include <optional>
 #include <set>
 
-#include "io/report/drawing/charts.h"
-#include "io/report/drawing/palette.h"
+#include "io/report/drawing/canvas.h"
 #include "io/report/figures/figures.h"
-#include "io/report/lookup.h"
-#include "io/tables/headings.h"
-#include "io/tables/procedure.h"
+#include "io/tables/wording.h"
 
 namespace ridgelab::report {
 namespace {

@@ -1,9 +1,8 @@
 #include <array>
 
-#include "io/report/drawing/charts.h"
-#include "io/report/drawing/palette.h"
+#include "io/report/drawing/canvas.h"
 #include "io/report/figures/figures.h"
-#include "io/tables/headings.h"
+#include "io/tables/wording.h"
 
 namespace ridgelab::report {
 namespace {

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/report/drawing/charts.h"
 #include "io/report/figures/figures.h"
-#include "io/report/lookup.h"
 
 namespace ridgelab::report {
 namespace {

@@ -6,13 +6,79 @@
 #include <cmath>
 #include <numeric>
 
-#include "io/report/drawing/palette.h"
+#include "io/report/drawing/canvas.h"
 #include "io/report/figures/figures.h"
-#include "io/report/figures/study_grid.h"
-#include "io/tables/headings.h"
+#include "io/unicode.h"
 
 namespace ridgelab::report {
 namespace {
+
+struct DesignFactor {
+  /// The column's name.
+  std::string name;
+  /// Numbers ascend, and words keep the study's order.
+  std::vector<std::string> levels;
+  std::vector<std::size_t> level_of_cell;
+};
+
+DesignFactor factor_of(const Series& series, const std::vector<std::size_t>& first_rows) {
+  DesignFactor factor{series.name};
+  const auto level_in = [&](std::size_t row) {
+    const std::string text = io::cell_of(series, row, 6).text;
+    return place_among(factor.levels, text.empty() ? "other" : text);
+  };
+  for (const std::size_t cell : least(picked(series.numbers, first_rows), first_rows.size())) {
+    level_in(first_rows[cell]);
+  }
+  for (const std::size_t row : first_rows) factor.level_of_cell.push_back(level_in(row));
+  return factor;
+}
+
+std::size_t runs_of(const DesignFactor& factor) {
+  std::vector<std::size_t> levels = factor.level_of_cell;
+  return std::unique(levels.begin(), levels.end()) - levels.begin();
+}
+
+/// A study's results, by method and cell.
+struct StudyGrid {
+  explicit StudyGrid(const Result& result)
+      : results(result.table("results")),
+        loss(fact_text(result, "rank_by")),
+        methods(result.table("ranking").texts("method")) {
+    const std::vector<std::size_t> first_rows = io::first_rows_of_cells(results);
+    cells = first_rows.size();
+    for (const std::string& name : io::split(fact_text(result, "factors"), ',')) {
+      if (const Series* series = results.find(name))
+        factors.push_back(factor_of(*series, first_rows));
+    }
+    std::ranges::stable_sort(factors, {}, runs_of);
+  }
+
+  /// A track for each method, best mean rank first, with a value for each cell.
+  [[nodiscard]] std::vector<Track> tracks(const std::string& column) const {
+    const std::vector<std::string>& names = results.texts("method");
+    const std::vector<double>& values = results.numbers(column);
+    const std::size_t in_a_cell = results.rows() / cells;
+    std::vector<Track> all;
+    for (const std::string& method : methods) {
+      Track& track = all.emplace_back(Track{method});
+      const std::size_t first = std::ranges::find(names, method) - names.begin();
+      for (std::size_t row = first; row < values.size(); row += in_a_cell) {
+        track.values.push_back(values[row]);
+      }
+      track.values.resize(cells, std::nan(""));
+    }
+    return all;
+  }
+
+  const Table& results;
+  /// The column that methods are ranked on.
+  std::string loss;
+  std::size_t cells = 0;
+  std::vector<std::string> methods;
+  /// Those that vary, the slowest first.
+  std::vector<DesignFactor> factors;
+};
 
 std::string title_of_column(const std::string& name) { return io::capitalized(io::label_of(name)); }
 
@@ -29,7 +95,7 @@ Axis cell_axis(const StudyGrid& grid) {
 /// Under a plot with cells across: a stepped line for each factor, which rises with its level.
 void add_design_steps(Canvas& canvas, const Plot& plot, const StudyGrid& grid) {
   constexpr double rise = 14;
-  for (const StudyGrid::DesignFactor& factor : grid.factors) {
+  for (const DesignFactor& factor : grid.factors) {
     const std::string label =
         fmt::format("{}: {}", io::label_of(factor.name), fmt::join(factor.levels, ", "));
     canvas.text({plot.box().left, canvas.bottom + 9}, shortened(label, plot.box().width(), 11),
@@ -64,7 +130,7 @@ Figure winner_map(const StudyGrid& grid) {
       if (best[m].values[cell] > 0) winning[cell] = losses[m].values[cell];
     }
   }
-  // The last is for no value.
+  // One past the last label stands for a cell with no value.
   const auto shade_of = [&](std::size_t m, std::size_t cell) -> std::size_t {
     const double ratio = losses[m].values[cell] / winning[cell];
     if (best[m].values[cell] > 0 || tied[m].values[cell] > 0)
@@ -137,7 +203,7 @@ Figure nested_loop(const StudyGrid& grid) {
   return figure;
 }
 
-Figure loss_against(const StudyGrid& grid, const StudyGrid::DesignFactor& factor) {
+Figure loss_against(const StudyGrid& grid, const DesignFactor& factor) {
   std::vector<Track> tracks = grid.tracks(grid.loss);
   for (Track& track : tracks) {
     std::vector<double> means(factor.levels.size());
@@ -178,7 +244,7 @@ void add_study_figures(Figures& figures, const Result& result) {
   if (grid.cells == 1) return figures.push_back(single_cell(grid));
   if (grid.methods.size() > 1) figures.push_back(winner_map(grid));
   figures.push_back(nested_loop(grid));
-  for (const StudyGrid::DesignFactor& factor : grid.factors) {
+  for (const DesignFactor& factor : grid.factors) {
     figures.push_back(loss_against(grid, factor));
   }
 }
