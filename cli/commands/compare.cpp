@@ -2,9 +2,27 @@
 
 #include "cli/commands/analysis.h"
 #include "cli/options.h"
+#include "cli/read/table/known.h"
 
 namespace ridgelab::cli {
 namespace {
+
+/// Reads a test file so that its categories are those of the training data: a column of text there
+/// is text here, and a level that is typed in another case is the same level.
+Frame read_test_data(const std::string& file, ReadOptions options, const Frame& training,
+                     Context& context) {
+  for (const Column& column : training.columns) {
+    if (column.kind == Column::Kind::text) options.text.push_back(column.name);
+  }
+  Frame test = context.read(file, options);
+  for (Column& column : test.columns) {
+    const Column* trained = training.find(column.name);
+    if (trained == nullptr) continue;
+    const KnownLevels known(trained->levels);
+    for (std::string& level : column.levels) level = known.level_of(level).value_or(level);
+  }
+  return test;
+}
 
 Result run_compare(CLI::App& app, Context& context) {
   CompareOptions options;
@@ -22,7 +40,7 @@ Result run_compare(CLI::App& app, Context& context) {
   if (double share = 0; CLI::detail::lexical_cast(test, share)) {
     options.test_share = share;
   } else if (!test.empty()) {
-    options.test_data = context.read(test, given.read_options);
+    options.test_data = read_test_data(test, given.read_options, data, context);
   }
   return compare(data, given.analysis_of(data), options);
 }

@@ -84,6 +84,23 @@ def test_a_test_file_is_the_same_as_the_last_rows(ridgelab):
     assert from_file == pytest.approx(errors("hald.csv", "--test-last", 3))
 
 
+@pytest.mark.parametrize("spellings", [["01", "02"], ["south", "SOUTH"]])
+def test_a_test_file_is_read_with_the_training_levels(ridgelab, spellings):
+    levels = ["01", "02", "South", "North"]
+    rows = [f"{levels[i % 4]},{i * i % 11},{i % 4 + i % 7}" for i in range(24)]
+    Path("train.csv").write_text("\n".join(["site,x,y", *rows]))
+    Path("test.csv").write_text("site,x,y\n{},3,4\n{},5,2\n".format(*spellings))
+    rows += [f"{spellings[0].title()},3,4", f"{spellings[1].title()},5,2"]
+    Path("all.csv").write_text("\n".join(["site,x,y", *rows]))
+
+    def error(*args):
+        result = ridgelab.json("compare", *args, "-y", "y", "--factor", "site", "-m", "ols")
+        return result["methods"][0]["test_rmse"]
+
+    expected = error("all.csv", "--test-last", 2)
+    assert error("train.csv", "--test", "test.csv") == pytest.approx(expected)
+
+
 def test_a_factor_may_mix_numbers_and_words(ridgelab):
     Path("a.csv").write_text("rooms,y\n1,2\n1,4\n2,5\n2,7\n3,8\n3,8\n4+,9\n")
     ridgelab("fit", "a.csv", "-y", "y", "--factor", "rooms", "-m", "ols", "--save", "model.json")
