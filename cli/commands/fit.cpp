@@ -73,6 +73,7 @@ Result run_fit(CLI::App& app, Context& context) {
 
   // A report draws the residuals, even if their table is not shown.
   const bool shown = std::exchange(options.residuals, true);
+  options.influence = shown;
   Result result = result_of(fit(data, analysis, options), context);
   report.background.residuals = result.table("residuals");
   std::erase_if(result.tables,

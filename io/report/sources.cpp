@@ -62,7 +62,7 @@ Sources::Sources(const MethodOptions& definitions) {
           {id, own == &definitions.estimators, {id, "Defined for this analysis", formula}});
     }
   }
-  static const Result catalogue = methods();
+  static const Result catalogue = methods(/*with_units=*/false);
   for (const Table& table : catalogue.tables) {
     for (std::size_t row = 0; row < table.rows(); ++row) {
       entries_.push_back({table.texts("id")[row], table.name == "estimators", source_in(table, row),

@@ -11,7 +11,8 @@ namespace ridgelab {
 
 /// The catalogue. Tables `estimators`, `rules`, `criteria` and `terms`, with `id`, `formula`,
 /// `citation` and `caveat`; rules also have `parameter`, `scale` and `depends_on_units`.
-Result methods();
+/// Finding `depends_on_units` runs every method, and `with_units` false leaves it out.
+Result methods(bool with_units = true);
 
 /// A method string, such as "ridge(k=hkb)", taken apart.
 struct MethodCall {

@@ -15,6 +15,8 @@ struct FitOptions {
   double level = 0.95;
   /// Add the table `residuals`: `row`, `observed`, `fitted`, `residual` for each row used.
   bool residuals = false;
+  /// False leaves `leverage`, `studentized` and `cooks_distance` out of that table.
+  bool influence = true;
   /// Add the table `covariance`: `term`, then the estimator's sampling covariance, a column each.
   bool covariance = false;
   /// Add the table `ratios`: the odds or rate ratios of a GLM, with their intervals.

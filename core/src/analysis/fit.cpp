@@ -167,8 +167,9 @@ class FitReport : EstimateReport {
                                                "Covariance of " + folded(unbiased_name(layout_)),
                                                found.names, unbiased_factor(), found.unbiased));
     }
-    if (options_.residuals)
-      result.tables.push_back(residual_table(dataset_, sample_, estimate_, inference_.unbiased()));
+    if (options_.residuals) result.tables.push_back(residual_table(dataset_, sample_, estimate_));
+    if (options_.residuals && options_.influence)
+      add_influence(dataset_, sample_, estimate_, inference_.unbiased(), result.tables.back());
     add_notes(found, result);
     return fit;
   }

@@ -18,9 +18,12 @@ void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispe
 /// does.
 void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table& facts);
 
-/// Each row's fitted value and residual, and its influence on `unbiased`, or if that leaves no
-/// residuals, on the estimate.
-Table residual_table(const Dataset& dataset, Sample& sample, const Estimate& estimate,
-                     const std::optional<Estimate>& unbiased);
+/// Each row's observed and fitted value, and its residual.
+Table residual_table(const Dataset& dataset, const Sample& sample, const Estimate& estimate);
+
+/// Adds to that table each row's influence on `unbiased`, or if that leaves no residuals, on the
+/// estimate.
+void add_influence(const Dataset& dataset, Sample& sample, const Estimate& estimate,
+                   const std::optional<Estimate>& unbiased, Table& table);
 
 }  // namespace ridgelab

@@ -75,8 +75,7 @@ std::vector<Series> influence(const Dataset& dataset, Sample& sample, const Esti
 
 }  // namespace
 
-Table residual_table(const Dataset& dataset, Sample& sample, const Estimate& estimate,
-                     const std::optional<Estimate>& unbiased) {
+Table residual_table(const Dataset& dataset, const Sample& sample, const Estimate& estimate) {
   const Design& design = sample.design();
   const Index n = design.count();
   Buffer means = predictors(dataset, design, estimate.coefficients, sample.analysis().run);
@@ -93,6 +92,12 @@ Table residual_table(const Dataset& dataset, Sample& sample, const Estimate& est
                           real_series("fitted", fitted, Series::Role::response),
                           real_series("residual", observed - fitted)}};
   table.columns[0].kind = Series::Kind::integer;
+  return table;
+}
+
+void add_influence(const Dataset& dataset, Sample& sample, const Estimate& estimate,
+                   const std::optional<Estimate>& unbiased, Table& table) {
+  const Array observed = Array::Map(table.numbers("observed").data(), sample.design().count());
   const bool of_unbiased = unbiased && sample.residual_df() > 0;
   for (Series& column : influence(dataset, sample, of_unbiased ? *unbiased : estimate, observed)) {
     if (of_unbiased && !estimate.unbiased()) column.group = unbiased_name(sample.layout());
@@ -100,7 +105,6 @@ Table residual_table(const Dataset& dataset, Sample& sample, const Estimate& est
     table.columns.push_back(std::move(column));
   }
   table.columns.back().label = "Cook's distance";
-  return table;
 }
 
 }  // namespace ridgelab

@@ -37,7 +37,7 @@ void Table::add(const std::vector<Field>& row) {
 
 void Table::extend(std::span<const Field> fields) {
   const std::size_t count = std::max<std::size_t>(rows(), 1);
-  if (columns.empty()) columns.reserve(fields.size() + 16);
+  if (columns.empty()) columns.reserve(fields.size() + 24);
   std::size_t next = 0;
   for (const Field& field : fields) {
     const auto matches = [&](const Series& column) { return column.name == field.name; };

@@ -83,14 +83,15 @@ void add_sources(Table& table, std::string_view citation, std::string_view cavea
   table.extend({{"citation", std::string(citation)}, {"caveat", std::string(caveat)}});
 }
 
-Table estimator_table() {
+Table estimator_table(bool with_units) {
   Table table{"estimators", "Estimators: filter * alpha + (1 - filter) * target"};
   for (const catalogue::Estimator& entry : catalogue::estimators()) {
     table.add({{"id", std::string(entry.signature)},
                {"name", std::string(entry.name)},
                {"formula", std::string(entry.filter)},
                {"target", std::string(entry.target)}});
-    table.extend({{"depends_on_units", units_that_matter(catalogue::id_of(entry.signature))}});
+    if (with_units)
+      table.extend({{"depends_on_units", units_that_matter(catalogue::id_of(entry.signature))}});
     add_sources(table, entry.citation, entry.caveat);
   }
   return table;
@@ -98,7 +99,7 @@ Table estimator_table() {
 
 }  // namespace
 
-Result methods() {
+Result methods(bool with_units) {
   Table rules{"rules", "Rules"};
   Table criteria{"criteria", "Criteria, which choose the parameter that minimises them"};
   Table terms{"terms", "Terms that formulas share"};
@@ -111,9 +112,8 @@ Result methods() {
       const std::string_view id = catalogue::id_of(entry.signature);
       const std::string method = fmt::format("{}({}{})", catalogue::estimator_for(parameter), id,
                                              id == entry.signature ? "" : "(0.5)");
-      table.extend({{"parameter", std::string(parameter)},
-                    {"scale", name_of(entry.scale)},
-                    {"depends_on_units", units_that_matter(method, parameter)}});
+      table.extend({{"parameter", std::string(parameter)}, {"scale", name_of(entry.scale)}});
+      if (with_units) table.extend({{"depends_on_units", units_that_matter(method, parameter)}});
     }
     add_sources(table, entry.citation, entry.caveat);
   }
@@ -124,7 +124,8 @@ Result methods() {
     add_entry(criteria, {id, ""});
     add_sources(criteria, "", fmt::format("Not a formula: {}.", meaning));
   }
-  return {.tables = {estimator_table(), std::move(rules), std::move(criteria), std::move(terms)}};
+  return {.tables = {estimator_table(with_units), std::move(rules), std::move(criteria),
+                     std::move(terms)}};
 }
 
 }  // namespace ridgelab

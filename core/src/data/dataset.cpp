@@ -25,6 +25,7 @@ Index coefficient_count(const Term& term) {
 
 std::vector<std::string> Model::coefficient_names() const {
   std::vector<std::string> names;
+  names.reserve(terms.size() + 1);
   if (intercept) names.emplace_back("(Intercept)");
   for (const Term& term : terms) {
     if (term.levels.empty()) names.push_back(term.name);
@@ -145,7 +146,7 @@ void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index
   name_columns();
 }
 
-Matrix Dataset::decode_from(const Matrix& coefficients, const Vector& shifts,
+Matrix Dataset::decode_from(const Matrix& coefficients, const Eigen::Ref<const Vector>& shifts,
                             const Vector& origin) const {
   Matrix result(coefficients.rows(), coefficients.cols());
   // What is the same for every row goes to the intercept, or to the factor that stands in for one.

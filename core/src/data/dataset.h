@@ -74,7 +74,8 @@ class Dataset {
     [[nodiscard]] Index width() const { return contrasts.rows() == 0 ? 1 : contrasts.cols(); }
   };
 
-  [[nodiscard]] Matrix decode_from(const Matrix& coefficients, const Vector& shifts,
+  [[nodiscard]] Matrix decode_from(const Matrix& coefficients,
+                                   const Eigen::Ref<const Vector>& shifts,
                                    const Vector& origin) const;
   void account_for(Index rows);
   void add_term(Layout& layout, std::size_t term, const std::vector<Index>& rows, Coding coding);

@@ -58,6 +58,11 @@ Totals Design::all_totals() const {
   const bool unweighted = weights_.empty() || layout_->frequency_weights;
   if (!has_rows() || (layout_->linear() && unweighted)) return totals;
   const Distribution& distribution = *layout_->family;
+  if (distribution.binary && weights_.empty()) {
+    // Each response is 0 or 1, which a saturated fit gives the probability 1.
+    totals.events = Vector::Map(y_.data(), count()).sum();
+    return totals;
+  }
   for (Index i = 0; i < count(); ++i) {
     const double response = y_.empty() ? 0 : y_[i];
     totals.saturated += distribution.constant(response, weight(i));

@@ -88,8 +88,8 @@ constexpr std::array kFunctions = std::to_array<Function>({
 });
 
 std::string_view described(Shape shape) {
-  constexpr std::array names{"a single number", "a vector over components",
-                             "a vector over coefficients"};
+  static constexpr std::array<std::string_view, 3> names{
+      "a single number", "a vector over components", "a vector over coefficients"};
   return names.at(static_cast<std::size_t>(shape));
 }
 
@@ -103,8 +103,8 @@ void check_shapes(const Expr& call, const Function& function, Args args) {
           fmt::format("'{}' needs {} here, but this is {}", call.name, wanted, described(shape)));
     };
     if (function.takes == Takes::elements) {
-      expect(shape == Shape::scalar || common == Shape::scalar || shape == common,
-             described(common));
+      if (shape != Shape::scalar && common != Shape::scalar)
+        expect(shape == common, described(common));
       common = std::max(common, shape);
     } else if (i > 0) {
       expect(shape == Shape::scalar, described(Shape::scalar));
@@ -168,11 +168,12 @@ Value Checker::search(const Expr& call) {
 }
 
 Value Checker::check_call(const Expr& call) {
-  if (call.name == "=") call.fail("'=' cannot be used here; '==' compares");
-  if (call.name == "argmin" || call.name == "solve") return search(call);
+  const std::string_view name = call.name;
+  if (name == "=") call.fail("'=' cannot be used here; '==' compares");
+  if (name == "argmin" || name == "solve") return search(call);
   const Function* named = nullptr;
   for (const Function& function : kFunctions) {
-    if (function.name[0] != call.name[0] || function.name != call.name) continue;
+    if (function.name[0] != call.name[0] || function.name != name) continue;
     named = &function;
     if (function.count < 0 ? call.args.size() < 2 : std::ssize(call.args) != function.count)
       continue;
@@ -183,7 +184,7 @@ Value Checker::check_call(const Expr& call) {
       args.push_back(check(arg));
       // A branch that is never taken may name what does not exist.
       const std::optional<double> test = graph_.constant_value(args[0].id);
-      if (call.name == "if" && test) return check(call.args[*test != 0 ? 1 : 2]);
+      if (test && name == "if") return check(call.args[*test != 0 ? 1 : 2]);
     }
     check_shapes(call, function, args);
     return function.build(args);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab::formula {
@@ -10,27 +11,21 @@ namespace {
 std::array<Id, 3> operands(const Node& node) { return {node.a, node.b, node.c}; }
 bool is_computed(const Node& node) { return node.a != kNone; }
 
-/// Marks all that the marked nodes depend on.
-Marks with_operands(const Graph& graph, Marks marked) {
+/// These nodes and all that they depend on, in the graph's order.
+std::vector<Id> with_operands(const Graph& graph, std::vector<Id> ids) {
+  std::vector<char> marked(graph.size());
+  for (const Id id : ids) marked[id] = 1;
+  ids.clear();
+  ids.reserve(graph.size());
   for (Id id = graph.size() - 1; id >= 0; --id) {
-    if (!marked[id]) continue;
+    if (marked[id] == 0) continue;
+    ids.push_back(id);
     for (const Id operand : operands(graph[id])) {
-      if (operand != kNone) marked[operand] = true;
+      if (operand != kNone) marked[operand] = 1;
     }
   }
-  return marked;
-}
-
-/// The nodes that a search must compute again for each candidate. Those that also depend on the
-/// variable of a search within it belong to that one.
-Marks body_of(const Graph& graph, const Node& search) {
-  Marks body(graph.size());
-  body[search.a] = true;
-  body = with_operands(graph, std::move(body));
-  for (Id id = 0; id < graph.size(); ++id) {
-    body[id] = body[id] && graph[id].variables >> static_cast<int>(search.value) == 1;
-  }
-  return body;
+  std::ranges::reverse(ids);
+  return ids;
 }
 
 }  // namespace
@@ -40,20 +35,11 @@ Evaluator::Evaluator(const Graph& graph, const std::vector<Value>& outputs, Size
     : machine_{sizes.lanes, sizes.components, sizes.coefficients},
       effort_(effort),
       places_(graph.size()) {
-  Marks used(graph.size());
-  for (const Value output : outputs) used[output.id] = true;
-  used = with_operands(graph, std::move(used));
+  const std::vector<Id> used = with_operands(graph, mapped(outputs, &Value::id));
   allocate(graph, used, outputs);
-
-  Marks fixed(graph.size());
-  Marks varying(graph.size());
-  for (Id id = 0; id < graph.size(); ++id) {
-    if (!used[id]) continue;
-    initialize(graph, id);
-    if (graph[id].variables == 0) (graph[id].fixed ? fixed : varying)[id] = true;
-  }
-  once_ = schedule(graph, fixed);
-  each_run_ = schedule(graph, varying);
+  for (const Id id : used) initialize(graph, id);
+  once_ = schedule(graph, used, [](const Node& n) { return n.variables == 0 && n.fixed; });
+  each_run_ = schedule(graph, used, [](const Node& n) { return n.variables == 0 && !n.fixed; });
 }
 
 Index Evaluator::rows(Shape shape) const {
@@ -63,44 +49,46 @@ Index Evaluator::rows(Shape shape) const {
 
 /// A value that has been used for the last time gives up its place, so that a long program stays
 /// in cache.
-void Evaluator::allocate(const Graph& graph, const Marks& used, const std::vector<Value>& outputs) {
+void Evaluator::allocate(const Graph& graph, const std::vector<Id>& used,
+                         const std::vector<Value>& outputs) {
+  struct Slot {
+    Index offset = 0;
+    Id last_use = kNone;
+    /// For each shape, the nodes that have given up their places form a list.
+    Id next_vacant = kNone;
+  };
+  std::vector<Slot> slots(graph.size());
   const Id forever = graph.size();
   const auto passing = [&](Id id) {
     return is_computed(graph[id]) && !graph[id].fixed && graph[id].variables == 0;
   };
-  std::vector<Id> last_use(graph.size(), kNone);
-  for (const Value output : outputs) last_use[output.id] = forever;
-  for (Id id = 0; id < graph.size(); ++id) {
-    if (!used[id]) continue;
+  for (const Value output : outputs) slots[output.id].last_use = forever;
+  for (const Id id : used) {
     for (const Id operand : operands(graph[id])) {
       if (operand == kNone) continue;
-      last_use[operand] =
-          std::max(last_use[operand], passing(id) && passing(operand) ? id : forever);
+      Id& last_use = slots[operand].last_use;
+      last_use = std::max(last_use, passing(id) && passing(operand) ? id : forever);
     }
   }
 
-  std::vector<Index> offsets(graph.size());
-  // For each shape, the nodes that have given up their places form a list.
-  std::array<Id, 3> last_vacant{kNone, kNone, kNone};
-  std::vector<Id> vacant_before(graph.size());
-  const auto vacant = [&](Id id) -> Id& { return last_vacant[static_cast<int>(graph[id].shape)]; };
+  std::array<Id, 3> first_vacant{kNone, kNone, kNone};
+  const auto vacant = [&](Id id) -> Id& { return first_vacant[static_cast<int>(graph[id].shape)]; };
   Index size = 0;
-  for (Id id = 0; id < graph.size(); ++id) {
-    if (!used[id]) continue;
+  for (const Id id : used) {
     if (Id& free = vacant(id); passing(id) && free != kNone) {
-      offsets[id] = offsets[std::exchange(free, vacant_before[free])];
+      slots[id].offset = slots[free].offset;
+      free = slots[free].next_vacant;
     } else {
-      offsets[id] = std::exchange(size, size + rows(graph[id].shape) * machine_.lanes);
+      slots[id].offset = std::exchange(size, size + rows(graph[id].shape) * machine_.lanes);
     }
     for (const Id operand : operands(graph[id])) {
-      if (operand == kNone || last_use[operand] != id) continue;
-      vacant_before[operand] = std::exchange(vacant(operand), operand);
-      last_use[operand] = kNone;
+      if (operand == kNone || slots[operand].last_use != id) continue;
+      slots[operand].next_vacant = std::exchange(vacant(operand), operand);
+      slots[operand].last_use = kNone;
     }
   }
   storage_.resize(size + kWide);
-  for (Id id = 0; id < graph.size(); ++id)
-    places_[id] = used[id] ? storage_.data() + offsets[id] : nullptr;
+  for (const Id id : used) places_[id] = storage_.data() + slots[id].offset;
 }
 
 void Evaluator::initialize(const Graph& graph, Id id) {
@@ -126,25 +114,30 @@ void Evaluator::initialize(const Graph& graph, Id id) {
   needs_vectors_ = needs_vectors_ || (node.op >= Op::rotate && node.op <= Op::diagonal);
 }
 
-Evaluator::Program Evaluator::schedule(const Graph& graph, const Marks& wanted) {
+Evaluator::Program Evaluator::schedule(const Graph& graph, const std::vector<Id>& ids,
+                                       const std::function<bool(const Node&)>& wanted) {
   const auto operand = [&](Id id) -> simd::Operand {
     if (id == kNone) return {};
     return {places_[id], graph[id].shape == Shape::scalar ? 0 : machine_.lanes};
   };
-  Program program(1);
-  program[0].instructions.reserve(std::ranges::count(wanted, 1));
-  for (Id id = 0; id < graph.size(); ++id) {
+  Program program;
+  for (const Id id : ids) {
     const Node& node = graph[id];
-    if (!wanted[id] || !is_computed(node)) continue;
+    if (!is_computed(node) || !wanted(node)) continue;
+    if (program.empty()) program.emplace_back().instructions.reserve(ids.size());
     Stage& stage = program.back();
     if (node.op == Op::argmin) {
       stage.searches = true;
       stage.search = {node.domain,     machine_.lanes, places_[node.b],
                       places_[node.c], nullptr,        effort_};
-      stage.variable = variables_[static_cast<int>(node.value)];
+      const auto level = static_cast<int>(node.value);
+      stage.variable = variables_[level];
       stage.criterion = places_[node.a];
       stage.best = places_[id];
-      stage.body = schedule(graph, body_of(graph, node));
+      // Each candidate computes again what depends on it. A node that also depends on the variable
+      // of a search within this one belongs to that search.
+      const auto in_body = [&](const Node& inner) { return inner.variables >> level == 1; };
+      stage.body = schedule(graph, with_operands(graph, {node.a}), in_body);
       program.emplace_back();
       continue;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
+#include <functional>
 #include <map>
 #include <span>
 #include <vector>
@@ -15,9 +15,6 @@ struct Sizes {
   Index components = 0;
   Index coefficients = 0;
 };
-
-/// A flag for each node of a graph.
-using Marks = std::vector<std::uint8_t>;
 
 /// Computes some nodes of a graph over a batch of lanes. A value is stored as rows of lanes.
 class Evaluator {
@@ -56,9 +53,11 @@ class Evaluator {
   };
   using Program = std::vector<Stage>;
 
-  void allocate(const Graph& graph, const Marks& used, const std::vector<Value>& outputs);
+  void allocate(const Graph& graph, const std::vector<Id>& used, const std::vector<Value>& outputs);
   void initialize(const Graph& graph, Id id);
-  Program schedule(const Graph& graph, const Marks& wanted);
+  /// Computes those of the nodes that are `wanted`.
+  Program schedule(const Graph& graph, const std::vector<Id>& ids,
+                   const std::function<bool(const Node&)>& wanted);
   void execute(const Program& program);
 
   simd::Machine machine_;

@@ -111,7 +111,7 @@ bool Inference::variances_are_unequal() {
   const auto [slopes, numbers] = checked_slopes(dataset_, loadings_, design.count());
   RowQuery& query = *query_;
   // Each slope's weights have a mean square of 1.
-  query.slopes = loadings_(slopes, Eigen::all).transpose();
+  query.slopes = loadings_(std::span(slopes), Eigen::all).transpose();
   for (auto column : query.slopes.colwise()) column *= std::sqrt(design.n()) / column.norm();
   if (design.count() > kMostSampled) {
     RowQuery few{RowQuery::Kind::sample,

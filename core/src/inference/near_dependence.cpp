@@ -53,8 +53,8 @@ JointTest joint_test(std::vector<Index> members, const Vector& lengths, const In
                      const Vector& unbiased) {
   const Run alone{.threads = 1};
   const Covariance& covariance = inference.covariance();
-  const Matrix loadings = inference.unbiased_loadings()(members, Eigen::all);
-  const Vector slopes = unbiased(members);
+  const Matrix loadings = inference.unbiased_loadings()(std::span(members), Eigen::all);
+  const Vector slopes = unbiased(std::span(members));
   const auto q = static_cast<double>(slopes.size());
   JointTest test{std::move(members)};
 
@@ -144,7 +144,7 @@ std::vector<JointTest> joint_tests(const Dataset& dataset, const Inference& infe
   for (std::vector<Index>& set : sets) {
     std::erase_if(set, [&](Index j) { return coefficient_of[scaling.active[j]] < 0; });
     if (set.size() < 2 || set.size() > most_members) continue;
-    const Vector lengths = squares(set).cwiseSqrt().cwiseProduct(scaling.scales(set));
+    const Vector lengths = squares.cwiseSqrt().cwiseProduct(scaling.scales).eval()(std::span(set));
     for (Index& j : set) j = coefficient_of[scaling.active[j]];
     tests.push_back(joint_test(std::move(set), lengths, inference, unbiased));
   }

@@ -3,6 +3,7 @@
 #include <cassert>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 #include "base/lists.h"
 #include "ridgelab/text.h"
@@ -25,7 +26,9 @@ Projected jacobi(const Matrix& a, const Matrix& vectors, const Vector& y) {
     no_estimate("the singular values of the predictors did not converge, so there is no estimate");
 
   const Vector squares = both.topRows(measured).colwise().squaredNorm();
-  const std::vector<Index> order = ordered_by(n, [&](Index i) { return -squares[i]; });
+  const std::vector<Index> sorted = ordered_by(n, [&](Index i) { return -squares[i]; });
+  // Eigen copies a list of indices each time that it is used, unless it is a span.
+  const std::span order(sorted);
   const Vector projected = both.topRows(a.rows()).transpose() * y;
   return {{squares(order), both.middleRows(measured, n)(Eigen::all, order)}, projected(order)};
 }

@@ -60,36 +60,29 @@ void pack_by_columns(std::span<const Source> sources, Vec shift, std::span<const
 
 /// Columns at the edge of a matrix stored by rows: those inside it are moved into place from the
 /// whole vector that starts `moved` columns on, and the others are put in one by one.
-void pack_edge(std::span<const Source> sources, Index moved, Vec shift, std::span<const Index> rows,
-               double* out) {
+void pack_edge(std::span<const Source> sources, Index moved, const double* shift,
+               std::span<const Index> rows, double* out) {
   const Source inner = *(sources.data() + moved);
+  const auto is_inside = [&](Index j) { return j >= moved && j < moved + kLanes; };
   std::array<std::int64_t, kLanes> from{};
   std::array<double, kLanes> constants{};
-  std::array<Index, kLanes> others{};
-  Index count = 0;
   for (Index j = 0; j < std::ssize(sources); ++j) {
-    if (j >= moved && j < moved + kLanes) {
-      from[j] = j - moved;
-    } else if (sources[j].stride == 0) {
-      constants[j] = sources[j][0];
-    } else {
-      others[count++] = j;
-    }
+    if (is_inside(j)) from[j] = j - moved;
+    if (sources[j].stride == 0) constants[j] = sources[j][0];
   }
-  const Vec lane = hn::Iota(kTag, 0);
-  const Vec place = lane - all(static_cast<double>(moved));
+  const Vec place = hn::Iota(kTag, 0) - all(static_cast<double>(moved));
   const Mask inside = hn::And(place >= zero(), place < all(kLanes));
   const auto order = hn::SetTableIndices(kTag, from.data());
   const Vec fixed = load(constants.data());
-  for (const Index row : rows) {
-    Vec cells = hn::IfThenElse(
-        inside, hn::TableLookupLanes(load(inner.values + row * inner.stride), order), fixed);
-    for (Index i = 0; i < count; ++i) {
-      cells = hn::IfThenElse(lane == all(static_cast<double>(others[i])),
-                             all(sources[others[i]][row]), cells);
-    }
-    store(cells - shift, out);
-    out += kWide;
+  const Vec shifts = load(shift);
+  for (Index i = 0; i < std::ssize(rows); ++i) {
+    const Vec cells = hn::TableLookupLanes(load(inner.values + rows[i] * inner.stride), order);
+    store(hn::IfThenElse(inside, cells, fixed) - shifts, out + i * kWide);
+  }
+  for (Index j = 0; j < std::ssize(sources); ++j) {
+    const Source other = sources[j];
+    if (is_inside(j) || other.stride == 0) continue;
+    for (Index i = 0; i < std::ssize(rows); ++i) out[i * kWide + j] = other[rows[i]] - shift[j];
   }
 }
 
@@ -137,7 +130,7 @@ void pack(std::span<const Source> sources, const double* shift, std::span<const 
     if (moved == 0) {
       pack_by_columns(own, load(shift + col), rows, gaps == 0, &block(0, col));
     } else {
-      pack_edge(own, moved, load(shift + col), rows, &block(0, col));
+      pack_edge(own, moved, shift + col, rows, &block(0, col));
     }
   }
 }

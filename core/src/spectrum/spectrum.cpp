@@ -52,7 +52,8 @@ Scaling::Scaling(const Design& design, const Vector& shifted_means, Vector cente
   if (!lengths.allFinite()) design.refuse_bad_value();
   means += Eigen::Map<const Vector>(layout.shift.data(), means.size());
   const double root_weight = std::sqrt(design.total_weight());
-  std::vector<double> divisors;
+  active.reserve(layout.size());
+  scales.resize(layout.size());
   for (Index first = layout.free, end = first; first < layout.size(); first = end) {
     while (end < layout.size() && layout.terms[end] == layout.terms[first]) ++end;
     const Index width = end - first;
@@ -66,16 +67,16 @@ Scaling::Scaling(const Design& design, const Vector& shifted_means, Vector cente
     const double unit =
         step > 0 ? root_weight * step : length / std::sqrt(static_cast<double>(width));
     for (Index j = first; j < end; ++j) {
+      scales[size()] = how.unit ? unit : 1;
       active.push_back(j);
-      divisors.push_back(how.unit ? unit : 1);
     }
   }
-  scales = Eigen::Map<Vector>(divisors.data(), size());
+  scales.conservativeResize(size());
 }
 
 Vector Scaling::raw_lengths(double total_weight) const {
   const Vector raw = (lengths.array().square() + total_weight * means.array().square()).sqrt();
-  return raw(active).cwiseQuotient(scales);
+  return raw(std::span(active)).cwiseQuotient(scales);
 }
 
 Spectrum Quadratic::from_origin(Spectrum step, const Vector& rotated, const Vector& base) const {
@@ -155,7 +156,7 @@ Matrix Decomposer::loadings(const Basis& basis, const Vector& filter) const {
 }
 
 Vector Decomposer::scaled_slopes(const Vector& coefficients) const {
-  return coefficients(scaling_->active).cwiseProduct(scaling_->scales);
+  return coefficients(std::span(scaling_->active)).cwiseProduct(scaling_->scales);
 }
 
 double Decomposer::tolerance() const {

@@ -89,7 +89,7 @@ Spectrum Tall::spectrum_of(const Matrix& root, bool linear) const {
   const Index size = layout().size();
   const Scaling& scaling = *scaling_;
   const Matrix scaled =
-      root(Eigen::all, scaling.active) * scaling.scales.cwiseInverse().asDiagonal();
+      root(Eigen::all, std::span(scaling.active)) * scaling.scales.cwiseInverse().asDiagonal();
   const auto z = scaled.middleRows(free, size - free);
   const Vector y = root.col(size).segment(free, size - free);
   auto [pairs, projected] = right_singular(z, y, run_);
