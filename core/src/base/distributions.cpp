@@ -42,6 +42,11 @@ double f_upper_tail(double f, double df1, double df2) {
   return math::ibeta(df2 / 2, df1 / 2, df2 / (df2 + df1 * f), Quiet());
 }
 
+double skewed_quantile(double z, double skewness) {
+  const double root = 1 + skewness * z / 6 - skewness * skewness / 36;
+  return 2 / skewness * (root * root * root - 1);
+}
+
 double beta_cdf(double x, double a, double b) { return math::ibeta(a, b, x, Quiet()); }
 
 double log_gamma(double x) { return math::lgamma(x, Quiet()); }

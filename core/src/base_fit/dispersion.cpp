@@ -1,6 +1,6 @@
 #include "base_fit/dispersion.h"
 
-#include <cmath>
+#include "base/distributions.h"
 
 namespace ridgelab {
 namespace {
@@ -8,13 +8,13 @@ namespace {
 /// Farrington's (1996) test at the 5% level. Pearson's statistic, less the part that is due to
 /// skewness, has mean df and variance 2 c df however small the counts, where c is 1 for counts and
 /// the mean of 1 - 1 / trials for shares. It is referred to the chi-squared distribution with those
-/// moments, by Wilson and Hilferty's cube.
+/// moments.
 bool exceeds_family(const simd::FitStatistics& fit, double df, double c) {
   constexpr double normal_point = 1.645;
   constexpr double material = 1.1;
-  const double variance = 2 * c / (9 * df);
-  const double root = 1 - variance + normal_point * std::sqrt(variance);
-  return fit.pearson > material * df && fit.pearson - fit.pearson_skew > df * root * root * root;
+  const double deviation = std::sqrt(2 * c * df);
+  const double limit = df + deviation * skewed_quantile(normal_point, 2 * deviation / df);
+  return fit.pearson > material * df && fit.pearson - fit.pearson_skew > limit;
 }
 
 }  // namespace

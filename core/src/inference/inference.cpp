@@ -96,11 +96,11 @@ void Inference::choose() {
     return use(Vcov::classical, "no more variance was found than the family gives");
   if (sample_.residual_df() < kFewestResiduals)
     return use(Vcov::classical, "there are too few residuals to check their variances");
-  if (variances_are_unequal()) return use(Vcov::hc3, "the residuals have unequal variances");
+  if (inspect_rows(Check::variances)) return use(Vcov::hc3, "the residuals have unequal variances");
   use(Vcov::classical, "no sign of unequal variances was found");
 }
 
-bool Inference::variances_are_unequal() {
+bool Inference::inspect_rows(Check check) {
   if (unequal_) return *unequal_;
   const Design& design = sample_.design();
   const bool linear = design.layout().linear();
@@ -132,12 +132,14 @@ bool Inference::variances_are_unequal() {
     if (sample_.dispersion().doubt.empty() && is_representative(sample, numbers, mean_square))
       return unequal_.emplace(variances_differ(sample, kLevelOfSample));
   }
+  // The slopes' weights cost as much as the leverages, and only the variance test reads them.
+  if (check == Check::influence) query.slopes.resize(query.slopes.rows(), 0);
   inspection_ = rows_(query);
   return unequal_.emplace(variances_differ(inspection_, kLevelOfAllRows));
 }
 
 const RowSums& Inference::inspection() {
-  variances_are_unequal();
+  inspect_rows(Check::influence);
   return inspection_;
 }
 

@@ -58,8 +58,9 @@ class Inference {
 
  private:
   void choose();
-  /// Looks at the residuals, once.
-  bool variances_are_unequal();
+  enum class Check { influence, variances };
+  /// Looks at the residuals, once. True if it was asked to check their variances, and they differ.
+  bool inspect_rows(Check check);
   /// Loadings over the design as those of the user's coefficients, under the restrictions.
   [[nodiscard]] Matrix for_users(const Matrix& loadings, const Estimate& estimate) const;
   [[nodiscard]] RowQuery query_at(const Estimate& estimate, const Matrix& loadings) const;

@@ -103,8 +103,7 @@ void keep_if_influential(RowSums& sums, double row, double cooks_distance) {
 /// With equal variances, u over its mean is about chi-squared on 1 degree of freedom, so
 /// sqrt(n / 2) times its covariance with the standardised s has mean 0, a standard deviation of
 /// about 1 - 2 / n, and the skewness g = sqrt(8 / n) times that of s. It is referred to the gamma
-/// distribution with those moments, by Wilson and Hilferty's cube, at the level over the number of
-/// slopes.
+/// distribution with those moments, at the level over the number of slopes.
 bool variances_differ(const RowSums& sums, double level) {
   const Index slopes = sums.sums.cols() - 1;
   if (slopes < 1) return false;
@@ -115,8 +114,7 @@ bool variances_differ(const RowSums& sums, double level) {
     if (!(s.variance > 1e-12 * s.mean * s.mean)) continue;
     const double covariance = sums.sums(3, j) / sums.sums(0, slopes) - s.mean;
     const double g = std::clamp(s.skewness * std::sqrt(8 / n), 1e-6, 3.0);
-    const double root = 1 + g * z / 6 - g * g / 36;
-    if (covariance * std::sqrt(n / 2 / s.variance) > 2 / g * (root * root * root - 1)) return true;
+    if (covariance * std::sqrt(n / 2 / s.variance) > skewed_quantile(z, g)) return true;
   }
   return false;
 }

@@ -43,6 +43,16 @@ TEST(Influence, NamesAMistypedRowInSmallAndLargeData) {
   }
 }
 
+TEST(Influence, InALargeGlmNamesAMistypedRowButNotThoseWithLargeMeans) {
+  Matrix x = 2 * normals(20000, 3, 3);
+  const Vector y = response(x, Family::poisson, 4);
+  const Analysis counts = of_y({}, Family::poisson);
+  EXPECT_THAT(messages_of(fit(frame_of(x, y), counts).result), testing::IsEmpty());
+  x(41, 0) = 14;
+  EXPECT_THAT(note_of(fit(frame_of(x, y), counts).result, "influential_rows"),
+              testing::HasSubstr("42"));
+}
+
 TEST(Influence, NamesRowsThatTogetherCreateOrHideCollinearity) {
   Matrix x = normals(80, 3, 5);
   x.topRows(9).array() += 25;

@@ -3,7 +3,7 @@
 RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <>
-struct Law<0> {
+struct Law<Family::gaussian.number> {
   static constexpr std::array links{Link::identity};
   static constexpr Distribution facts{
       .name = "gaussian",
