@@ -43,11 +43,12 @@ enum class Intervals {
   sampling,  ///< Around the estimate, from its sampling variance alone.
   plug_in,   ///< Around the estimate, from its sampling variance plus its squared plug-in bias.
   none,      ///< Coefficients alone: no standard errors, and no checks of the residuals.
+  profile,   ///< As `unbiased`, but from the profile of its likelihood and not from its curvature.
 };
 template <>
 struct Spelling<Intervals> {
   static constexpr auto what = "kind of interval";
-  static constexpr std::array names{"unbiased", "sampling", "plug-in", "none"};
+  static constexpr std::array names{"unbiased", "sampling", "plug-in", "none", "profile"};
 };
 
 /// How the covariance of the estimates is computed.

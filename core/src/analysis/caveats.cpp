@@ -24,15 +24,11 @@ std::string row_list(std::vector<Index> numbers) {
   return (numbers.size() == 1 ? "row " : "rows ") + listed(items, 16);
 }
 
+}  // namespace
+
 std::string capitalized(std::string sentence) {
   sentence[0] = static_cast<char>(std::toupper(sentence[0]));
   return sentence;
-}
-
-}  // namespace
-
-std::string unbiased_name(const Layout& layout) {
-  return layout.linear() ? "Least squares" : "Maximum likelihood";
 }
 
 void add_covariance_facts(const Inference& inference, const Vector& df, Table& facts) {

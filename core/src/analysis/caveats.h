@@ -27,7 +27,6 @@ void add_joint_tests(const Dataset& dataset, const Inference& inference,
                      const ExactDependence& exact, const Vector& unbiased, double least,
                      double level, Result& result);
 
-/// "Least squares" or "Maximum likelihood".
-std::string unbiased_name(const Layout& layout);
+std::string capitalized(std::string sentence);
 
 }  // namespace ridgelab

@@ -10,12 +10,23 @@ using Role = Series::Role;
 
 Table coefficient_table(const Coefficients& found, double level) {
   const Index size = found.estimates.size();
-  Vector margins(size);
+  Vector low(size);
+  Vector high(size);
   Vector p_values(size);
   for (Index j = 0; j < size; ++j) {
     const double df = found.df[j];
-    const double t = found.center[j] / found.spread[j];
-    margins[j] = interval_multiplier(level, df) * found.spread[j];
+    double t = found.center[j] / found.spread[j];
+    const double margin = interval_multiplier(level, df) * found.spread[j];
+    low[j] = found.center[j] - margin;
+    high[j] = found.center[j] + margin;
+    if (found.profile != nullptr && std::isfinite(low[j])) {
+      // The profile gives the shape, and the covariance in use the scale. Under clustered or
+      // unequal variances, that is Rao and Scott's (1984) adjustment of the likelihood ratio.
+      const Vector combination = found.combinations.row(j);
+      low[j] = found.center[j] + found.profile->change_at(combination, -margin);
+      high[j] = found.center[j] + found.profile->change_at(combination, margin);
+      t = found.profile->distance(combination, -found.center[j]) / found.spread[j];
+    }
     p_values[j] = std::isfinite(t) && !std::isnan(df) ? t_two_sided(t, df) : kNaN;
   }
   Table table{.name = "coefficients", .title = "Coefficients"};
@@ -29,8 +40,8 @@ Table coefficient_table(const Coefficients& found, double level) {
     if (!group.empty()) column.label = label_in_group;
   };
   const auto add_tests = [&](const std::string& group) {
-    add("conf_low", found.center - margins, group, Role::lower);
-    add("conf_high", found.center + margins, group, Role::upper);
+    add("conf_low", low, group, Role::lower);
+    add("conf_high", high, group, Role::upper);
     add("p_value", p_values, group, Role::p_value);
     if (found.own_df) add("df", found.df, group, Role::other);
   };
@@ -85,7 +96,7 @@ void note_outside_intervals(const Table& coefficients, const std::string& unbias
   add_note(notes, "outside_interval",
            "For {}, the estimate lies outside the interval, which is that of {}: shrinkage has "
            "moved it further than the data alone would support.",
-           listed(outside), folded(unbiased));
+           listed(outside), unbiased);
 }
 
 }  // namespace ridgelab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inference/inference.h"
+#include "inference/profile.h"
 
 namespace ridgelab {
 
@@ -18,6 +19,10 @@ struct Coefficients {
   bool borrowed = true;
   /// Each coefficient has degrees of freedom of its own.
   bool own_df = false;
+  /// If set, the intervals and tests are from this profile, for the combinations that are these
+  /// rows.
+  const ProfileLikelihood* profile = nullptr;
+  Matrix combinations;
 };
 
 Table coefficient_table(const Coefficients& found, double level);

@@ -114,7 +114,8 @@ class Comparison {
               {});
       if (test_.weights.size() == 0) refuse("the test data has no complete row");
     } else {
-      const Design rows = division_.rows.subset(division_.split.held_out(1));
+      Design rows = division_.rows.subset(division_.split.held_out(1));
+      rows.set_shape(sample_.layout().family.shape);
       test_on(rows,
               with_own_effects(fits_.coefficients, sample_.decomposer().undetermined(), rows,
                                analysis.run),
@@ -171,6 +172,7 @@ class Comparison {
                                                             : static_cast<double>(rows.count());
     test_count_ = std::llround(count);
     test_predictions_ = Predicted(rows, coefficients, analysis_.run);
+    test_predictions_.family = sample_.layout().family;
     test_ = losses_by_row(test_predictions_, count);
     if (group) test_ = losses_by_group(test_, picked(*group, rows.rows()));
   }
@@ -221,7 +223,9 @@ class Comparison {
 
   /// The slopes' errors about the unbiased fit: their covariance's factor, and then the bias.
   std::optional<Matrix> plug_in(Index m) {
-    if (!fits_.estimates[m] || !inference_.unbiased()) return std::nullopt;
+    if (!fits_.estimates[m] || !inference_.unbiased() || sample_.separated() ||
+        methods_[m].base != sample_.kind())
+      return std::nullopt;
     const Matrix factor = inference_.sampling_factor(*fits_.estimates[m]);
     if (factor.cols() == 0) return std::nullopt;
     Matrix both(factor.rows(), factor.cols() + 1);

@@ -80,7 +80,8 @@ class EstimateReport {
     Vector scales = Vector::Ones(layout_.size());
     scales(scaling.active) = scaling.scales / std::sqrt(k_factor(method_, sample_));
     model.scales = to_vector(dataset_.spread(scales));
-    model.intervals = options_.intervals;
+    model.intervals = are_borrowed(options_.intervals) ? Intervals::unbiased : options_.intervals;
+    model.family.shape = layout_.family.shape;
 
     Table& facts = fit.result.facts;
     add_basic_facts(dataset_, sample_.decomposer(), facts);
@@ -164,7 +165,7 @@ class FitReport : EstimateReport {
       result.tables.push_back(covariance_table("covariance", "Sampling covariance", found.names,
                                                sampling, found.estimates));
       result.tables.push_back(covariance_table("unbiased_covariance",
-                                               "Covariance of " + folded(unbiased_name(layout_)),
+                                               "Covariance of " + sample_.reference().name(),
                                                found.names, unbiased_factor(), found.unbiased));
     }
     if (options_.residuals) result.tables.push_back(residual_table(dataset_, sample_, estimate_));
@@ -207,12 +208,17 @@ class FitReport : EstimateReport {
     Coefficients found = estimates(model);
     found.errors = unique_only ? identified(standard_errors(sampling)) : standard_errors(sampling);
     found.unbiased = identified(unbiased_);
-    found.borrowed = options_.intervals == Intervals::unbiased;
+    found.borrowed = are_borrowed(options_.intervals);
     found.own_df = inference_.vcov() == Vcov::cluster;
     if (intervals_) {
       found.center = found.borrowed ? unbiased_ : coefficients_;
       found.spread = standard_errors(intervals_->factor);
       found.df = intervals_->df;
+      // The deviance of a linear model is quadratic.
+      if (options_.intervals == Intervals::profile && !layout_.linear()) {
+        found.profile = &profile_.emplace(sample_);
+        found.combinations = dataset_.decode(profile_->basis());
+      }
     }
     found.unbiased_errors =
         identified(found.borrowed ? found.spread : standard_errors(unbiased_factor()));
@@ -220,7 +226,7 @@ class FitReport : EstimateReport {
       found.center = identified(found.center);
     if (!unique_only) {
       found.own_heading = method_.title;
-      found.unbiased_heading = unbiased_name(layout_);
+      found.unbiased_heading = capitalized(sample_.reference().name());
     }
     return found;
   }
@@ -273,7 +279,7 @@ class FitReport : EstimateReport {
     add_family_notes(dataset_, sample_, notes);
 
     add_row_notes(result);
-    note_outside_intervals(result.tables[0], unbiased_name(layout_), notes);
+    note_outside_intervals(result.tables[0], sample_.reference().name(), notes);
 
     std::vector<std::string> unknown;
     std::vector<std::string> untested;
@@ -294,6 +300,11 @@ class FitReport : EstimateReport {
                "The data do not identify the coefficients of {}, so they have no {}.",
                listed(unknown), method_.is_unbiased() ? "value" : "interval or p-value");
     }
+    if (inference_.unbiased() && sample_.separated() && options_.intervals != Intervals::sampling) {
+      notes.push_back({"firth_intervals",
+                       "The intervals and p-values are those of Firth's fit, which is finite under "
+                       "separation."});
+    }
     if (!intervals_) {
       add_note(
           notes, "no_intervals", "There are no intervals or p-values: {}.",
@@ -308,6 +319,7 @@ class FitReport : EstimateReport {
 
   Inference inference_;
   std::optional<IntervalBasis> intervals_;
+  std::optional<ProfileLikelihood> profile_;
   Vector unbiased_;  ///< In the user's terms.
 };
 
@@ -327,7 +339,7 @@ Fit fit(const Frame& data, const Analysis& analysis, const FitOptions& options) 
   const Dataset dataset(data, analysis);
   Sample sample(dataset.design(),
                 preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),
-                analysis);
+                analysis, method.base);
   return report_fit(dataset, sample, method, options,
                     resampling_of(sample, splitter_for(dataset, analysis)));
 }

@@ -5,15 +5,31 @@
 namespace ridgelab {
 namespace {
 
+/// With an offset, the null model is only a start, and Fisher scoring finds its intercept.
 double null_deviance(Sample& sample) {
-  const Layout& layout = sample.layout();
-
-  // With an offset, only a canonical log link gives the intercept in closed form.
-  const bool closed_form = layout.family.canonical() && layout.family.link == Link::log;
-  if (layout.offset.values == nullptr || !layout.intercept || closed_form)
-    return sample.starts().null()->statistics.deviance;
-
+  constexpr int most_steps = 50;
+  const Quadratic& null = *sample.starts().null();
+  simd::FitStatistics fit = null.statistics;
+  if (sample.layout().offset.values == nullptr || !sample.layout().intercept) return fit.deviance;
+  Vector at = null.at;
+  for (int count = 0; count < most_steps; ++count) {
+    const double step = fit.score / fit.information;
+    if (!(step * fit.score > 1e-13 * fit.deviance)) return fit.deviance;
+    at[0] += sample.layout().family.unit_free() ? std::clamp(step, -2.0, 2.0) : step;
+    fit = sample.design().has_rows() ? sample.design().constant_fit(at[0])
+                                     : sample.decomposer().linearize(at, {})->statistics;
+  }
   return kNaN;
+}
+
+/// As R's: a dispersion or a shape that was estimated counts as a parameter.
+double aic_of(const Estimate& estimate, double deviance, const Totals& totals,
+              const Sample& sample) {
+  const Family family = sample.analysis().family;
+  if (family.quasi) return kNaN;
+  const bool one_more = family->estimates_dispersion || family.estimates_shape();
+  return family->misfit(deviance, sample.design().n(), totals.weight) + totals.saturated +
+         estimate.spectrum->statistics.saturated + 2 * (estimate.edf + (one_more ? 1 : 0));
 }
 
 }  // namespace
@@ -21,12 +37,10 @@ double null_deviance(Sample& sample) {
 void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispersion,
                          Sample& sample, Table& facts) {
   const Design& design = sample.design();
-  const double n = design.n();
   facts.extend({{"edf", estimate.edf}});
   const Distribution& family = *sample.layout().family;
   const Totals totals = design.all_totals();
-  const double aic = family.misfit(deviance, n, totals.weight) + totals.saturated +
-                     2 * (estimate.edf + (family.estimates_dispersion ? 1 : 0));
+  const double aic = aic_of(estimate, deviance, totals, sample);
   if (sample.layout().linear()) {
     const double total = std::pow(sample.scaling().lengths[sample.layout().size()], 2);
 
@@ -43,7 +57,8 @@ void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispe
                 {"aic", aic}});
 
   if (family.binary) facts.extend({{"events", std::llround(totals.events)}});
-  if (!family.binary || totals.shares > 0) facts.extend({{"dispersion", dispersion}});
+  if (!family.binary || totals.shares > 0 || sample.layout().family.quasi)
+    facts.extend({{"dispersion", dispersion}});
 }
 
 void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table& facts) {
@@ -59,8 +74,11 @@ void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table&
   const double penalty = how.unit ? weight * ridge.k : ridge.k;
   const double y_spread =
       layout.linear() ? sample.scaling().lengths[layout.size()] / std::sqrt(weight) : 1;
-  facts.extend({{"glmnet_lambda", penalty / weight * y_spread}});
+  // glmnet takes any of R's exponential families.
+  if (layout.family->shape.orthogonal)
+    facts.extend({{"glmnet_lambda", penalty / weight * y_spread}});
   const Distribution& family = *layout.family;
+  if (family.sklearn[0] == nullptr || layout.family.link != family.links[0]) return;
   facts.extend({Field(family.sklearn[0], family.sklearn_penalty(penalty, weight))
                     .labelled(family.sklearn[1])});
 }

@@ -76,7 +76,7 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
   const Dataset dataset(data, analysis);
   Sample sample(dataset.design(),
                 preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),
-                analysis);
+                analysis, method.base);
   if (sample.rank() == 0) no_estimate("no penalised predictor varies, so there is no path");
 
   const Restrictions restrictions(analysis.restrictions, dataset);

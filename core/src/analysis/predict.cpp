@@ -107,6 +107,9 @@ Predictions predict_rows(const Model& model, const Frame& data, const PredictOpt
     for (std::size_t i = 0; i < log.rows.size() && found.columns.size() > 1; ++i)
       column[log.rows[i]] = kNaN;
   }
+  // Under a falling link, the upper end of the linear predictor gives the lower mean.
+  if (found.columns.size() > 1 && !options.link && simd::at_mean(model.family, 0.5).slope < 0)
+    std::swap(found.columns[1], found.columns[2]);
   return found;
 }
 

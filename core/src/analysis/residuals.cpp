@@ -100,7 +100,7 @@ void add_influence(const Dataset& dataset, Sample& sample, const Estimate& estim
   const Array observed = Array::Map(table.numbers("observed").data(), sample.design().count());
   const bool of_unbiased = unbiased && sample.residual_df() > 0;
   for (Series& column : influence(dataset, sample, of_unbiased ? *unbiased : estimate, observed)) {
-    if (of_unbiased && !estimate.unbiased()) column.group = unbiased_name(sample.layout());
+    if (of_unbiased && !estimate.unbiased()) column.group = capitalized(sample.reference().name());
     column.role = Series::Role::index;
     table.columns.push_back(std::move(column));
   }

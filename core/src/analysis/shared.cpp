@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ridgelab/text.h"
+#include "solver/shape_search.h"
 
 namespace ridgelab {
 
@@ -80,6 +81,19 @@ void add_family_notes(const Dataset& dataset, Sample& sample, std::vector<Note>&
     add_note(notes, "separation", "Maximum likelihood has no finite estimate: {}.",
              sample.obstacle());
   }
+  const Family family = sample.layout().family;
+  if (dataset.model().family.estimates_shape() && sample.residual_df() <= 0) {
+    notes.push_back(
+        {"null_shape",
+         fmt::format("The predictors could fit every row, so {} is estimated without the penalised "
+                     "ones. Tuning allows for the variance that they explain.",
+                     family->shape.name)});
+  } else if (dataset.model().family.estimates_shape() && family.shape == ShapeSearch::kLargest) {
+    notes.push_back(
+        {"infinite_shape", fmt::format("The likelihood rises for ever with {}: the response varies "
+                                       "no more than at its limit, which stands here as {:g}.",
+                                       family->shape.name, family.shape)});
+  }
   if (sample.dispersion().overdispersed) {
     add_note(notes, "overdispersion",
              "The response varies {:.3g} times as much as a {} model allows; tuning, standard "
@@ -94,7 +108,10 @@ void add_basic_facts(const Dataset& dataset, const Decomposer& decomposer, Table
   facts.extend({n == std::floor(n) ? Field("n", std::llround(n)) : Field("n", n),
                 {"p", layout.size() - (layout.intercept ? 1 : 0)}});
   if (dataset.model().response.empty()) return;
-  facts.extend({{"response", dataset.model().response}, {"family", name_of(layout.family)}});
+  facts.extend(
+      {{"response", dataset.model().response}, {"family", name_of(dataset.model().family)}});
+  if (dataset.model().family.estimates_shape())
+    facts.extend({{std::string(layout.family->shape.name), layout.family.shape}});
   if (!dataset.model().time.empty()) facts.extend({{"time", dataset.model().time}});
   if (!dataset.model().group.empty()) facts.extend({{"group", dataset.model().group}});
 }

@@ -40,7 +40,16 @@ Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const T
   const auto rows = static_cast<double>(totals.rows);
   const bool counts = !family->binary;
   Dispersion found{.phi = 1, .response_s2 = df > 0 && divisor > 0 ? fit.squares / divisor : kNaN};
-  if (family->estimates_dispersion) {
+  if (family.estimates_shape() && df > 0) {
+    // The shape has measured the errors. Maximum likelihood makes them too small by about the share
+    // of the rows that the coefficients use up.
+    found.quasi = true;
+    if (df < 0.9 * rows) found.doubt = "the shape rests on few rows for each coefficient";
+    if (totals.uncounted > 0) {
+      found.least = found.phi = totals.weight / rows;
+      found.doubt = "the weights are not frequencies";
+    }
+  } else if (family.estimates_dispersion() || !family->shape.name.empty()) {
     // Pearson's estimate, as in R: the sum of w (y - mu)^2 / V(mu), over df.
     found.phi = df > 0 ? fit.pearson / df : kNaN;
     if (df > 0) found.degrees_of_freedom = df;
@@ -66,7 +75,8 @@ Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const T
     found.doubt = "the weights are not numbers of trials";
   }
   found.s2 = s2 == Variance::response ? found.response_s2 : found.phi;
-  if (family->estimates_dispersion && s2 == Variance::dispersion)
+  found.fitted = family.estimates_shape() || std::isfinite(found.degrees_of_freedom);
+  if (family.estimates_dispersion() && s2 == Variance::dispersion)
     found.s2 *= divisor > 0 ? df / divisor : kNaN;
   return found;
 }

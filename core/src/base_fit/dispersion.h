@@ -15,6 +15,8 @@ struct Dispersion {
   double degrees_of_freedom = kInfinity;
   /// A test found more variance than the family allows.
   bool overdispersed = false;
+  /// The size of the errors was fitted to the data, so whether it is the same in all rows is open.
+  bool fitted = true;
   /// Tuning estimates the dispersion along with k, but never below `least`.
   bool quasi = false;
   double least = 1;
@@ -25,7 +27,8 @@ struct Dispersion {
 /// What divides the residual sum of squares in the `s2` of rules.
 double s2_divisor(Divisor divisor, double n, double rank, double free, bool intercept);
 
-/// From the ML fit, which leaves `df` residual degrees of freedom.
+/// From a base fit that leaves `df` residual degrees of freedom. The family is as it was asked for,
+/// before any shape was estimated.
 Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const Totals& totals,
                           double df, double divisor, Variance s2);
 

@@ -7,6 +7,7 @@ class LeastSquares : public BaseFit {
  public:
   explicit LeastSquares(const Decomposer& decomposer) : quadratic_(decomposer.linear()) {}
 
+  [[nodiscard]] std::string name() const override { return "least squares"; }
   [[nodiscard]] std::shared_ptr<Quadratic> quadratic() const override { return quadratic_; }
 
   [[nodiscard]] Dispersion dispersion(double df, double divisor, Variance /*s2*/) const override {

@@ -46,8 +46,9 @@ std::string separating_columns(const Decomposer& decomposer, const Vector& direc
 
 class MaximumLikelihood : public BaseFit {
  public:
-  MaximumLikelihood(const Decomposer& decomposer, Starts& starts)
-      : decomposer_(decomposer), starts_(starts) {
+  MaximumLikelihood(const Decomposer& decomposer, Family family, Starts& starts,
+                    ShapeCoupling coupling)
+      : decomposer_(decomposer), family_(family), starts_(starts), coupling_(std::move(coupling)) {
     const Index rank = decomposer.linear_spectrum()->rank();
     // With more columns than rows, and the rank to fit every row, there is nothing to try.
     // A row with a frequency weight counts as its copies do.
@@ -56,19 +57,31 @@ class MaximumLikelihood : public BaseFit {
       optimum_ = newton(decomposer, starts.first(), {});
   }
 
+  [[nodiscard]] std::string name() const override { return "maximum likelihood"; }
+
   [[nodiscard]] std::shared_ptr<Quadratic> quadratic() const override {
     return optimum_.converged() ? optimum_.end : nullptr;
   }
 
   [[nodiscard]] Dispersion dispersion(double df, double divisor, Variance s2) const override {
     const Quadratic& fit = optimum_.converged() ? *optimum_.end : *starts_.penalized();
-    return glm_dispersion(decomposer_.layout().family, fit.statistics,
-                          decomposer_.design().totals(), df, divisor, s2);
+    return glm_dispersion(family_, fit.statistics, decomposer_.design().totals(), df, divisor, s2);
+  }
+
+  /// With v the drift in the scores' terms and d the shape's information, the joint information
+  /// has the inverse I + v v' / (d - |v|^2) for the coefficients. This is its square root.
+  [[nodiscard]] Matrix covariance_correction(bool /*sandwich*/) const override {
+    if (coupling_.drift.size() == 0 || !optimum_.converged()) return {};
+    const Vector v = decomposer_.whitened(*optimum_.end->spectrum(), coupling_.drift);
+    const double share = v.squaredNorm() / coupling_.information;
+    if (!(share > 0 && share < 1)) return {};
+    return Matrix::Identity(v.size(), v.size()) +
+           (1 / std::sqrt(1 - share) - 1) * v.normalized() * v.normalized().transpose();
   }
 
   [[nodiscard]] std::string failure() const override {
     if (optimum_.converged() || !optimum_.end) return "";
-    if (!separated()) return "maximum likelihood did not converge";
+    if (!separated()) return "maximum likelihood did not converge" + convergence_advice(family_);
     return fmt::format("the response is {}completely separated by {}",
                        optimum_.status == Optimum::Status::separated ? "" : "quasi-",
                        separating_columns(decomposer_, optimum_.coefficients));
@@ -80,14 +93,17 @@ class MaximumLikelihood : public BaseFit {
 
  private:
   const Decomposer& decomposer_;
+  Family family_;
   Starts& starts_;
+  ShapeCoupling coupling_;
   Optimum optimum_{Optimum::Status::stalled};
 };
 
 }  // namespace
 
-std::unique_ptr<BaseFit> fit_maximum_likelihood(const Decomposer& decomposer, Starts& starts) {
-  return std::make_unique<MaximumLikelihood>(decomposer, starts);
+std::unique_ptr<BaseFit> fit_maximum_likelihood(const Decomposer& decomposer, Family family,
+                                                Starts& starts, ShapeCoupling coupling) {
+  return std::make_unique<MaximumLikelihood>(decomposer, family, starts, std::move(coupling));
 }
 
 }  // namespace ridgelab

@@ -9,17 +9,30 @@ Preparation preparation_for(Scale scale, const Design& design, const Run& run) {
   return {scale != Scale::none, scale == Scale::mixed ? steps_of(design, run) : Vector()};
 }
 
-Sample::Sample(Design design, const Preparation& how, const Analysis& analysis)
-    : Sample(decompose(std::move(design), how, analysis.run), analysis) {}
+Sample::Sample(Design design, const Preparation& how, const Analysis& analysis, Base kind)
+    : Sample(decompose(std::move(design), how, analysis.run), analysis, kind) {}
 
-Sample::Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis)
-    : analysis_(analysis), decomposer_(std::move(decomposer)), starts_(*decomposer_) {}
+Sample::Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis, Base kind)
+    : analysis_(analysis), decomposer_(std::move(decomposer)), kind_(kind), starts_(*decomposer_) {
+  if (layout().family.estimates_shape()) coupling_ = estimate_shape(*decomposer_, starts_);
+}
 
 const BaseFit& Sample::base() {
-  if (!base_)
-    base_ = layout().linear() ? fit_least_squares(*decomposer_)
-                              : fit_maximum_likelihood(*decomposer_, starts_);
+  if (base_) return *base_;
+  // Jeffreys's prior is flat in a linear model.
+  if (layout().linear())
+    base_ = fit_least_squares(*decomposer_);
+  else if (kind_ == Base::firth)
+    base_ = fit_firth(*decomposer_, analysis_.family, starts_);
+  else
+    base_ = fit_maximum_likelihood(*decomposer_, analysis_.family, starts_, coupling_);
   return *base_;
+}
+
+const BaseFit& Sample::reference() {
+  if (!separated()) return base();
+  if (!firth_) firth_ = fit_firth(*decomposer_, analysis_.family, starts_);
+  return *firth_;
 }
 
 std::shared_ptr<const Spectrum> Sample::unbiased() {
@@ -49,7 +62,7 @@ const Dispersion& Sample::dispersion() {
   if (analysis_.sigma2) {
     found.phi = found.s2 = *analysis_.sigma2;
     found.degrees_of_freedom = kInfinity;
-    found.overdispersed = found.quasi = false;
+    found.overdispersed = found.fitted = found.quasi = false;
     found.doubt = {};
   }
   return dispersion_.emplace(found);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base_fit/base_fit.h"
+#include "catalogue/entries.h"
 
 namespace ridgelab {
 
@@ -12,13 +13,16 @@ namespace ridgelab {
 /// asked for.
 class Sample {
  public:
-  Sample(Design design, const Preparation& how, const Analysis& analysis);
-  Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis);
+  using Base = catalogue::Base;
+
+  /// If the family's shape is yet to be estimated, these do that.
+  Sample(Design design, const Preparation& how, const Analysis& analysis, Base kind = Base::ml);
+  Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis, Base kind = Base::ml);
   Sample(const Sample&) = delete;
 
   /// Takes over a sample's decomposition, to carry on under other options.
   Sample(Sample&& other, const Analysis& analysis)
-      : Sample(std::move(other.decomposer_), analysis) {
+      : Sample(std::move(other.decomposer_), analysis, other.kind_) {
     decomposer_->use(analysis.run);
   }
 
@@ -29,17 +33,18 @@ class Sample {
   [[nodiscard]] const Scaling& scaling() const { return decomposer_->scaling(); }
   [[nodiscard]] Index rank() const { return decomposer_->linear_spectrum()->rank(); }
   [[nodiscard]] bool wide() const { return scaling().size() + layout().free > design().count(); }
-  [[nodiscard]] double residual_df() const {
-    return design().n() - static_cast<double>(rank() + decomposer_->free_rank());
-  }
+  [[nodiscard]] double residual_df() const { return decomposer_->residual_df(); }
 
-  /// Least squares or ML. This is the one place where the base fit is chosen.
+  [[nodiscard]] Base kind() const { return kind_; }
+  /// The fit of that kind. This is the one place where it is chosen.
   const BaseFit& base();
   /// Its spectrum; null if there is no such fit.
   std::shared_ptr<const Spectrum> unbiased();
   /// Why that fit or its residual variance does not exist, as a clause; empty if they do.
   std::string obstacle();
   bool separated() { return base().separated(); }
+  /// The fit that intervals rest on: the base fit, or under separation Firth's.
+  const BaseFit& reference();
   /// That of the base fit, unless the analysis gives the error variance.
   const Dispersion& dispersion();
 
@@ -50,8 +55,10 @@ class Sample {
  private:
   const Analysis& analysis_;
   std::unique_ptr<Decomposer> decomposer_;
+  Base kind_;
   Starts starts_;
-  std::unique_ptr<BaseFit> base_;
+  ShapeCoupling coupling_;
+  std::unique_ptr<BaseFit> base_, firth_;
   std::optional<Dispersion> dispersion_;
 };
 

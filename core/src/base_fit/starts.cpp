@@ -4,6 +4,20 @@
 
 namespace ridgelab {
 
+Penalty pilot_penalty(const Decomposer& decomposer) {
+  const double variance =
+      decomposer.linear_spectrum()->lambda.sum() / decomposer.design().total_weight();
+  const Layout& layout = decomposer.layout();
+  // Under the identity and inverse links the linear predictor has units, and its scale is that at
+  // which the mean changes by its own size.
+  const double mean = decomposer.scaling().means[layout.size()];
+  const simd::AtMean at = simd::at_mean(layout.family, mean);
+  const double pace = layout.family.unit_free() ? 1 : at.slope / mean;
+  // A deviance with a free dispersion has the units of y too.
+  const double phi = layout.family->estimates_dispersion ? at.information / (pace * pace) : 1;
+  return {(kPilotPenalty * variance + kEpsilon) * pace * pace * phi};
+}
+
 const std::shared_ptr<Quadratic>& Starts::null() {
   if (!null_) null_ = null_model(decomposer_);
   return null_;
@@ -21,7 +35,7 @@ std::shared_ptr<Quadratic> Starts::first() {
   constexpr Index every = 16;
   constexpr Index rows_per_coefficient = 40;
   constexpr Index worth_it = 1 << 20;
-  if (suggested_) return suggested_;
+  if (suggested_ || first_) return suggested_ ? suggested_ : first_;
   const Design& design = decomposer_.design();
   const Index size = design.layout().size();
   const Index count = design.count() / every;
@@ -36,7 +50,7 @@ std::shared_ptr<Quadratic> Starts::first() {
         newton(*few, null_model(*few), {.tolerance = 1, .wanted = Wanted::coefficients});
     if (!rough.converged()) return null();
     Vector start = rough.coefficients;
-    if (design.layout().family.link == Link::logit) {
+    if (design.layout().family->binary && design.layout().family.canonical()) {
       // Least squares shows how those rows differ from all of them. A fit of log odds differs in
       // about the same way, over its mean variance.
       start += (solve(decomposer_, *decomposer_.linear(), {}) - solve(*few, *few->linear(), {})) *
@@ -53,9 +67,7 @@ std::shared_ptr<Quadratic> Starts::first() {
 const std::shared_ptr<Quadratic>& Starts::penalized() {
   if (suggested_) return suggested_;
   if (penalized_) return penalized_;
-  const double variance =
-      decomposer_.linear_spectrum()->lambda.sum() / decomposer_.design().total_weight();
-  const Optimum mild = newton(decomposer_, null(), {{kPilotPenalty * variance + kEpsilon}, 0.05});
+  const Optimum mild = newton(decomposer_, null(), {pilot_penalty(decomposer_), 0.05});
   return penalized_ = mild.converged() ? mild.end : null();
 }
 

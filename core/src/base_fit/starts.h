@@ -7,6 +7,7 @@ namespace ridgelab {
 /// Where ML has no fit, the pilot is ridge with this k times the total variance of Z: a prior under
 /// which the linear predictor has a standard deviation of about 3.
 inline constexpr double kPilotPenalty = 0.1;
+Penalty pilot_penalty(const Decomposer& decomposer);
 
 /// The points that a GLM's iterations start from. Each is made when it is first asked for.
 class Starts {
@@ -20,12 +21,14 @@ class Starts {
   [[nodiscard]] const std::shared_ptr<Quadratic>& suggested() const { return suggested_; }
   /// For the first fit to these rows.
   std::shared_ptr<Quadratic> first();
+  /// Gives `first` a quadratic of nearly this model, near its maximum-likelihood fit.
+  void begin_at(std::shared_ptr<Quadratic> near) { first_ = std::move(near); }
   /// A mildly penalised fit, which exists even where ML has none.
   const std::shared_ptr<Quadratic>& penalized();
 
  private:
   const Decomposer& decomposer_;
-  std::shared_ptr<Quadratic> null_, suggested_, penalized_;
+  std::shared_ptr<Quadratic> null_, first_, suggested_, penalized_;
 };
 
 }  // namespace ridgelab

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string_view>
 
@@ -8,6 +9,13 @@
 // The catalogue, as data in the formula language (docs/formulas.md). To add a published estimator
 // or rule, add an entry to its table.
 namespace ridgelab::catalogue {
+
+/// The unshrunk fit that a filter acts on. `ml` is least squares in a linear model.
+enum class Base { ml, firth, huber, robust };
+inline constexpr std::array<std::string_view, 4> kBaseNames{"ml", "firth", "huber", "robust"};
+
+/// Whether it gives less weight to rows with large residuals.
+constexpr bool resists_outliers(Base base) { return base == Base::huber || base == Base::robust; }
 
 /// estimate = filter * alpha + (1 - filter) * target, component by component.
 struct Estimator {
@@ -22,6 +30,8 @@ struct Estimator {
   std::string_view caveat;
   /// In a GLM, maximise the penalised likelihood and do not filter the ML estimate.
   bool penalizes = false;
+  /// The default of the argument `base`, which every estimator takes.
+  Base base = Base::ml;
 };
 
 /// A named formula: a rule for a parameter, a criterion to minimise, or a term that others share.

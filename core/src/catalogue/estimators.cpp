@@ -14,6 +14,12 @@ std::span<const Estimator> estimators() {
        .name = "Least squares, or maximum likelihood",
        .filter = "1",
        .caveat = "`ml` is another name for it."},
+      {.signature = "firth",
+       .name = "Firth's penalised likelihood",
+       .filter = "1",
+       .citation = "Firth (1993); Heinze and Schemper (2002)",
+       .caveat = "It maximises loglik + log det(X'WX) / 2, and is finite under separation.",
+       .base = Base::firth},
 
       // Ridge and its corrections.
       {.signature = "ridge(k=auto)",

@@ -51,6 +51,24 @@ std::vector<Parameter> declared_parameters(const Expr& signature) {
   return parameters;
 }
 
+/// Takes the argument `base` out of a call, unless the estimator has a parameter of that name.
+void take_base(Expr& call, Method& method) {
+  const auto named_base = [](const Expr& arg) {
+    return arg.is_call("=") && arg.args[0].name == "base";
+  };
+  const auto arg = std::ranges::find_if(call.args, named_base);
+  if (arg == call.args.end() || std::ranges::count(method.parameters, "base", &Parameter::name) > 0)
+    return;
+  const Expr& value = arg->args[1];
+  const auto* name = std::ranges::find(kBaseNames, value.text() == "ols" ? "ml" : value.text());
+  if (name == kBaseNames.end())
+    value.fail(unknown_name("base fit", value.text(), {kBaseNames.begin(), kBaseNames.end()}));
+  if (method.base != Base::ml) arg->fail(fmt::format("{} is itself a base fit", call.name));
+  method.base = static_cast<Base>(name - kBaseNames.begin());
+  method.penalizes = method.penalizes && method.base == Base::ml;
+  call.args.erase(arg);
+}
+
 void bind_arguments(const Expr& call, std::vector<Parameter>& parameters) {
   const std::vector<std::string> names = mapped(parameters, &Parameter::name);
   for (std::size_t i = 0; i < call.args.size(); ++i) {
@@ -120,7 +138,8 @@ std::vector<std::string> members_of(const std::string& text, const MethodOptions
   std::vector<std::string> members;
   if (trimmed(text) == "all") {
     for (const Estimator& estimator : all_estimators(options)) {
-      if (parse_method(id_of(estimator.signature), options).is_complete())
+      if (estimator.base == Base::ml &&
+          parse_method(id_of(estimator.signature), options).is_complete())
         members.emplace_back(estimator.signature);
     }
     members.insert(members.end(), {"ridge(k=*)", "liu(d=*)"});
@@ -150,7 +169,7 @@ std::vector<std::string> Method::tuned() const {
 Method parse_method(std::string_view text, const MethodOptions& options) {
   if (wildcard(std::string(text)))
     refuse("{} is a set of methods, which only compare and studies take", text);
-  const Expr call = formula::parse(trimmed(text));
+  Expr call = formula::parse(trimmed(text));
   const Estimator estimator = find_estimator(call, options);
   const bool users_own = estimator.name.empty();
   const std::string_view id = trimmed(id_of(estimator.signature));
@@ -161,7 +180,9 @@ Method parse_method(std::string_view text, const MethodOptions& options) {
                 .target = estimator.target.empty() ? nullptr : parsed(estimator.target, users_own),
                 .users_own = users_own,
                 .penalizes = estimator.penalizes,
+                .base = estimator.base,
                 .parameters = declared_parameters(*parsed(estimator.signature, users_own))};
+  take_base(call, method);
   bind_arguments(call, method.parameters);
   std::set<std::string> seen;
   for (Parameter& parameter : method.parameters) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "catalogue/entries.h"
 #include "formula/syntax.h"
 #include "ridgelab/options.h"
 
@@ -47,12 +48,17 @@ struct Method {
   /// The target is null if it is 0.
   std::shared_ptr<const formula::Expr> filter, target;
   bool users_own = false;
+  /// Only on the base `ml`. Any other is filtered.
   bool penalizes = false;
+  Base base = Base::ml;
   std::vector<Parameter> parameters;
   /// For when the user sets none: that of the rules that it names, or `mixed` for a tuned k.
   Scale source_scale = Scale::unit;
 
-  [[nodiscard]] bool is_unbiased() const { return estimator == "ols"; }
+  /// Whether it is its base fit, unshrunk.
+  [[nodiscard]] bool is_unbiased() const {
+    return estimator == "ols" || (!users_own && std::ranges::count(kBaseNames, estimator) > 0);
+  }
   [[nodiscard]] bool is_complete() const {
     return std::ranges::all_of(parameters, [](const Parameter& p) { return p.value.has_value(); });
   }
@@ -80,7 +86,8 @@ constexpr std::string_view estimator_for(std::string_view parameter) {
 }
 
 /// Writes out sets: `*` as a value stands for every rule for that parameter, and "all" for every
-/// estimator that needs no argument, `ridge(k=*)` and `liu(d=*)`. Repeats are left out.
+/// estimator of the base `ml` that needs no argument, `ridge(k=*)` and `liu(d=*)`. Repeats are left
+/// out.
 std::vector<std::string> expand_methods(const std::vector<std::string>& methods,
                                         const MethodOptions& options);
 

@@ -42,6 +42,11 @@ void Design::count_trials() {
   const auto whole = [](double x) { return std::abs(x - std::round(x)) <= 1e-9 * x; };
   for (Index i = 0; i < count(); ++i) {
     const double w = weights_[i];
+    if (!layout_->family->shape.name.empty()) {
+      // A shape is that of single observations.
+      totals_.uncounted += w == 1 ? 0 : 1;
+      continue;
+    }
     if (!binary) {
       // A rate times its exposure is a count.
       totals_.uncounted += whole(w) || whole(w * y_[i]) ? 0 : 1;
@@ -79,6 +84,13 @@ Design Design::subset(std::span<const Index> positions) const {
 
 Design Design::subset(std::span<const Index> positions, Buffer weights) const {
   return {layout_, picked(rows_, positions), std::move(weights)};
+}
+
+void Design::set_shape(double shape) {
+  if (shape == layout_->family.shape) return;
+  auto changed = std::make_shared<Layout>(*layout_);
+  changed->family.shape = shape;
+  layout_ = std::move(changed);
 }
 
 BlockSource Design::blocks() const {
@@ -139,16 +151,15 @@ Vector Design::deviances(const Matrix& coefficients, const Run& run) const {
   return totals.topRows(fits).rowwise().sum();
 }
 
-double Design::constant_deviance(double eta) const {
+simd::FitStatistics Design::constant_fit(double eta) const {
   const Buffer same(kMostBlockRows, eta);
   Buffer unused(kMostBlockRows);
-  double deviance = 0;
+  simd::FitStatistics fit;
   for (Index first = 0; first < count(); first += kMostBlockRows) {
     const simd::Observations rows = observations(first, std::min(kMostBlockRows, count() - first));
-    deviance +=
-        simd::linearize(rows, same.data(), same.data(), unused.data(), unused.data()).deviance;
+    fit.add(simd::linearize(rows, same.data(), same.data(), unused.data(), unused.data()));
   }
-  return deviance;
+  return fit;
 }
 
 double Design::mean_offset() const {

@@ -73,6 +73,8 @@ class Design {
   [[nodiscard]] Design subset(std::span<const Index> positions) const;
   /// The same with other weights. A position may occur more than once.
   [[nodiscard]] Design subset(std::span<const Index> positions, Buffer weights) const;
+  /// Gives the family this shape. References to the old layout end with the call.
+  void set_shape(double shape);
   /// Stands for some of these rows, of which only the totals are kept.
   [[nodiscard]] Design without_rows(const Totals& totals) const { return {layout_, totals}; }
 
@@ -101,7 +103,7 @@ class Design {
   [[nodiscard]] Vector deviances(const Matrix& coefficients, const Run& run) const;
 
   /// Of a GLM whose linear predictor is this plus the offset.
-  [[nodiscard]] double constant_deviance(double eta) const;
+  [[nodiscard]] simd::FitStatistics constant_fit(double eta) const;
   /// The constant offset that would give a model with an intercept alone the same intercept.
   [[nodiscard]] double mean_offset() const;
 

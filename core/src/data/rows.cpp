@@ -78,6 +78,23 @@ std::vector<std::string> code_labels(Column& response, const std::string& event,
   return {labels[1 - chosen], labels[chosen]};
 }
 
+/// Names the families that take every value of the response. The linear model takes any, and is
+/// named only if no other does. A quasi family is named only if its plain form does not.
+std::string families_for(const Column& response, const std::vector<Index>& rows) {
+  std::vector<std::string> names;
+  for (const std::string& name : names_of<Family>()) {
+    const auto family = from_name<Family>(name);
+    const auto takes = [&](Index row) { return family.accepts(response[row], kNaN, false); };
+    if (!family.linear() && std::ranges::count(names, family->name) == 0 &&
+        std::ranges::all_of(rows, takes))
+      names.push_back(name);
+  }
+  if (names.empty()) names.push_back(name_of(Family()));
+  std::ranges::sort(names);
+  return fmt::format("; the {} famil{} would take it", listed(names),
+                     names.size() > 1 ? "ies" : "y");
+}
+
 /// For each row, whether it lacks a value in one of the columns.
 std::vector<char> incomplete_rows(const std::vector<const Column*>& columns, Index rows,
                                   const Run& run) {
@@ -181,11 +198,12 @@ std::vector<std::string> prepare_response(Variables& variables, const Analysis& 
   if (analysis.family.linear()) return {};
   for (const Index row : rows) {
     const double y = response[row];
-    if (family.accepts(y, variables.weights ? (*variables.weights)[row] : kNaN,
-                       roles.fractional_counts))
+    if (analysis.family.accepts(y, variables.weights ? (*variables.weights)[row] : kNaN,
+                                roles.fractional_counts))
       continue;
-    refuse("a {} response is {}, but '{}' is {} in row {}{}", family.title, family.range,
-           response.name, y, frame.first_row + row + 1, family.advice);
+    refuse("{} {} response is {}, but '{}' is {} in row {}{}{}",
+           family.title.starts_with('i') ? "an" : "a", family.title, family.range, response.name, y,
+           frame.first_row + row + 1, family.advice, families_for(response, rows));
   }
   return {};
 }

@@ -223,14 +223,20 @@ Estimate Fitter::fit_as_written(const Method& method) {
   return estimate;
 }
 
-Estimate Fitter::fit_unbiased() {
-  if (restrictions_) return fit(catalogue::parse_method("ols", {}));
-  const Spectrum& spectrum = *sample_.unbiased();
-  return {.decomposer = &sample_.decomposer(),
-          .spectrum = sample_.unbiased(),
-          .filter = Vector::Ones(spectrum.rank()),
-          .coefficients = sample_.decomposer().least_squares(spectrum),
-          .penalty = Penalty{}};
+std::optional<Estimate> Fitter::fit_reference() {
+  if (sample_.wide() || !(restrictions_ ? sample_.base() : sample_.reference()).quadratic())
+    return std::nullopt;
+  if (restrictions_) {
+    Method unshrunk = catalogue::parse_method("ols", {});
+    unshrunk.base = sample_.kind();
+    return fit(unshrunk);
+  }
+  const std::shared_ptr<const Spectrum> spectrum = sample_.reference().quadratic()->spectrum();
+  return Estimate{.decomposer = &sample_.decomposer(),
+                  .spectrum = spectrum,
+                  .filter = Vector::Ones(spectrum->rank()),
+                  .coefficients = sample_.decomposer().least_squares(*spectrum),
+                  .penalty = Penalty{}};
 }
 
 Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
@@ -260,7 +266,9 @@ Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
 
   const bool searched =
       iterates(method) && values.size() == 0 && !method.parameters[0].criterion.empty();
-  if (iterates(method) || (method.is_unbiased() && restrictions_ && !sample_.layout().linear())) {
+  const bool restricted_ml = method.is_unbiased() && method.base == catalogue::Base::ml &&
+                             restrictions_ && !sample_.layout().linear();
+  if (iterates(method) || restricted_ml) {
     if (searched && spectrum.rank() > 0)
       estimate.parameters[0].second = refine_criterion(method, estimate.parameters[0].second);
     fit_penalized(method, estimate);
@@ -303,7 +311,7 @@ void Fitter::fit_penalized(const Method& method, Estimate& estimate) {
                 sample_.separated() && sample_.layout().free > 1
                     ? ": " + sample_.obstacle() +
                           ", and an unpenalised column that separates has no finite coefficient"
-                    : "");
+                    : convergence_advice(sample_.layout().family));
   }
   estimate.spectrum = optimum.end->spectrum();
   const Spectrum& spectrum = *estimate.spectrum;

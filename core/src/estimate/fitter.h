@@ -33,7 +33,7 @@ struct Estimate {
   /// The held-out rows that chose the parameters, if any did.
   std::string tuning;
 
-  /// Whether it is the least-squares or ML fit itself.
+  /// Whether it is the base fit itself.
   [[nodiscard]] bool unbiased() const {
     return spectrum && (filter.array() == 1).all() && gain.size() == 0;
   }
@@ -75,8 +75,8 @@ class Fitter {
   /// The same, for a caller that reads only the parameters and the coefficients. Ridge at a given k
   /// then needs no base fit and no eigenvectors, and has no `spectrum`, `filter` or `edf`.
   Estimate fit_coefficients(const catalogue::Method& method);
-  /// Least squares or ML, which must exist.
-  Estimate fit_unbiased();
+  /// The sample's reference fit under the restrictions, if it exists.
+  std::optional<Estimate> fit_reference();
   /// With the open parameters of `filters` at these values.
   Estimate fit_at(Filters& filters, const Vector& values);
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
+
 #include "estimate/fitter.h"
 
 namespace ridgelab {
 
-/// Fits any methods to the same rows, each on its own scale. Those on the `mixed` scale need a
-/// second decomposition if any column has a step.
+/// Fits any methods to the same rows, each on its own scale and base. Each other base needs a
+/// sample of its own, and so does the `mixed` scale if any column has a step.
 class Fitters {
  public:
   /// `sample` was prepared without the steps.
@@ -19,25 +21,31 @@ class Fitters {
   Fitter& unstepped() { return unstepped_; }
 
   Estimate fit(const catalogue::Method& method) {
-    if (steps_.size() == 0 || method.scale(sample_.analysis().methods) != Scale::mixed)
-      return unstepped_.fit(method);
-    if (!mixed_) {
+    const bool stepped =
+        steps_.size() > 0 && method.scale(sample_.analysis().methods) == Scale::mixed;
+    if (!stepped && method.base == sample_.kind()) return unstepped_.fit(method);
+    Other& other = others_[{stepped, method.base}];
+    if (!other.fitter) {
       Preparation how = sample_.decomposer().preparation();
-      how.steps = steps_;
-      mixed_sample_.emplace(sample_.design(), how, sample_.analysis());
-      mixed_.emplace(*mixed_sample_, resampling_of(*mixed_sample_, splitter_), restrictions_);
+      if (stepped) how.steps = steps_;
+      other.sample.emplace(sample_.design(), how, sample_.analysis(), method.base);
+      other.fitter.emplace(*other.sample, resampling_of(*other.sample, splitter_), restrictions_);
     }
-    return mixed_->fit(method);
+    return other.fitter->fit(method);
   }
 
  private:
+  struct Other {
+    std::optional<Sample> sample;
+    std::optional<Fitter> fitter;
+  };
+
   Sample& sample_;
   Vector steps_;
   Splitter splitter_;
   const Restrictions& restrictions_;
   Fitter unstepped_;
-  std::optional<Sample> mixed_sample_;
-  std::optional<Fitter> mixed_;
+  std::map<std::pair<bool, catalogue::Base>, Other> others_;
 };
 
 }  // namespace ridgelab

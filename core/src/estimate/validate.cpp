@@ -37,6 +37,10 @@ void validate(const Analysis& analysis) {
   if (analysis.roles.response.empty()) refuse("no response is named");
   if (analysis.sigma2 && !(*analysis.sigma2 > 0 && std::isfinite(*analysis.sigma2)))
     refuse("sigma2 must be positive, not {}", *analysis.sigma2);
+  if (!analysis.roles.intercept && simd::is_confined(analysis.family)) {
+    refuse("a {} model with the {} link needs an intercept, to keep its means in range",
+           analysis.family->title, name_of(analysis.family.link));
+  }
   validate(analysis.folds);
 }
 
@@ -44,11 +48,15 @@ catalogue::Method validate(const Analysis& analysis, const FitOptions& options) 
   validate(analysis);
   check_level(options.level);
   if (options.ratios && analysis.family.ratios().empty())
-    refuse("ratios are for the logit and log links; a {} model has none", analysis.family.model());
+    refuse("ratios are for the logit, cloglog and log links; a {} model has none",
+           analysis.family.model());
   if (options.intervals == Intervals::none && (options.residuals || options.covariance))
     refuse("with intervals none a fit has coefficients alone, and no residuals or covariance");
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   validate(method);
+  if (options.intervals == Intervals::profile &&
+      (catalogue::resists_outliers(method.base) || !analysis.restrictions.empty()))
+    refuse("profile intervals are for maximum likelihood and firth, with no restrictions");
   return method;
 }
 

@@ -39,6 +39,19 @@ struct FitStatistics {
   double loss = -kInfinity;
   /// Positive if every row's linear predictor has the sign that would separate its response.
   double margin = kInfinity;
+  /// Positive if some row's weight exceeds its observed information, so that Newton's method
+  /// converges only linearly.
+  double damped = 0;
+  /// The score and the information of the intercept.
+  double score = 0;
+  double information = 0;
+  /// Where the shape can be estimated: the score and the observed information of its logarithm, and
+  /// with the expected weights, the part of the saturated fit's -2 log likelihood that it changes.
+  double shape_score = 0;
+  double shape_information = 0;
+  double saturated = 0;
+  /// The largest of one row's terms in `pearson`.
+  double largest_pearson = 0;
 
   void add(const FitStatistics& other) {
     deviance += other.deviance;
@@ -49,6 +62,13 @@ struct FitStatistics {
     gain = std::max(gain, other.gain);
     loss = std::max(loss, other.loss);
     margin = std::min(margin, other.margin);
+    damped += other.damped;
+    score += other.score;
+    information += other.information;
+    shape_score += other.shape_score;
+    shape_information += other.shape_information;
+    saturated += other.saturated;
+    largest_pearson = std::max(largest_pearson, other.largest_pearson);
   }
 };
 
@@ -74,6 +94,9 @@ extern const Kernel<FitStatistics(const Observations& rows, const Predictor& at,
 extern const Kernel<void(const Observations& rows, const Panels& eta, double* totals)>
     add_deviances;
 
+/// Turns linear predictors, offset excluded, into the derivatives of the rows' expected weights.
+extern const Kernel<void(const Observations& rows, double* eta)> weight_slopes;
+
 /// Turns linear predictors into the deviances of their rows.
 extern const Kernel<void(Family family, const double* y, double* eta, Index count)> unit_deviances;
 
@@ -85,6 +108,8 @@ extern const Kernel<AtMean(Family family, double mean)> at_mean;
 
 /// The family's safe step; see solver/step_policy.h.
 double safe_step(Family family);
+/// Whether some linear predictors give a mean outside the range of the distribution.
+bool is_confined(Family family);
 
 /// Turns linear predictors into means.
 extern const Kernel<void(Family family, double* eta, Index count)> invert_link;

@@ -10,52 +10,98 @@
 
 RIDGELAB_BEGIN_TARGET_NAMESPACE
 
+/// One vector of rows. The padding has no weight, and otherwise repeats the first row, since not
+/// every family takes zeros.
+struct RowVector {
+  HWY_INLINE RowVector(const Observations& rows, const double* predictors, Index i)
+      : inside(hn::FirstN(kTag, rows.count - i)),
+        y(at(rows.y, i)),
+        own(at(predictors, i)),
+        eta(rows.offset == nullptr ? own : own + at(rows.offset, i)),
+        weight(hn::IfThenElseZero(inside, rows.weights == nullptr ? all(1) : at(rows.weights, i))) {
+  }
+
+  [[nodiscard]] HWY_INLINE Vec at(const double* values, Index i) const {
+    return hn::IfThenElse(inside, load(values + i), all(values[0]));
+  }
+
+  Mask inside;
+  Vec y;
+  Vec own, eta;  ///< Without the offset, and with it.
+  Vec weight;
+};
+
 template <class Glm>
-HWY_INLINE FitStatistics linearize_as(const Glm& glm, Observations rows, const double* eta,
-                                      const double* step, double* root_weights,
-                                      double* working_residuals) {
+HWY_NOINLINE void add_shape_terms(const Glm& glm, const Observations& rows, const double* eta,
+                                  FitStatistics& found) {
+  Vec score = zero();
+  Vec information = zero();
+  Vec saturated = zero();
+  for (Index i = 0; i < rows.count; i += kLanes) {
+    const RowVector row(rows, eta, i);
+    const ShapeTerms terms = glm.shape_terms(row.y, Glm::G::mean(row.eta, row.y));
+    score = hn::MulAdd(row.weight, terms.score, score);
+    information = hn::MulAdd(row.weight, terms.information, information);
+    if (!rows.observed) saturated = hn::MulAdd(row.weight, glm.saturated(row.y), saturated);
+  }
+  found.shape_score = total(score);
+  found.shape_information = total(information);
+  found.saturated = total(saturated);
+}
+
+template <class Glm>
+HWY_NOINLINE FitStatistics linearize_as(const Glm& glm, Observations rows, const double* eta,
+                                        const double* step, double* root_weights,
+                                        double* working_residuals) {
   Vec deviance = zero();
   Vec pearson = zero();
+  Vec largest = zero();
   Vec squares = zero();
   Vec skew = zero();
   Vec movement = zero();
   Vec gain = zero();
   Vec loss = all(-kInfinity);
   Vec wrong_side = all(-kInfinity);
+  Vec damped = zero();
+  Vec scores = zero();
+  Vec weights = zero();
   for (Index i = 0; i < rows.count; i += kLanes) {
-    const Mask inside = hn::FirstN(kTag, rows.count - i);
-    const Vec y = load(rows.y + i);
-    const Vec own = hn::IfThenElseZero(inside, load(eta + i));
-    const Vec link = rows.offset == nullptr ? own : own + load(rows.offset + i);
-    const Vec weight =
-        hn::IfThenElseZero(inside, rows.weights == nullptr ? all(1) : load(rows.weights + i));
-    const Response response = glm.respond(link, y, rows.observed);
+    const RowVector row(rows, eta, i);
+    const Response response = glm.respond(row.eta, row.y, rows.observed);
     const Vec residual = response.mean.residual;
+    const Vec pace = Glm::pace(response.mean);
     // The floor bounds the working residual of a badly missed row. It leaves the score exact.
-    const Vec information =
-        hn::Max(response.information, hn::MulAdd(hn::Abs(response.score), all(1e-12), all(1e-250)));
+    const Vec information = hn::Max(
+        response.information, hn::MulAdd(hn::Abs(response.score), pace * all(1e-12), all(1e-250)));
     const Vec working = response.score / information;
-    store(hn::Sqrt(weight * information), root_weights + i);
+    store(hn::Sqrt(row.weight * information), root_weights + i);
     store(working, working_residuals + i);
 
     const Vec over_variance = Glm::canonical ? working : residual / response.variance;
-    // The padding has y = 0, which not every distribution takes.
-    const Vec term = glm.unit_deviance(link, y);
-    deviance = hn::MulAdd(weight, Glm::facts.floor == 0 ? term : hn::IfThenElseZero(inside, term),
-                          deviance);
-    pearson = hn::MulAdd(weight * residual, over_variance, pearson);
-    squares = hn::MulAdd(weight * residual, residual, squares);
-    skew = hn::MulAdd((rows.frequencies ? weight : one_where(inside)) * over_variance,
+    deviance +=
+        hn::IfThenElseZero(row.weight > zero(), row.weight * glm.unit_deviance(row.eta, row.y));
+    pearson = hn::MulAdd(row.weight * residual, over_variance, pearson);
+    largest = hn::Max(largest, row.weight * residual * over_variance);
+    squares = hn::MulAdd(row.weight * residual, residual, squares);
+    skew = hn::MulAdd((rows.frequencies ? row.weight : one_where(row.inside)) * over_variance,
                       glm.variance_slope(response.mean), skew);
-    const Vec change = hn::IfThenElseZero(inside, load(step + i));
-    movement = hn::Max(movement, hn::Abs(change) / hn::MulAdd(hn::Abs(own), all(1e-3), all(1)));
-    gain = hn::Max(gain, Glm::toward_response(change, y));
-    loss = hn::IfThenElse(inside, hn::Max(loss, hn::Neg(Glm::toward_response(change, y))), loss);
-    wrong_side = hn::IfThenElse(inside, hn::Max(wrong_side, hn::Neg(Glm::toward_response(own, y))),
-                                wrong_side);
+    damped += response.damped;
+    scores = hn::MulAdd(row.weight, response.score, scores);
+    weights = hn::MulAdd(row.weight, information, weights);
+
+    const Vec change = pace * row.at(step, i);
+    const Vec size = Glm::confined ? all(1) : hn::MulAdd(hn::Abs(row.own), all(1e-3), all(1));
+    movement = hn::Max(movement, hn::Abs(change) / size);
+    gain = hn::Max(gain, Glm::toward_response(change, row.y));
+    loss = hn::Max(loss, hn::Neg(Glm::toward_response(change, row.y)));
+    wrong_side = hn::Max(wrong_side, hn::Neg(Glm::toward_response(row.own, row.y)));
   }
-  return {total(deviance),    total(pearson), total(skew),    total(squares),
-          greatest(movement), greatest(gain), greatest(loss), -greatest(wrong_side)};
+  FitStatistics found{total(deviance),    total(pearson), total(skew),    total(squares),
+                      greatest(movement), greatest(gain), greatest(loss), -greatest(wrong_side),
+                      total(damped),      total(scores),  total(weights)};
+  found.largest_pearson = greatest(largest);
+  if constexpr (Glm::fits_shape) add_shape_terms(glm, rows, eta, found);
+  return found;
 }
 
 FitStatistics linearize(const Observations& rows, const double* eta, const double* step,
@@ -121,6 +167,17 @@ void add_deviances(const Observations& rows, const Panels& eta, double* totals) 
   }
 }
 
+void weight_slopes(const Observations& rows, double* eta) {
+  with_family(rows.family, [&](const auto& glm) HWY_ATTR {
+    // The last vector comes first, since its padding reads the first row.
+    for (Index i = (rows.count - 1) / kLanes * kLanes; i >= 0; i -= kLanes) {
+      const RowVector row(rows, eta, i);
+      const Response response = glm.respond(row.eta, row.y);
+      store(row.weight * response.information * response.growth, eta + i);
+    }
+  });
+}
+
 void unit_deviances(Family family, const double* y, double* eta, Index count) {
   with_family(family, [&](const auto& glm) HWY_ATTR {
     for (Index i = 0; i < count; i += kLanes)
@@ -150,6 +207,7 @@ RIDGELAB_END_TARGET_NAMESPACE
 RIDGELAB_KERNEL(linearize);
 RIDGELAB_KERNEL(weigh_rows);
 RIDGELAB_KERNEL(add_deviances);
+RIDGELAB_KERNEL(weight_slopes);
 RIDGELAB_KERNEL(unit_deviances);
 RIDGELAB_KERNEL(invert_link);
 RIDGELAB_KERNEL(at_mean);
@@ -160,6 +218,12 @@ double safe_step(Family family) {
   double found = 0;
   HWY_STATIC_DISPATCH(with_family)
   (family, [&](const auto& glm) { found = glm.longest_safe_step(); });
+  return found;
+}
+
+bool is_confined(Family family) {
+  bool found = false;
+  HWY_STATIC_DISPATCH(with_family)(family, [&](const auto& glm) { found = glm.confined; });
   return found;
 }
 }  // namespace ridgelab::simd

@@ -51,7 +51,7 @@ Filters::Filters(const catalogue::Method& method, const Analysis& analysis,
       setting_{.options = analysis.methods,
                .linear = analysis.family.linear(),
                .known_dispersion =
-                   !analysis.family->estimates_dispersion || analysis.sigma2.has_value()},
+                   !analysis.family.estimates_dispersion() || analysis.sigma2.has_value()},
       compiler_(graph_, setting_, method, open_inputs(graph_, open)),
       plan_(compiler_.plan()) {}
 
@@ -72,14 +72,19 @@ void Filters::check(Sample& sample) const {
                 counted(sample.design().count(), "row"));
   }
   std::string needed = compiler_.needs_unbiased_fit();
-  if (!linear && !method_.penalizes) needed = "the maximum-likelihood fit";
+  if (!linear && !method_.penalizes)
+    needed =
+        method_.base == catalogue::Base::ml ? "the maximum-likelihood fit" : sample.base().name();
   if (needed.empty()) return;
   if (const std::string obstacle = sample.obstacle(); !obstacle.empty()) {
     if (method_.is_unbiased() && sample.unbiased()) return;
     no_estimate(
         "{} needs {}, which does not exist here: {}. These do work: ridge with k a number, auto, "
         "{}loocv or cv{}",
-        method_.text, needed, obstacle, linear ? "reml, gcv, " : "", linear ? ", and pcr" : "");
+        method_.text, needed, obstacle, linear ? "reml, gcv, " : "",
+        linear               ? ", and pcr"
+        : sample.separated() ? ", firth, and any method with base=firth"
+                             : "");
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "inference/inspection.h"
+#include "linalg/decompose.h"
 #include "ridgelab/text.h"
 #include "spectrum/tall.h"
 
@@ -63,19 +64,36 @@ Inference::Inference(const Dataset& dataset, Sample& sample, Fitter& fitter,
           rows ? std::move(rows)
                : pass_over(sample.design(), dataset.variables().group, sample.decomposer().run())) {
   check_choice(sample.analysis().vcov, dataset);
-  if (!sample.wide() && sample.unbiased()) {
-    unbiased_ = fitter.fit_unbiased();
+  unbiased_ = fitter.fit_reference();
+  if (unbiased_) {
     const Matrix over_design = sample.decomposer().loadings(*unbiased_->spectrum);
     loadings_ = for_users(over_design, *unbiased_);
     if (sample.residual_df() > 0) query_ = query_at(*unbiased_, over_design);
     if (query_ && dataset.time_ordered())
-      serial_ = serial_correlation(sample.decomposer(), *sample.unbiased());
+      serial_ =
+          serial_correlation(sample.decomposer(), *sample.reference().quadratic()->spectrum());
   }
   choose();
   if (query_)
     covariance_ = covariance_from(vcov_ == Vcov::classical ? RowQuery() : *query_, query_->phi);
   else if (vcov_ == Vcov::classical)
     covariance_ = covariance_from({}, sample.dispersion().phi);
+  if (unbiased_) adapt_to_reference();
+}
+
+void Inference::adapt_to_reference() {
+  const BaseFit& reference = sample_.reference();
+  Matrix& root = covariance_.root;
+  const bool sandwich = root.size() > 0;
+  const Run& run = sample_.decomposer().run();
+  if (sandwich && reference.jeffreys_strength() > 0) {
+    // The residuals of separated rows are all but zero, and say nothing of the error in the
+    // direction that separates them. So no direction gets less than the model's own variance.
+    const Eigenpairs pairs = symmetric_eigen(gram(root.transpose(), run), run);
+    root = pairs.vectors * pairs.values.cwiseMax(covariance_.phi).cwiseSqrt().asDiagonal();
+  }
+  if (const Matrix correction = reference.covariance_correction(sandwich); correction.size() > 0)
+    root = sandwich ? product(correction, root, run) : correction * std::sqrt(covariance_.phi);
 }
 
 void Inference::choose() {
@@ -92,7 +110,7 @@ void Inference::choose() {
   if (!query_) return use(Vcov::classical, "there are no residuals to check");
   if (serial_.correlated()) return use(Vcov::hac, "the residuals are serially correlated");
   if (!dispersion.doubt.empty()) return use(Vcov::hc3, std::string(dispersion.doubt));
-  if (std::isinf(dispersion.degrees_of_freedom))
+  if (!dispersion.fitted)
     return use(Vcov::classical, "no more variance was found than the family gives");
   if (sample_.residual_df() < kFewestResiduals)
     return use(Vcov::classical, "there are too few residuals to check their variances");
@@ -122,20 +140,26 @@ bool Inference::inspect_rows(Check check) {
                  query.rows,
                  query.n};
     // Where the variances will not be tested, a quarter as many rows show whether a few dominate.
-    if (std::isinf(sample_.dispersion().degrees_of_freedom)) few.rows *= 4;
+    if (!sample_.dispersion().fitted) few.rows *= 4;
     few.map << product(query.map.leftCols(loadings_.cols()), query.slopes,
                        sample_.decomposer().run()),
         query.map.rightCols(1);
     const RowSums sample = rows_(few);
-    // A GLM's residuals are too skewed to compare, and its dispersion shows a wild one.
+    // A GLM's residuals are too skewed to compare, but its fit has noted the largest.
     const double mean_square = linear ? sample_.unbiased()->rss / design.n() : kNaN;
-    if (sample_.dispersion().doubt.empty() && is_representative(sample, numbers, mean_square))
-      return unequal_.emplace(variances_differ(sample, kLevelOfSample));
+    // Short of this, a row needs a leverage of a tenth to have a Cook's distance of 1.
+    const double wild = 8 * query.phi * static_cast<double>(std::max<Index>(loadings_.cols(), 12));
+    if (unbiased_->spectrum->statistics.largest_pearson < wild &&
+        is_representative(sample, numbers, mean_square))
+      return unequal_.emplace(
+          variances_differ(sample, kLevelOfSample, linear ? Tails::normal : Tails::observed));
   }
   // The slopes' weights cost as much as the leverages, and only the variance test reads them.
   if (check == Check::influence) query.slopes.resize(query.slopes.rows(), 0);
   inspection_ = rows_(query);
-  return unequal_.emplace(variances_differ(inspection_, kLevelOfAllRows));
+  return unequal_.emplace(variances_differ(
+      inspection_, kLevelOfAllRows,
+      sample_.layout().family.estimates_shape() ? Tails::observed : Tails::normal));
 }
 
 const RowSums& Inference::inspection() {
@@ -226,7 +250,7 @@ Matrix Inference::sampling_factor(const Estimate& estimate) {
 std::optional<IntervalBasis> Inference::intervals(const Estimate& estimate, Intervals kind) {
   if (std::isnan(sample_.dispersion().phi) || (kind != Intervals::sampling && !unbiased_))
     return std::nullopt;
-  const Estimate& around = kind == Intervals::unbiased ? *unbiased_ : estimate;
+  const Estimate& around = are_borrowed(kind) ? *unbiased_ : estimate;
   auto [loadings, covariance] = sampling(around);
   if (std::isnan(covariance->phi)) return std::nullopt;
   IntervalBasis found{.center = around.coefficients,

@@ -11,6 +11,11 @@ namespace ridgelab {
 /// With fewer residual degrees of freedom, chance alone makes some residuals stand out.
 inline constexpr double kFewestResiduals = 8;
 
+/// Whether intervals of this kind are those of the reference fit, whatever the estimator.
+constexpr bool are_borrowed(Intervals kind) {
+  return kind == Intervals::unbiased || kind == Intervals::profile;
+}
+
 /// What intervals and tests rest on.
 struct IntervalBasis {
   /// Over the design.
@@ -41,7 +46,7 @@ class Inference {
     return serial_.spurious && sample_.analysis().vcov != Vcov::hac;
   }
 
-  /// Least squares or ML under the restrictions; of least length if it is not unique.
+  /// The sample's reference fit under the restrictions; of least length if it is not unique.
   [[nodiscard]] const std::optional<Estimate>& unbiased() const { return unbiased_; }
   /// What turns S'y into the user's coefficients of that fit.
   [[nodiscard]] const Matrix& unbiased_loadings() const { return loadings_; }
@@ -58,6 +63,8 @@ class Inference {
 
  private:
   void choose();
+  /// Changes `covariance_` where the reference fit is more than weighted least squares.
+  void adapt_to_reference();
   enum class Check { influence, variances };
   /// Looks at the residuals, once. True if it was asked to check their variances, and they differ.
   bool inspect_rows(Check check);

@@ -104,17 +104,21 @@ void keep_if_influential(RowSums& sums, double row, double cooks_distance) {
 /// sqrt(n / 2) times its covariance with the standardised s has mean 0, a standard deviation of
 /// about 1 - 2 / n, and the skewness g = sqrt(8 / n) times that of s. It is referred to the gamma
 /// distribution with those moments, at the level over the number of slopes.
-bool variances_differ(const RowSums& sums, double level) {
+bool variances_differ(const RowSums& sums, double level, Tails tails) {
   const Index slopes = sums.sums.cols() - 1;
   if (slopes < 1) return false;
   const double n = sums.sums(3, slopes);
   const double z = (1 - 2 / n) * t_quantile(1 - level / static_cast<double>(slopes), kInfinity);
+  const ColumnMoments u(sums.sums, slopes);
+  const bool heavy = tails == Tails::observed && u.variance > 2 * u.mean * u.mean;
+  const double spread = heavy ? u.variance / (u.mean * u.mean) : 2;
+  const double squared_skewness = heavy ? u.skewness * u.skewness : 8;
   for (Index j = 0; j < slopes; ++j) {
     const ColumnMoments s(sums.sums, j);
     if (!(s.variance > 1e-12 * s.mean * s.mean)) continue;
     const double covariance = sums.sums(3, j) / sums.sums(0, slopes) - s.mean;
-    const double g = std::clamp(s.skewness * std::sqrt(8 / n), 1e-6, 3.0);
-    if (covariance * std::sqrt(n / 2 / s.variance) > skewed_quantile(z, g)) return true;
+    const double g = std::clamp(s.skewness * std::sqrt(squared_skewness / n), 1e-6, 3.0);
+    if (covariance * std::sqrt(n / spread / s.variance) > skewed_quantile(z, g)) return true;
   }
   return false;
 }

@@ -28,9 +28,13 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run);
 
 void keep_if_influential(RowSums& sums, double row, double cooks_distance);
 
+/// What the squared residuals are taken to vary as: those of normal errors, or as they are seen to
+/// (Koenker 1981). The second raises fewer false alarms in skewed data, and has less power.
+enum class Tails { normal, observed };
+
 /// Whether the residuals are larger in the rows that weigh most in some slope. `level` is the
 /// chance of saying so wrongly.
-bool variances_differ(const RowSums& sums, double level);
+bool variances_differ(const RowSums& sums, double level, Tails tails = Tails::normal);
 
 /// Whether a sample has the spread of all the rows, in its first so many slopes' weights and, if
 /// this is not NaN, in the residuals. It has not where a few rows dominate.

@@ -104,8 +104,10 @@ Dataset dataset_of(const Frame& part, const Analysis& analysis, const PartReques
     column =
         Column::of(column.name, own.recoded(places, part.rows), all->second, Column::Kind::factor);
   }
+  Analysis agreed = with_predictors(analysis, request);
+  if (request.shape > 0) agreed.family.shape = request.shape;
   return {recoded,
-          with_predictors(analysis, request),
+          agreed,
           {.part = true, .shift = request.shift, .planned_rows = request.planned_rows}};
 }
 
@@ -147,6 +149,8 @@ PartAnswer answer_of(const Frame& part, Index index, const Analysis& analysis,
     answer.roots = {std::move(summary.root)};
     answer.statistics = summary.statistics;
   }
+  if (request.kind == Kind::log_det)
+    answer.sums = {log_det_gradient(design, request.at, request.query.map, analysis.run)};
   for (int repeat = 1; request.kind == Kind::folds && repeat <= analysis.folds.repeats; ++repeat) {
     const Split split = split_of(dataset, first, analysis, request, repeat);
     for (int fold = 0; fold < split.count; ++fold)

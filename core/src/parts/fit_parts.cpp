@@ -30,12 +30,24 @@ class RemoteRows : public Tall {
     return (root_.leftCols(coefficients.size()) * coefficients - root_.rightCols(1)).squaredNorm();
   }
 
+  [[nodiscard]] Vector log_det_gradient(const Vector& at, const Matrix& whitening) const override {
+    PartRequest request = request_at(PartRequest::Kind::log_det, at);
+    request.query.map = whitening;
+    return ask_(request).sums.at(0);
+  }
+
  private:
-  [[nodiscard]] Summary pass(const Vector& at, const Vector& step) const override {
+  [[nodiscard]] PartRequest request_at(PartRequest::Kind kind, const Vector& at) const {
     PartRequest request = request_;
-    request.kind = PartRequest::Kind::newton_step;
+    request.kind = kind;
     request.planned_rows = 0;
     request.at = at;
+    request.shape = layout().family.shape;
+    return request;
+  }
+
+  [[nodiscard]] Summary pass(const Vector& at, const Vector& step) const override {
+    PartRequest request = request_at(PartRequest::Kind::newton_step, at);
     request.step = step;
     PartAnswer answer = ask_(request);
     return {std::move(answer.roots.at(0)), answer.statistics};
@@ -109,7 +121,8 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
                         request.with_survey ? steps_of(*layout, whole.survey) : Vector()};
   Sample sample(std::make_unique<RemoteRows>(Design(layout, whole.totals[0]), whole.roots[0], how,
                                              analysis.run, ask, request),
-                analysis);
+                analysis, method.base);
+  request.shape = sample.layout().family.shape;
   request.starts = {0};
   std::partial_sum(whole.counts.begin(), whole.counts.end(), std::back_inserter(request.starts));
 

@@ -73,7 +73,7 @@ class Serializer {
 
   void transfer(PartRequest& r) {
     (*this)(r.kind, r.with_profile, r.predictors, r.levels, r.shift, r.planned_rows, r.at, r.step,
-            r.with_survey, r.remote, r.unseeded, r.starts, r.group_sizes, r.query);
+            r.with_survey, r.remote, r.unseeded, r.starts, r.group_sizes, r.query, r.shape);
   }
 
   void transfer(PartAnswer& a) {
@@ -82,6 +82,8 @@ class Serializer {
     (*this)(a.survey.values, a.survey.n, a.residuals, a.carried.rows);
     (*this)(a.missing.rows, a.missing.dropped, a.missing.by_column);
     (*this)(e.deviance, e.pearson, e.pearson_skew, e.squares, e.movement, e.gain, e.loss, e.margin);
+    (*this)(e.damped, e.score, e.information, e.shape_score, e.shape_information, e.saturated,
+            e.largest_pearson);
   }
 
   Packet packet_;

@@ -15,7 +15,7 @@
 namespace ridgelab {
 
 struct PartRequest {
-  enum class Kind { profile, levels, shift, summary, newton_step, folds, residuals };
+  enum class Kind { profile, levels, shift, summary, newton_step, log_det, folds, residuals };
   Kind kind = Kind::summary;
   /// Asks for the part's profile as well, which saves a pass.
   bool with_profile = false;
@@ -31,12 +31,15 @@ struct PartRequest {
   /// The parts are on other machines, and a summary carries some of its rows.
   bool remote = false;
   Vector at, step;
+  /// The family's, where that is estimated.
+  double shape = 0;
   /// Draw grouped folds with the default seed, as `Tuning::groups` does.
   bool unseeded = false;
   /// For folds and residuals: the position at which each part starts, and then the total.
   std::vector<double> starts;
   /// The rows of each group, if there are groups.
   std::vector<double> group_sizes;
+  /// For `log_det`, its `map` is the whitening, and the answer is one of the `sums`.
   RowQuery query;
 };
 

@@ -58,33 +58,38 @@ HWY_INLINE Vec radius(Vec u) { return hn::Sqrt(all(-2) * hn::Log(kTag, u)); }
 /// logarithm.
 class GammaSampler {
  public:
-  explicit GammaSampler(double shape)
-      : shape_(shape), d_((shape < 1 ? shape + 1 : shape) - 1.0 / 3), c_(1 / std::sqrt(9 * d_)) {}
+  explicit GammaSampler(Vec shape)
+      : shape_(shape),
+        d_(shape + one_where(shape < all(1)) - all(1.0 / 3)),
+        c_(all(1) / hn::Sqrt(all(9) * d_)) {}
+  explicit GammaSampler(double shape) : GammaSampler(all(shape)) {}
 
   HWY_INLINE Vec operator()(const Stream& stream, Index lane, Index place) const {
     Vec result = zero();
     for (std::uint32_t attempt = 1; any(result == zero()); ++attempt) {
       const Block x = block_at(stream, lane, place, attempt);
-      const Vec t =
-          all(c_) * radius(uniform(x.a, x.b)) * hn::Cos(kTag, angle(uniform(x.c, words(0))));
+      const Vec t = c_ * radius(uniform(x.a, x.b)) * hn::Cos(kTag, angle(uniform(x.c, words(0))));
       const Vec u = uniform(x.d, words(0));
       const Vec root = all(1) + t;
       const Vec square = t * t;
-      Mask accepted = (all(1) - u) * hn::Min(root, all(1)) > all(0.75 * d_) * square * square;
+      Mask accepted = (all(1) - u) * hn::Min(root, all(1)) > all(0.75) * d_ * square * square;
       if (!hn::AllTrue(kTag, accepted)) {
         const Vec series = logarithm(root) - t + square * (all(0.5) - t * all(1.0 / 3));
-        accepted = hn::Or(accepted, hn::Log(kTag, u) < all(3 * d_) * series);
+        accepted = hn::Or(accepted, hn::Log(kTag, u) < all(3) * d_ * series);
       }
-      result =
-          hn::IfThenElse(hn::And(accepted, result == zero()), all(d_) * root * root * root, result);
+      // A lane with no valid shape must not hold up the others.
+      accepted = hn::Or(accepted, hn::IsNaN(t));
+      result = hn::IfThenElse(hn::And(accepted, result == zero()), d_ * root * root * root, result);
     }
-    if (shape_ >= 1) return result;
+    if (!any(shape_ < all(1))) return result;
+    // A variate of shape s is one of shape s + 1 times u^(1 / s).
     const Block x = block_at(stream, lane, place);
-    return result * hn::Exp(kTag, hn::Log(kTag, uniform(x.a, x.b)) * all(1 / shape_));
+    const Vec power = hn::Log(kTag, uniform(x.a, x.b)) * (all(1) / shape_);
+    return hn::IfThenElse(shape_ < all(1), result * hn::Exp(kTag, power), result);
   }
 
  private:
-  double shape_, d_, c_;
+  Vec shape_, d_, c_;
 };
 
 /// A value for each of the two rows that one block of random bits serves.
@@ -92,9 +97,22 @@ using Pair = std::array<Vec, 2>;
 
 /// Where in a stream the rows `first` and `first + 1` draw from.
 struct Place {
-  const Stream& stream;
+  Stream stream;
   Index lane, first;
 
+  /// The same rows in an independent stream, for a draw that is built from two.
+  [[nodiscard]] HWY_INLINE Place apart() const {
+    return {{stream.key + 0x9E3779B97F4A7C15U, stream.replication, stream.purpose}, lane, first};
+  }
+  [[nodiscard]] HWY_INLINE Pair gammas(const Pair& shape) const {
+    return {GammaSampler(shape[0])(stream, lane, first),
+            GammaSampler(shape[1])(stream, lane, first + 1)};
+  }
+  /// Box and Muller's (1958) two standard normals.
+  [[nodiscard]] HWY_INLINE Pair normals() const {
+    const Pair u = uniforms();
+    return {radius(u[0]) * hn::Cos(kTag, angle(u[1])), radius(u[0]) * hn::Sin(kTag, angle(u[1]))};
+  }
   [[nodiscard]] HWY_INLINE Pair uniforms() const {
     const Block bits = block_at(stream, lane, first);
     return {uniform(bits.a, bits.b), uniform(bits.c, bits.d)};

@@ -49,8 +49,7 @@ class Solver {
                         lanes = model_.y.lanes()](Index i, Vec eta) HWY_ATTR {
       const Response response = glm.respond(eta, load(y + i * lanes), observed);
       store(eta, eta_out + i * kLanes);
-      store(Glm::canonical ? response.information : hn::Max(response.information, zero()),
-            weights + i * kLanes);
+      store(response.information, weights + i * kLanes);
       store(response.skew, skew + i * kLanes);
       return response.score;
     };
@@ -201,7 +200,7 @@ class Solver {
           product *= b.factor;
           half += hn::NegMulAdd(y(i), eta, b.term);
         } else {
-          half = hn::MulAdd(all(0.5), glm_.unit_deviance(eta, y(i)), half);
+          half = hn::MulAdd(all(0.5), glm_.unit_loss(eta, y(i)), half);
         }
       }
       if (any(product > all(1))) half += hn::Log(kTag, product);

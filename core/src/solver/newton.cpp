@@ -19,12 +19,24 @@ std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer) {
   }
   const auto [eta, slope, information] = simd::at_mean(layout.family, mean);
   start[0] = eta - decomposer.design().mean_offset();
+  if (!std::isfinite(eta)) {
+    no_estimate("the mean of '{}' is {:.4g}, which the {} link cannot give", layout.names.back(),
+                mean, name_of(layout.family.link));
+  }
   if (!std::isfinite(start[0]))
     no_estimate("the offset is too large: it is on the link scale, so give the log of an exposure");
   if (layout.offset.values != nullptr || !decomposer.design().has_rows())
     return decomposer.linearize(start, {});
 
   return decomposer.linearize_constant(start, mean, slope, information);
+}
+
+std::string convergence_advice(Family family) {
+  if (!simd::is_confined(family)) return "";
+  return fmt::format(
+      ", as happens when the {} link drives a fitted mean to the end of its range; the {} link "
+      "cannot",
+      name_of(family.link), name_of(family->links[0]));
 }
 
 Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
@@ -52,7 +64,9 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
     if (may_recede && seen.margin > 0) return {Optimum::Status::separated, next->at, next};
     if (may_recede && recedes(seen, -1e-9)) return {Optimum::Status::separated, step, next};
     if (may_recede && recedes(seen, 1e-11)) return {Optimum::Status::quasi_separated, step, next};
-    if (full && seen.movement < options.tolerance) {
+    const bool in_range = std::isfinite(seen.deviance);
+    if (full && in_range &&
+        seen.movement < step_policy::last_step(options.tolerance, seen.damped > 0)) {
       Vector minimum = solve(decomposer, *next, penalty, options.wanted);
       // Steps use the observed information, since Fisher scoring converges only linearly. Standard
       // errors and filters use the expected information, as R's glm does.
@@ -63,13 +77,13 @@ Optimum newton(const Decomposer& decomposer, std::shared_ptr<Quadratic> start,
 
     const double reach = std::max(seen.gain, seen.loss);
     const double value = objective(*next);
-    if (reach > unchecked && !step_policy::descends(value, standard)) {
+    if ((reach > unchecked || !in_range) && !step_policy::descends(value, standard)) {
       step *= step_policy::shortening(reach);
       full = false;
       continue;
     }
     current = std::move(next);
-    standard = value;
+    if (full || std::isfinite(standard)) standard = value;
     const Vector last = std::exchange(step, solve(decomposer, *current, penalty) - current->at);
     full = true;
     // Far out, the weights of separated rows vanish and rounding blurs the direction.

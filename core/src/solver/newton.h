@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 
 #include "solver/solve.h"
 
@@ -21,9 +22,8 @@ struct Optimum {
 
 struct NewtonOptions {
   Penalty penalty;
-  /// Stop once a full step moved no linear predictor by more than this. Convergence is quadratic
-  /// under every link, so the weights are then right to its square, and the coefficients to its
-  /// fourth power.
+  /// Stop once a full step moved no linear predictor by more than this. The weights are then right
+  /// to its square, and unless the steps are damped, the coefficients to its fourth power.
   double tolerance = 2e-5;
   /// Of the last quadratic. Its spectrum has all the digits, and most callers go on to use it.
   Wanted wanted = Wanted::spectrum;
@@ -31,6 +31,9 @@ struct NewtonOptions {
 
 /// Around the model with an intercept alone, or with nothing.
 std::shared_ptr<Quadratic> null_model(const Decomposer& decomposer);
+
+/// What follows "did not converge", if the family's link is the likely cause.
+std::string convergence_advice(Family family);
 
 /// Minimises the penalised deviance. The first step is taken from `start`, which may come from a
 /// fit with another penalty.

@@ -15,9 +15,15 @@ namespace ridgelab::step_policy {
 /// checked at every step that is long enough for rounding not to hide the descent.
 constexpr double checked_beyond(double safe_step) { return std::max(safe_step, 1e-7); }
 
-/// False for NaN.
+/// False for NaN, and for the infinite objective of a mean outside its range.
 inline bool descends(double objective, double before) {
-  return objective <= before + 1e-12 * std::abs(before);
+  return std::isfinite(objective) && objective <= before + 1e-12 * std::abs(before);
+}
+
+/// The step that ends the search. An exact Newton step leaves an error of about its square. A
+/// damped one leaves a fraction of itself, and so must be shorter.
+inline double last_step(double tolerance, bool damped) {
+  return damped ? std::max(tolerance * tolerance, 1e-8) : tolerance;
 }
 
 /// What multiplies a step that did not descend: a half, or what brings a wild one to a reach of 4.

@@ -14,7 +14,7 @@ class ConstantMean : public Quadratic {
  public:
   ConstantMean(const Decomposer& decomposer, const Vector& point, double mean, double slope,
                double weight)
-      : Quadratic(point, {.deviance = decomposer.design().constant_deviance(point[0])}),
+      : Quadratic(point, decomposer.design().constant_fit(point[0])),
         linear_(*decomposer.linear()),
         mean_(mean),
         slope_(slope),
@@ -157,6 +157,21 @@ Matrix Decomposer::loadings(const Basis& basis, const Vector& filter) const {
 
 Vector Decomposer::scaled_slopes(const Vector& coefficients) const {
   return coefficients(std::span(scaling_->active)).cwiseProduct(scaling_->scales);
+}
+
+Vector Decomposer::rotated(const Basis& basis, const Vector& coefficients) const {
+  const Vector slopes = scaled_slopes(coefficients);
+  Vector found(layout().free + basis.rank());
+  found << coefficients.head(layout().free) + basis.partial * slopes,
+      basis.vectors.transpose() * slopes;
+  return found;
+}
+
+Vector Decomposer::whitened(const Basis& basis, const Vector& coefficients) const {
+  Vector found = rotated(basis, coefficients);
+  found.head(layout().free) = basis.free_root * found.head(layout().free);
+  found.tail(basis.rank()).array() *= basis.lambda.array().sqrt();
+  return found;
 }
 
 double Decomposer::tolerance() const {

@@ -138,7 +138,11 @@ class Decomposer {
   [[nodiscard]] const Matrix& undetermined() const { return undetermined_; }
   /// How many unpenalised coefficients the rows do determine.
   [[nodiscard]] Index free_rank() const { return layout().free - undetermined_.cols(); }
+  [[nodiscard]] double residual_df() const {
+    return design_.n() - static_cast<double>(linear_spectrum()->rank() + free_rank());
+  }
   void use(Run run) { run_ = std::move(run); }
+  void set_shape(double shape) { design_.set_shape(shape); }
   /// The residual sum of squares of the linear model, whatever the family, and its spectrum.
   [[nodiscard]] const std::shared_ptr<Quadratic>& linear() const { return linear_; }
   [[nodiscard]] const std::shared_ptr<const Spectrum>& linear_spectrum() const {
@@ -182,6 +186,11 @@ class Decomposer {
     return loadings(basis, Vector::Ones(basis.rank()));
   }
   [[nodiscard]] Vector scaled_slopes(const Vector& coefficients) const;
+  /// Of tall data: the `base` and then the `alpha` of a spectrum whose least-squares fit has these
+  /// coefficients.
+  [[nodiscard]] Vector rotated(const Basis& basis, const Vector& coefficients) const;
+  /// Of tall data: what the loadings of least squares turn into these coefficients.
+  [[nodiscard]] Vector whitened(const Basis& basis, const Vector& coefficients) const;
 
  protected:
   Decomposer(Design design, Preparation how, Run run)

@@ -39,6 +39,28 @@ Summary summarize_working(const Design& design, const Vector& at, const Vector& 
   return summary;
 }
 
+/// With t = M'x for a row x, the row adds w' |t|^2 t, where w' is the derivative of its weight.
+Vector log_det_gradient(const Design& design, const Vector& at, const Matrix& whitening,
+                        const Run& run) {
+  const Index size = whitening.cols();
+  Matrix map(at.size(), size + 1);
+  map << whitening, at;
+  const BlockSource source = times(design.blocks(), map);
+  const Index width = padded(source.cols);
+  Matrix sums = Matrix::Zero(2 * width, source.blocks);
+  for_each_block(source, run, [&](Index block, Panels& rows) {
+    Buffer factors(padded(rows.rows()));
+    Buffer squares(factors.size());
+    for (Index i = 0; i < rows.rows(); ++i) factors[i] = std::exchange(rows(i, size), 0);
+    simd::weight_slopes(design.observations(block * source.block_rows, rows.rows()),
+                        factors.data());
+    simd::row_squares(rows, squares.data());
+    for (Index i = 0; i < rows.rows(); ++i) factors[i] *= squares[i];
+    simd::add_column_sums(rows, factors.data(), &sums(0, block), &sums(width, block));
+  });
+  return sums.topRows(size).rowwise().sum();
+}
+
 BlockSource weighted_rows(const Design& design, const Vector& at) {
   return at.size() > 0 ? working_blocks(design, at, Vector(), nullptr) : design.weighted_blocks();
 }
@@ -63,10 +85,9 @@ class Tall::Step : public Quadratic {
   Spectrum find_spectrum() override {
     Spectrum found = tall_.spectrum_of(std::exchange(gram_.root(tall_.run_), {}), at.size() == 0);
     if (at.size() == 0) return found;
-    const Vector current = tall_.scaled_slopes(at);
-    const Vector rotated = found.vectors.transpose() * current;
-    const Vector base = at.head(tall_.layout().free) + found.partial * current;
-    return from_origin(std::move(found), rotated, base);
+    const Vector origin = tall_.rotated(found, at);
+    const Index free = tall_.layout().free;
+    return from_origin(std::move(found), origin.tail(origin.size() - free), origin.head(free));
   }
 
   const Tall& tall_;
@@ -122,9 +143,14 @@ Spectrum Tall::spectrum_of(const Matrix& root, bool linear) const {
   return spectrum;
 }
 
-std::shared_ptr<Quadratic> Tall::linearize(const Vector& at, const Vector& step) const {
+Summary Tall::summary_at(const Vector& at, const Vector& step) const {
   Summary summary = pass(at, step);
   if (pins_.rows() > 0) summary.root = stacked_root(summary.root, pins_);
+  return summary;
+}
+
+std::shared_ptr<Quadratic> Tall::linearize(const Vector& at, const Vector& step) const {
+  Summary summary = summary_at(at, step);
   return std::make_shared<Step>(*this, at, Gram(std::move(summary.root)), summary.statistics);
 }
 

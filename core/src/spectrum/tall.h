@@ -15,6 +15,10 @@ struct Summary {
 Summary summarize_working(const Design& design, const Vector& at, const Vector& step,
                           const Run& run);
 
+/// The gradient of log det X'WX at `at`, along the columns of an M that makes M'X'WXM the identity.
+Vector log_det_gradient(const Design& design, const Vector& at, const Matrix& whitening,
+                        const Run& run);
+
 /// The weighted [1 X y]; or in a GLM, the weighted [1 X r] at `at`, r being the working residual.
 BlockSource weighted_rows(const Design& design, const Vector& at);
 
@@ -30,6 +34,12 @@ class Tall : public Decomposer {
                                                      const Vector& step) const override;
   [[nodiscard]] Matrix slopes(const Basis& basis, const Matrix& rotated) const override;
   [[nodiscard]] BlockSource scores(const Spectrum& spectrum) const override;
+
+  /// What `linearize` makes its quadratic from.
+  [[nodiscard]] Summary summary_at(const Vector& at, const Vector& step) const;
+  [[nodiscard]] virtual Vector log_det_gradient(const Vector& at, const Matrix& whitening) const {
+    return ridgelab::log_det_gradient(design_, at, whitening, run_);
+  }
 
  protected:
   [[nodiscard]] virtual Summary pass(const Vector& at, const Vector& step) const {

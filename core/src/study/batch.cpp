@@ -35,7 +35,7 @@ formula::Evaluator Batch::evaluator(const std::vector<formula::Value>& outputs,
   evaluator.broadcast(input::n, static_cast<double>(cell.n() - held_out));
   evaluator.broadcast(input::df, static_cast<double>(cell.df() - held_out));
   evaluator.broadcast(input::p, static_cast<double>(cell.p()));
-  evaluator.broadcast(input::least_phi, study.family->estimates_dispersion ? 0 : 1);
+  evaluator.broadcast(input::least_phi, study.family.estimates_dispersion() ? 0 : 1);
   return evaluator;
 }
 

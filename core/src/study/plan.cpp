@@ -19,7 +19,7 @@ std::vector<catalogue::Method> checked_methods(const Study& study) {
   }
   validate(Folds{.count = study.folds});
   check_level(study.level);
-  if (study.intervals == Intervals::none)
+  if (study.intervals == Intervals::none || study.intervals == Intervals::profile)
     refuse("a study's intervals are unbiased, sampling or plug-in");
   if (study.methods.empty()) refuse("the study has no methods");
   std::vector<catalogue::Method> methods;

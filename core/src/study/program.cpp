@@ -26,7 +26,7 @@ class Builder {
       : program_(program),
         study_(study),
         linear_(study.family.linear()),
-        setting_{program.options, linear_, !study.family->estimates_dispersion, true} {
+        setting_{program.options, linear_, !study.family.estimates_dispersion(), true} {
     if (program.kind.route == Route::canonical) setting_.fixed = {input::lambda, input::scales};
   }
 

@@ -91,7 +91,7 @@ std::unique_ptr<Sample> training_sample(Design rows, std::optional<Matrix> root,
   // Every method needs this of a fold, and here the folds share the threads.
   decomposer->linear()->spectrum();
   decomposer->use(whole.analysis().run);
-  return std::make_unique<Sample>(std::move(decomposer), whole.analysis());
+  return std::make_unique<Sample>(std::move(decomposer), whole.analysis(), whole.kind());
 }
 
 /// The triangular factors of each fold's training rows and held-out rows, from one pass over them

@@ -95,7 +95,8 @@ TEST_P(EachFamily, ALevelWithNoEventsIsQuasiSeparation) {
     const Fit ridge = fit(frame, analysis);
     EXPECT_TRUE(ridge.result.has_note("separation"));
     EXPECT_LT(column(ridge).cwiseAbs().maxCoeff(), 20);
-    EXPECT_TRUE(column(ridge, "p_value").array().isNaN().all());
+    EXPECT_LT(gap(column(ridge, "p_value"), column(fit(frame, analysis, {"firth"}), "p_value")),
+              1e-6);
   }
 }
 

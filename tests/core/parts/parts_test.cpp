@@ -1,4 +1,4 @@
-#include "data.h"
+#include "likelihoods.h"
 #include "ridgelab/partitions.h"
 
 namespace ridgelab::test {
@@ -42,6 +42,24 @@ TEST(Parts, GiveTheFitOfTheWhole) {
       EXPECT_LT(gap(column(parted, "conf_low"), column(whole, "conf_low")), 1e-9);
       EXPECT_NEAR(parted.result.fact("aic"), whole.result.fact("aic"), 1e-6);
       EXPECT_EQ(parted.result.notes[0].message, whole.result.notes[0].message);
+    }
+  }
+}
+
+TEST(Parts, GiveTheShapeAndFirthsFitOfTheWhole) {
+  const Matrix x = collinear(2000, 3, 0.9, 6);
+  for (const char* name : {"negbin", "beta", "tweedie", "binomial(link=probit)"}) {
+    Analysis analysis = of_y({}, from_name<Family>(name));
+    Frame frame = frame_of(x, mild_response(x, analysis.family, 7));
+    add(frame, "o", 0.1 * normals(2000, 1, 8));
+    analysis.roles.offset = "o";
+    for (const std::string method : {"ridge", "firth"}) {
+      const Fit whole = fit(frame, analysis, {method});
+      const Fit parted = fit(in_parts(frame, 300), analysis, {method});
+      EXPECT_LT(gap(column(parted), column(whole)), 1e-7) << name << method;
+      EXPECT_LT(gap(column(parted, "conf_low"), column(whole, "conf_low")), 1e-7);
+      EXPECT_NEAR(parted.model.family.shape, whole.model.family.shape, 1e-7);
+      EXPECT_NEAR(parted.result.fact("null_deviance"), whole.result.fact("null_deviance"), 1e-4);
     }
   }
 }

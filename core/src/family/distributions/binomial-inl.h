@@ -5,20 +5,23 @@ RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <>
 struct Law<Family::binomial.number> {
-  static constexpr std::array links{Link::logit};
+  static constexpr std::array links{Link::logit, Link::probit, Link::cloglog, Link::log,
+                                    Link::identity};
   static constexpr Distribution facts{
       .name = "binomial",
       .title = "binomial",
       .r_name = "binomial",
       .links = links,
       .canonical = Link::logit,
+      .ratios = "Risk ratios",
       .binary = true,
+      .has_quasi = true,
       .floor = 0,
       .ceiling = 1,
       .accepts =
-          [](double y, double w, bool) {
+          [](double y, double w, bool fractional) {
             return y == 0 || y == 1 ||
-                   (y > 0 && y < 1 && std::abs(y * w - std::round(y * w)) <= 1e-3);
+                   (y > 0 && y < 1 && (fractional || std::abs(y * w - std::round(y * w)) <= 1e-3));
           },
       .range = "0 or 1, or a share of as many trials as its weight",
       .advice = "; if it has two other codes, name the event",
@@ -36,6 +39,15 @@ struct Law<Family::binomial.number> {
   static HWY_INLINE Vec variance(const Mean& mu) { return mu.value * mu.complement; }
   static HWY_INLINE Vec variance_slope(const Mean& mu) {
     return hn::NegMulAdd(all(2), mu.value, all(1));
+  }
+
+  /// l = y log(mu) + (1 - y) log(1 - mu). Written in mu' / mu and mu' / (1 - mu), its derivatives
+  /// keep their digits where mu rounds to 0 or 1.
+  static HWY_INLINE Derivatives derivatives(Vec y, const Mean& mu) {
+    const Vec up = y * mu.rise;
+    const Vec down = (all(1) - y) * mu.fall;
+    return {up - down, up * (mu.rise - mu.turn) + down * (mu.fall + mu.turn), mu.rise * mu.fall,
+            mu.turn + mu.turn - mu.rise + mu.fall};
   }
 
   /// 2 (y log(y / mu) + (1 - y) log((1 - y) / (1 - mu))).

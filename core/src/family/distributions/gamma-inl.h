@@ -5,7 +5,7 @@ RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <>
 struct Law<3> {
-  static constexpr std::array links{Link::log};
+  static constexpr std::array links{Link::log, Link::inverse, Link::identity};
   static constexpr Distribution facts{
       .name = "gamma",
       .title = "gamma",
@@ -36,11 +36,9 @@ struct Law<3> {
 
   /// mu phi times a gamma variate of shape 1 / phi, which can underflow when phi is large.
   static HWY_INLINE Pair draw(const Place& place, Pair mean, double dispersion) {
-    const GammaSampler sampler(1 / dispersion);
-    for (Index row = 0; row < 2; ++row) {
-      const Vec variate = sampler(place.stream, place.lane, place.first + row);
-      mean[row] = hn::Max(mean[row] * all(dispersion) * variate, all(1e-300));
-    }
+    const Pair variates = place.gammas({all(1 / dispersion), all(1 / dispersion)});
+    for (Index row = 0; row < 2; ++row)
+      mean[row] = hn::Max(mean[row] * all(dispersion) * variates[row], all(1e-300));
     return mean;
   }
 };

@@ -1,16 +1,17 @@
-// The normal distribution. A study draws its errors by an `ErrorLaw`.
+// The normal distribution. A study of the linear model draws its errors by an `ErrorLaw`.
 
 RIDGELAB_BEGIN_TARGET_NAMESPACE
 
 template <>
 struct Law<Family::gaussian.number> {
-  static constexpr std::array links{Link::identity};
+  static constexpr std::array links{Link::identity, Link::log};
   static constexpr Distribution facts{
       .name = "gaussian",
       .title = "Gaussian",
       .r_name = "gaussian",
       .links = links,
       .canonical = Link::identity,
+      .ratios = "Ratios of means",
       .estimates_dispersion = true,
       .accepts = [](double, double, bool) { return true; },
       .constant = [](double, double w) { return -std::log(w); },
@@ -24,6 +25,12 @@ struct Law<Family::gaussian.number> {
   template <class G>
   static HWY_INLINE Vec deviance(Vec /*eta*/, Vec /*y*/, const Mean& mu) {
     return mu.residual * mu.residual;
+  }
+
+  static HWY_INLINE Pair draw(const Place& place, const Pair& mean, double dispersion) {
+    const Pair z = place.normals();
+    const Vec sigma = all(std::sqrt(dispersion));
+    return {hn::MulAdd(sigma, z[0], mean[0]), hn::MulAdd(sigma, z[1], mean[1])};
   }
 };
 

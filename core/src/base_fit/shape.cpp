@@ -1,0 +1,53 @@
+#include "base_fit/shape.h"
+
+#include "catalogue/compiler.h"
+#include "solver/shape_search.h"
+
+namespace ridgelab {
+namespace {
+
+/// By central differences of the Newton step from the fit.
+ShapeCoupling coupling_at(Decomposer& decomposer, const Vector& fit, double shape) {
+  constexpr double h = 1e-4;
+  ShapeCoupling found{Vector::Zero(fit.size())};
+  for (const double side : {-1.0, 1.0}) {
+    decomposer.set_shape(shape * std::exp(side * h));
+    const std::shared_ptr<Quadratic> there = decomposer.linearize(fit, {});
+    found.drift += (solve(decomposer, *there, {}) - fit) * (side / (2 * h));
+    found.information += there->statistics.shape_information / 2;
+  }
+  return found;
+}
+
+}  // namespace
+
+ShapeCoupling estimate_shape(Decomposer& decomposer, Starts& starts) {
+  ShapeSearch search;
+  decomposer.set_shape(search.shape());
+  Starts rough(decomposer);
+  const bool has_residuals = decomposer.residual_df() > 0;
+  NewtonOptions options{{has_residuals ? 0 : catalogue::kHugeK}, 0.3, Wanted::coefficients};
+  Optimum fit = newton(decomposer, rough.first(), options);
+  if (!fit.converged()) {
+    options.penalty = pilot_penalty(decomposer);
+    fit = newton(decomposer, rough.null(), options);
+  }
+  const Vector no_step = Vector::Zero(decomposer.layout().size());
+  while (fit.converged() && search.advance(fit.end->statistics.shape_score,
+                                           fit.end->statistics.shape_information, 1e-5)) {
+    decomposer.set_shape(search.shape());
+    // The score's error is the square of this, and so is small beside the step that it decides.
+    options.tolerance = std::clamp(0.3 * std::abs(search.step()), 2e-5, 0.3);
+    fit = newton(decomposer, decomposer.linearize(fit.coefficients, no_step), options);
+  }
+  ShapeCoupling coupling;
+  if (fit.converged() && options.penalty.none()) {
+    starts.begin_at(fit.end);
+    if (!decomposer.layout().family->shape.orthogonal)
+      coupling = coupling_at(decomposer, fit.coefficients, search.shape());
+  }
+  decomposer.set_shape(search.shape());
+  return coupling;
+}
+
+}  // namespace ridgelab

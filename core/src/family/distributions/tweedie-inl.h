@@ -1,0 +1,62 @@
+// Tweedie's compound Poisson distribution, for an amount that may be exactly zero: the sum of a
+// Poisson number of gamma claims. Its variance is phi mu^p, for a power p between 1 and 2
+// (Jorgensen 1987).
+
+RIDGELAB_BEGIN_TARGET_NAMESPACE
+
+template <>
+struct Law<6> {
+  static constexpr std::array links{Link::log};
+  static constexpr Distribution facts{
+      .name = "tweedie",
+      .title = "Tweedie",
+      .r_name = "Tweedie",
+      .links = links,
+      .shape = {.name = "power", .low = 1, .high = 2, .preset = 1.5},
+      .ratios = "Ratios of means",
+      .estimates_dispersion = true,
+      .floor = 0,
+      .accepts = [](double y, double, bool) { return y >= 0 && y < 1e100; },
+      .range = "zero or more",
+      // The density has no closed form, so as in R there is no AIC.
+      .misfit = [](double, double, double) { return kNaN; }};
+  Vec shape;
+
+  [[nodiscard]] HWY_INLINE Vec variance(const Mean& mu) const {
+    return mu.value * mu.value / to_two_less_p(mu.value);
+  }
+  [[nodiscard]] HWY_INLINE Vec variance_slope(const Mean& mu) const {
+    return shape * mu.value / to_two_less_p(mu.value);
+  }
+
+  /// 2 (y^(2 - p) / ((1 - p) (2 - p)) - y mu^(1 - p) / (1 - p) + mu^(2 - p) / (2 - p)).
+  template <class G>
+  [[nodiscard]] HWY_INLINE Vec deviance(Vec /*eta*/, Vec y, const Mean& mu) const {
+    const Vec own = hn::IfThenElseZero(y > zero(), to_two_less_p(y));
+    const Vec fitted = to_two_less_p(mu.value);
+    return (fitted * (y / mu.value) - own) * (all(2) / (shape - all(1))) +
+           (fitted - own) * (all(2) / (all(2) - shape));
+  }
+
+  /// The claims number mu^(2 - p) / (phi (2 - p)) on average, and each has the shape
+  /// (2 - p) / (p - 1).
+  [[nodiscard]] HWY_INLINE Pair draw(const Place& place, Pair mean, double dispersion) const {
+    const Vec each = (all(2) - shape) / (shape - all(1));
+    const Vec divisor = all(dispersion) * (all(2) - shape);
+    const Pair rate{to_two_less_p(mean[0]) / divisor, to_two_less_p(mean[1]) / divisor};
+    const Pair claims = poisson(place, rate);
+    const Pair sums = place.apart().gammas(
+        {hn::Max(claims[0], all(1)) * each, hn::Max(claims[1], all(1)) * each});
+    for (Index row = 0; row < 2; ++row)
+      mean[row] =
+          hn::IfThenElseZero(claims[row] > zero(), sums[row] * mean[row] / (rate[row] * each));
+    return mean;
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE Vec to_two_less_p(Vec x) const {
+    return bounded_exp((all(2) - shape) * hn::Log(kTag, x));
+  }
+};
+
+RIDGELAB_END_TARGET_NAMESPACE
