@@ -21,6 +21,16 @@ std::set<std::string> ids_where(const std::string& name, const std::set<std::str
   return ids;
 }
 
+TEST(Listing, CanLeaveOutTheUnitsAlone) {
+  const Result full = methods();
+  const Result brief = methods(/*with_units=*/false);
+  for (const char* name : {"estimators", "rules"}) {
+    EXPECT_EQ(brief.table(name).find("depends_on_units"), nullptr);
+    EXPECT_EQ(brief.table(name).columns.size(), full.table(name).columns.size() - 1);
+    EXPECT_EQ(brief.table(name).texts("citation"), full.table(name).texts("citation"));
+  }
+}
+
 TEST(Listing, FindsTheRulesThatDependOnTheUnitsOfY) {
   EXPECT_THAT(ids_where("rules", {"y", "X and y"}),
               testing::UnorderedElementsAre("srw1", "srw2", "fa", "ck1", "ck2", "ck_min", "k9p",

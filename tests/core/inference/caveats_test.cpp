@@ -29,6 +29,16 @@ TEST(Influence, EqualsRefittingWithoutEachRow) {
   }
 }
 
+TEST(Influence, CanBeLeftOutOfTheResiduals) {
+  const Matrix x = normals(30, 3, 1);
+  const Frame frame = frame_of(x, response(x, Family::gaussian, 2));
+  const Fit full = fit(frame, of_y(), FitOptions{.residuals = true});
+  const Fit plain = fit(frame, of_y(), FitOptions{.residuals = true, .influence = false});
+  const Table& rows = plain.result.table("residuals");
+  EXPECT_EQ(rows.find("leverage"), nullptr);
+  EXPECT_EQ(rows.numbers("residual"), full.result.table("residuals").numbers("residual"));
+}
+
 TEST(Influence, NamesAMistypedRowInSmallAndLargeData) {
   for (const Index n : {50, 30000}) {
     Matrix x = normals(n, 3, 3);
