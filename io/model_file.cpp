@@ -12,7 +12,9 @@ namespace ridgelab::io {
 namespace {
 
 constexpr auto model_format = "ridgelab model";
-constexpr int model_version = 2;
+/// A file has the earliest version that holds it, so that earlier releases open what they can use.
+constexpr int one_output_version = 2;
+constexpr int model_version = 3;
 
 // Writing and reading walk the same two lists, so they cannot drift apart.
 void each_term_field(auto& term, const auto& visit) {
@@ -51,6 +53,12 @@ void each_optional_field(auto& model, const auto& visit) {
   visit("time_step_in_months", model.time_step.months);
 }
 
+/// Only files of version 3 have these.
+void each_output_field(auto& model, const auto& visit) {
+  visit("outputs", model.outputs);
+  visit("output_parameters", model.output_parameters);
+}
+
 auto field_writer(json::Members& members) {
   return [&](const char* key, const auto& value) { members.emplace_back(key, json::of(value)); };
 }
@@ -75,7 +83,8 @@ void check_sizes(const Model& model, const Entry& file) {
   const auto whole_rows = [&](const std::vector<double>& matrix) {
     return matrix.empty() || (count > 0 && matrix.size() % count == 0);
   };
-  check("coefficients", model.coefficients, model.coefficients.size() == count);
+  if (model.outputs.empty())
+    check("coefficients", model.coefficients, model.coefficients.size() == count);
   check("centers", model.centers, model.centers.size() == count);
   check("scales", model.scales, model.scales.size() == count);
   check("interval_coefficients", model.interval_coefficients,
@@ -86,6 +95,22 @@ void check_sizes(const Model& model, const Entry& file) {
   if (!model.classes.empty() && model.classes.size() != 2) {
     file.fail("'classes' must hold two labels or none");
   }
+}
+
+void check_outputs(const Model& model, const Entry& file) {
+  const std::size_t outputs = model.outputs.size();
+  for (const auto& [name, values] : model.output_parameters) {
+    if (values.size() != outputs)
+      file.fail(fmt::format("'{}' has {} values for {} outputs", name, values.size(), outputs));
+  }
+  if (outputs == 0) return;
+  const std::size_t count = model.coefficient_names().size();
+  if (!model.coefficients.empty() && model.coefficients.size() != count * outputs) {
+    file.fail(fmt::format("'coefficients' has {} values, but there are {} for each of {} outputs",
+                          model.coefficients.size(), count, outputs));
+  }
+  if (std::set(model.outputs.begin(), model.outputs.end()).size() < outputs)
+    file.fail("'outputs' has a name twice");
 }
 
 void check_terms(const Model& model, const Entry& file) {
@@ -117,11 +142,12 @@ void check_values(const Model& model, const Entry& file) {
 std::string model_to_json(const Model& model) {
   json::Members members{
       {"format", json::of(model_format)},
-      {"version", json::of(model_version)},
+      {"version", json::of(model.outputs.empty() ? one_output_version : model_version)},
       {"program", json::of(version())},
       {"terms", json::list_of(model.terms, term_to_json, json::Layout::line_each)}};
   each_model_field(model, field_writer(members));
   each_optional_field(model, field_writer(members));
+  if (!model.outputs.empty()) each_output_field(model, field_writer(members));
   return json::object(members, json::Layout::line_each) + "\n";
 }
 
@@ -135,14 +161,21 @@ Model model_from_json(std::string_view text, const std::string& source) {
     each_term_field(model.terms.emplace_back(), field_reader(term));
   }
   each_model_field(model, field_reader(keys));
-  each_optional_field(model, [&](const char* key, auto& value) { keys.read(key, value); });
+  const auto read_if_there = [&](const char* key, auto& value) { keys.read(key, value); };
+  each_optional_field(model, read_if_there);
+  each_output_field(model, read_if_there);
   check_terms(model, file);
+  check_outputs(model, file);
   check_sizes(model, file);
   check_values(model, file);
   return model;
 }
 
-void save_model(const Path& path, const Model& model) { write_file(path, model_to_json(model)); }
+void save_model(const Path& path, const Model& model) {
+  if (model.coefficients.empty())
+    throw InputError("the fit kept its scores alone, so there is no model to save");
+  write_file(path, model_to_json(model));
+}
 
 Model load_model(const Path& path) { return model_from_json(read_file(path), path.string()); }
 

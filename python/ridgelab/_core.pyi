@@ -55,6 +55,9 @@ class Model:
     method: str
     parameters: dict[str, float]
     classes: list[str]
+    outputs: list[str]
+    output_parameters: dict[str, list[float]]
+    several: bool
     intercept: bool
     offset: str
     def coefficients(self) -> _Floats: ...

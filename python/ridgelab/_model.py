@@ -30,11 +30,16 @@ class Model:
 
     @cached_property
     def coef(self) -> Floats:
-        """The slopes in original units, in the order of `terms`."""
+        """The slopes in original units, in the order of `terms`; a row for each of `outputs`."""
+        if self._model.several:
+            return self._rows[:, self._model.intercept :]
         return self._estimates()[self._model.intercept :]
 
     @property
-    def intercept(self) -> float:
+    def intercept(self) -> Any:
+        """A number, or an array with one for each of `outputs`."""
+        if self._model.several:
+            return self._rows[:, 0] if self._model.intercept else np.zeros(len(self._rows))
         return float(self._estimates()[0]) if self._model.intercept else 0.0
 
     @property
@@ -46,9 +51,17 @@ class Model:
         return self._model.method
 
     @property
-    def parameters(self) -> dict[str, float]:
-        """`k`, `d` and `r`, as the method has them."""
-        return self._model.parameters
+    def parameters(self) -> dict[str, Any]:
+        """`k`, `d` and `r`, as the method has them: arrays where each output has its own."""
+        if not self._model.several:
+            return self._model.parameters
+        own = {name: np.array(each) for name, each in self._model.output_parameters.items()}
+        return {**self._model.parameters, **own}
+
+    @property
+    def outputs(self) -> list[str]:
+        """The responses or the classes of a model that has several. Empty for one."""
+        return self._model.outputs
 
     @property
     def classes(self) -> list[str]:
@@ -67,7 +80,7 @@ class Model:
         new_levels: Literal["refuse", "average"] = "refuse",
         threads: int | None = None,
     ) -> Floats:
-        """The mean for each row, or with `link` the linear predictor.
+        """The mean for each row, or with `link` the linear predictor; a column for each output.
 
         The columns of a data frame are matched by name, and those of an array by place. With
         `interval`, there are three columns: the prediction, and the lower and upper ends. A
@@ -94,6 +107,8 @@ class Model:
             reporter.close()
         announce(result)
         columns = result.predictions()
+        if self._model.several:
+            return np.array(columns).T
         return np.column_stack(columns) if len(columns) > 1 else columns[0]
 
     def save(self, file: File) -> None:
@@ -146,8 +161,17 @@ class Model:
     def _estimates(self) -> Floats:
         return self._model.coefficients()
 
+    @cached_property
+    def _rows(self) -> Floats:
+        """The estimates, a row for each output."""
+        estimates = self._estimates()
+        if estimates.size == 0:
+            raise _core.InputError("the fit kept its scores alone, and has no coefficients")
+        return estimates.reshape(len(self.outputs), -1)
+
     def __repr__(self) -> str:
-        return f"<ridgelab.Model: {self.method}, {len(self.coef)} slopes>"
+        each = f" for each of {len(self.outputs)} outputs" if self._model.several else ""
+        return f"<ridgelab.Model: {self.method}, {len(self.terms)} slopes{each}>"
 
 
 class Fit(Result, Model):
@@ -163,6 +187,8 @@ class Fit(Result, Model):
         return _plots.coefficients(self, ax)
 
     def _estimates(self) -> Floats:
+        if self._model.several and "coefficients" not in self._result.names():
+            return self._model.coefficients()
         # The table, unlike the model, has NaN for what the data do not identify.
         return self._result.numbers("coefficients", "estimate")
 

@@ -50,6 +50,10 @@ predict_rows <- function(object, input, rows, options = list(), weights = NULL) 
   found <- .Call(c_predict, object$handle, input, options)
   if (length(found$notes)) announce(found)
   table <- found$columns
+  if (!is.null(found$outputs)) {
+    labels <- list(rows, found$outputs)
+    return(matrix(unlist(table, use.names = FALSE), ncol = length(table), dimnames = labels))
+  }
   if (length(table) == 1) {
     return(if (is.null(rows)) table[[1]] else setNames(table[[1]], rows))
   }
@@ -92,7 +96,8 @@ place_labels <- function(data, terms) {
 
 print.ridgelab_model <- function(x, digits = 4, ...) {
   if (!is.null(x$call)) cat("Call: ", paste(deparse(x$call), collapse = "\n"), "\n", sep = "")
-  values <- vapply(x$parameters, format, "", digits = digits)
+  shown <- function(values) paste(unique(format(range(values), digits = digits)), collapse = " to ")
+  values <- vapply(x$parameters, shown, "")
   cat("Method: ", x$method, sprintf(", %s = %s", names(values), values), "\n\n", sep = "")
   print(x$coefficients, digits = digits)
   invisible(x)

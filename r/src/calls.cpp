@@ -41,7 +41,7 @@ SEXP call_predict(SEXP handle, SEXP data, SEXP arguments) {
   const Input input(data);
   auto options = io::from_arguments<PredictOptions>(to_json(arguments));
   return predictions(
-      interruptibly(options.run, [&] { return predict(model, input.frame(), options); }));
+      interruptibly(options.run, [&] { return predict(model, input.frame(), options); }), model);
 }
 
 /// From the study as text or a list, its file or "", and what is to be changed in it.

@@ -18,7 +18,8 @@ inline std::size_t result_bytes(const Result& result) {
   return cells * sizeof(double);
 }
 inline std::size_t model_bytes(const Model& model) {
-  return (model.interval_factor.size() + model.null_space.size()) * sizeof(double) +
+  return (model.coefficients.size() + model.interval_factor.size() + model.null_space.size()) *
+             sizeof(double) +
          model.terms.size() * sizeof(Term);
 }
 
@@ -55,6 +56,35 @@ inline SEXP named_numbers(const std::vector<double>& values,
   return vector;
 }
 
+/// A named vector, or as for `lm` with several responses, a matrix with a column for each output.
+inline SEXP coefficients(const std::vector<double>& values, const std::vector<std::string>& names,
+                         const std::vector<std::string>& outputs) {
+  if (outputs.empty()) return named_numbers(values, names);
+  if (values.empty()) return R_NilValue;
+  SEXP matrix = PROTECT(numbers(values));
+  SEXP shape = PROTECT(Rf_allocVector(INTSXP, 2));
+  INTEGER(shape)[0] = static_cast<int>(names.size());
+  INTEGER(shape)[1] = static_cast<int>(outputs.size());
+  Rf_setAttrib(matrix, R_DimSymbol, shape);
+  SEXP labels = PROTECT(Rf_allocVector(VECSXP, 2));
+  SET_VECTOR_ELT(labels, 0, texts(names));
+  SET_VECTOR_ELT(labels, 1, texts(outputs));
+  Rf_setAttrib(matrix, R_DimNamesSymbol, labels);
+  UNPROTECT(3);
+  return matrix;
+}
+
+/// A number each, or a vector where each output has its own.
+inline SEXP parameters(const Model& model) {
+  auto all = model.output_parameters;
+  for (const auto& [name, value] : model.parameters) all[name] = {value};
+  return named_list(all, &decltype(all)::value_type::first, [&](const auto& parameter) {
+    return model.output_parameters.contains(parameter.first)
+               ? named_numbers(parameter.second, model.outputs)
+               : numbers(parameter.second);
+  });
+}
+
 /// The rest stays behind the handle until it is asked for.
 inline SEXP result(Result&& value) {
   return record({{"notes", notes(value)}, {"handle", ResultHandle::wrap(std::move(value))}});
@@ -81,16 +111,18 @@ inline std::vector<std::string> names_as_in_lm(const Model& model) {
 
 inline SEXP to_r(Fit fit) {
   const std::vector<std::string> names = names_as_in_lm(fit.model);
-  const std::vector<double>& estimates = fit.result.table("coefficients").numbers("estimate");
+  const Table* table = fit.result.find("coefficients");
+  const std::vector<double>& estimates =
+      table == nullptr ? fit.model.coefficients : table->numbers("estimate");
   const Table* parameters = fit.result.find("parameters");
   const std::string& method = fit.result.facts.texts("method").front();
   return cpp11::unwind_protect([&] {
-    return make::record(
-        {{"coefficients", make::named_numbers(estimates, names)},
-         {"parameters", parameters == nullptr ? R_NilValue : make::columns(*parameters)},
-         {"method", make::scalar(method)},
-         {"handle", ModelHandle::wrap(std::move(fit.model))},
-         {"result", make::result(std::move(fit.result))}});
+    return make::record({{"coefficients", make::coefficients(estimates, names, fit.model.outputs)},
+                         {"parameters", parameters == nullptr ? make::parameters(fit.model)
+                                                              : make::columns(*parameters)},
+                         {"method", make::scalar(method)},
+                         {"handle", ModelHandle::wrap(std::move(fit.model))},
+                         {"result", make::result(std::move(fit.result))}});
   });
 }
 
@@ -100,10 +132,12 @@ inline SEXP call_main_table(SEXP handle) {
       [&] { return tables.empty() ? make::record({}) : make::columns(tables[0]); });
 }
 
-inline SEXP predictions(const Result& result) {
+inline SEXP predictions(const Result& result, const Model& model) {
   return cpp11::unwind_protect([&] {
     return make::record(
-        {{"notes", make::notes(result)}, {"columns", make::columns(result.tables[0])}});
+        {{"notes", make::notes(result)},
+         {"columns", make::columns(result.tables[0])},
+         {"outputs", model.outputs.empty() ? R_NilValue : make::texts(model.outputs)}});
   });
 }
 
@@ -133,15 +167,14 @@ inline SEXP call_describe(SEXP handle) {
   std::vector<std::string> terms;
   terms.reserve(model.terms.size());
   for (const Term& term : model.terms) terms.push_back(term.name);
-  const auto name = &std::pair<const std::string, double>::first;
-  const auto value = [](const auto& parameter) { return Rf_ScalarReal(parameter.second); };
   return cpp11::unwind_protect([&] {
-    return make::record({{"coefficients", make::named_numbers(model.coefficients, names)},
-                         {"parameters", make::named_list(model.parameters, name, value)},
-                         {"method", make::scalar(model.method)},
-                         {"terms", make::texts(terms)},
-                         {"classes", make::texts(model.classes)},
-                         {"offset", make::scalar(model.offset)}});
+    return make::record(
+        {{"coefficients", make::coefficients(model.coefficients, names, model.outputs)},
+         {"parameters", make::parameters(model)},
+         {"method", make::scalar(model.method)},
+         {"terms", make::texts(terms)},
+         {"classes", make::texts(model.classes)},
+         {"offset", make::scalar(model.offset)}});
   });
 }
 

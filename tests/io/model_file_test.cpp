@@ -28,12 +28,32 @@ TEST(ModelFile, ReadsBackWhatWasWritten) {
   EXPECT_TRUE(model.terms.at(0).computed);
 }
 
+TEST(ModelFile, SeveralOutputsPredictAColumnEach) {
+  const Model written{.terms = {{.name = "x"}},
+                      .coefficients = {1, 2, 10, -1},
+                      .centers = {0, 0},
+                      .scales = {1, 1},
+                      .outputs = {"a", "b"},
+                      .output_parameters = {{"k", {0.5, infinite}}}};
+  const std::string text = model_to_json(written);
+  EXPECT_THAT(text, HasSubstr(R"("version": 3)"));
+  const Model model = model_from_json(text);
+  EXPECT_THAT(model.output_parameters.at("k"), ElementsAre(0.5, infinite));
+  const Frame data{{Column::of("x", {0, undefined, 3}), Column::of("b", {9, 8, 7})}, 3};
+  const Table found = predict(model, data, {.keep = {"b"}}).tables[0];
+  EXPECT_THAT(found.numbers("a"), ElementsAre(1, testing::IsNan(), 7));
+  EXPECT_THAT(found.numbers("b"), ElementsAre(10, testing::IsNan(), 7));
+  EXPECT_EQ(found.columns[0].name, "b (observed)");
+  EXPECT_EQ(refusal_of([&] { model_from_json(replaced(text, "10, -1", "10"), "m"); }),
+            "m: 'coefficients' has 3 values, but there are 2 for each of 2 outputs");
+}
+
 TEST(ModelFile, DamageIsNamed) {
   const auto refusal = [](const std::string& from, const std::string& to) {
     return refusal_of(
         [&] { model_from_json(replaced(model_to_json(factor_model()), from, to), "m"); });
   };
-  EXPECT_THAT(refusal(R"("version": 2)", R"("version": 3)"), HasSubstr("from a later release"));
+  EXPECT_THAT(refusal(R"("version": 2)", R"("version": 4)"), HasSubstr("from a later release"));
   EXPECT_EQ(refusal("ridgelab model", "other"), "m: this is not a ridgelab model file");
   EXPECT_EQ(refusal("[0, 2, 0.5]", "[0, 2]"),
             "m: 'centers' has 2 values, but the terms make 3 coefficients");

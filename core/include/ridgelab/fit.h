@@ -9,6 +9,19 @@
 
 namespace ridgelab {
 
+/// How much a fit of several responses reports.
+enum class Detail {
+  automatic,  ///< `full` for up to 20 responses, unless intervals are `none`; otherwise `compact`.
+  full,       ///< The tables of each response's own fit, one below another.
+  compact,    ///< A row of parameters and scores for each. The coefficients are in the model alone.
+  scores,     ///< The same rows, and no coefficients anywhere.
+};
+template <>
+struct Spelling<Detail> {
+  static constexpr auto what = "detail";
+  static constexpr std::array names{"auto", "full", "compact", "scores"};
+};
+
 struct FitOptions {
   std::string method = "ridge(k=auto)";
   Intervals intervals = Intervals::unbiased;
@@ -21,6 +34,9 @@ struct FitOptions {
   bool covariance = false;
   /// Add the table `ratios`: the odds or rate ratios of a GLM, with their intervals.
   bool ratios = false;
+  /// These two are for several responses. `shared` tunes one value of each parameter for all.
+  Detail detail = Detail::automatic;
+  bool shared = false;
 };
 
 struct Fit {

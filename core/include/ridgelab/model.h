@@ -67,6 +67,12 @@ struct Model {
   /// Of the t distribution; infinite for the normal.
   double degrees_of_freedom = 0;
 
+  /// The responses or the classes of a model that has several; empty for one. `coefficients` then
+  /// holds a whole run for each in turn, or nothing if they were not kept. There are no intervals.
+  std::vector<std::string> outputs;
+  /// The parameters that have a value for each output. `parameters` has those that all share.
+  std::map<std::string, std::vector<double>> output_parameters;
+
   [[nodiscard]] std::vector<std::string> coefficient_names() const;
 };
 
@@ -102,7 +108,8 @@ struct PredictOptions {
 };
 
 /// Table `predictions`, a row for each row of `data`: `predictions`, then `lower` and `upper` if
-/// asked for. Columns are matched by name. A row with a missing value has no prediction.
+/// asked for. A model with several outputs has a column named for each instead. Columns are matched
+/// by name. A row with a missing value has no prediction.
 Result predict(const Model& model, const Frame& data, const PredictOptions& options = {});
 
 }  // namespace ridgelab

@@ -89,6 +89,8 @@ struct Roles {
   /// Accept a count that is not a whole number, such as a rate.
   bool fractional_counts = false;
   bool intercept = true;
+  /// Several responses, in place of `response`. Only `fit` takes them.
+  std::vector<std::string> responses;
 };
 
 /// How cross-validation splits the rows. Folds keep groups whole, run forward in a time series, and

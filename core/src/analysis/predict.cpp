@@ -18,6 +18,36 @@ Matrix as_columns(const std::vector<double>& values, Index size) {
   return Eigen::Map<const Matrix>(values.data(), size, std::ssize(values) / size);
 }
 
+/// The coefficients of one output.
+Index run_length(const Model& model) {
+  return std::ssize(model.coefficients) / std::max<Index>(1, std::ssize(model.outputs));
+}
+
+/// Each output's linear predictor, offset left out.
+std::vector<Buffer> linear_predictors(const Model& model, const Design& design, const Run& run) {
+  constexpr Index outputs_at_once = 256;
+  const Index size = run_length(model);
+  const auto all =
+      Matrix::Map(model.coefficients.data(), size, std::ssize(model.coefficients) / size);
+  std::vector<Buffer> linear(all.cols());
+  if (all.cols() == 1) {
+    linear[0] = design.times(all, run);
+    return linear;
+  }
+  for (Buffer& eta : linear) eta.resize(padded(design.count()));
+  for (Index first = 0; first < all.cols(); first += outputs_at_once) {
+    const BlockSource source = times(
+        design.blocks(), all.middleCols(first, std::min(outputs_at_once, all.cols() - first)));
+    for_each_block(source, run, [&](Index block, const Panels& image) {
+      for (Index j = 0; j < source.cols; ++j) {
+        double* eta = &linear[first + j][block * source.block_rows];
+        for (Index i = 0; i < image.rows(); ++i) eta[i] = image(i, j);
+      }
+    });
+  }
+  return linear;
+}
+
 /// The length of each row of the design times a matrix.
 Buffer row_lengths(const Design& design, const Matrix& right, const Run& run) {
   const BlockSource source = times(design.blocks(), right);
@@ -39,6 +69,8 @@ double noise(const Model& model, const Column* weights, Index row) {
 
 /// The two ends of each row's interval for the linear predictor, offset left out.
 std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictOptions& options) {
+  if (!model.outputs.empty())
+    refuse("a model of several responses or classes has no intervals for its predictions");
   if (model.interval_factor.empty())
     refuse("this model has no intervals; {}", model.intervals == Intervals::none
                                                   ? "it was fitted with intervals none"
@@ -76,7 +108,7 @@ std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictO
 }
 
 struct Predictions {
-  /// The predictions, and then any ends of intervals.
+  /// The predictions of each output, or those of the one and then any ends of intervals.
   std::vector<std::vector<double>> columns;
   Index missing = 0;
   std::map<std::string, std::set<std::string>> averaged;
@@ -86,12 +118,11 @@ struct Predictions {
 Predictions predict_rows(const Model& model, const Frame& data, const PredictOptions& options) {
   NewLevelLog log{options.new_levels};
   const Design design = encode(model, data, {}, nullptr, options.run, &log);
-  std::vector<Buffer> linear;
-  linear.push_back(
-      design.times(as_columns(model.coefficients, std::ssize(model.coefficients)), options.run));
+  std::vector<Buffer> linear = linear_predictors(model, design, options.run);
   if (!std::isfinite(Vector::Map(linear[0].data(), design.count()).sum()))
     design.refuse_bad_value();
-  if (options.interval != Band::none) {
+  const bool banded = options.interval != Band::none;
+  if (banded) {
     for (Buffer& ends : band(model, data, options)) linear.push_back(std::move(ends));
   }
   Predictions found{.missing = data.rows - design.count(),
@@ -103,12 +134,13 @@ Predictions predict_rows(const Model& model, const Frame& data, const PredictOpt
       simd::invert_link(model.family, eta.data(), design.count());
     std::vector<double>& column = found.columns.emplace_back(data.rows, kNaN);
     for (Index i = 0; i < design.count(); ++i) column[design.rows()[i]] = eta[i];
+    eta = Buffer();
     // An interval for the average level would leave out how much the levels differ.
-    for (std::size_t i = 0; i < log.rows.size() && found.columns.size() > 1; ++i)
+    for (std::size_t i = 0; i < log.rows.size() && banded && found.columns.size() > 1; ++i)
       column[log.rows[i]] = kNaN;
   }
   // Under a falling link, the upper end of the linear predictor gives the lower mean.
-  if (found.columns.size() > 1 && !options.link && simd::at_mean(model.family, 0.5).slope < 0)
+  if (banded && !options.link && simd::at_mean(model.family, 0.5).slope < 0)
     std::swap(found.columns[1], found.columns[2]);
   return found;
 }
@@ -135,7 +167,8 @@ Predictions predict_parts(const Model& model, const Parts& parts, const PredictO
   return all;
 }
 
-/// A kept column goes in backquotes if it has the name of something else in the result.
+/// A kept column or an output goes in backquotes if it has the name of something else in the
+/// result.
 std::string kept_name(const std::string& name) {
   constexpr auto taken =
       std::to_array<std::string_view>({"predictions", "lower", "upper", "n", "response", "method",
@@ -145,7 +178,10 @@ std::string kept_name(const std::string& name) {
 
 void check_coefficients(const Model& model) {
   const auto finite = [](double value) { return std::isfinite(value); };
-  if (model.coefficients.empty()) refuse("the model has no coefficients");
+  if (model.coefficients.empty()) {
+    refuse("the model has no coefficients{}",
+           model.outputs.empty() ? "" : ", since its fit kept the scores alone");
+  }
   if (!std::ranges::all_of(model.coefficients, finite))
     refuse("the model has a coefficient that is not a finite number");
 }
@@ -161,11 +197,17 @@ Result report(const Model& model, const Frame& data, Predictions found,
   Table& table =
       result.tables.emplace_back(Table{"predictions", "Predictions", Table::Shape::columns});
   table.columns = std::move(found.kept);
-  for (Series& kept : table.columns) kept.label = kept.name = kept_name(kept.name);
-  for (std::size_t j = 0; j < found.columns.size(); ++j)
-    table.columns.push_back({.name = names.at(j),
-                             .numbers = std::move(found.columns[j]),
-                             .label = j == 0 ? "Prediction" : ""});
+  for (Series& kept : table.columns) {
+    // An observed response may stand beside its predictions.
+    kept.label = kept.name = contains(model.outputs, kept.name)
+                                 ? fmt::format("{} (observed)", kept.name)
+                                 : kept_name(kept.name);
+  }
+  for (std::size_t j = 0; j < found.columns.size(); ++j) {
+    Series& column = table.columns.emplace_back(Series{.numbers = std::move(found.columns[j])});
+    column.name = model.outputs.empty() ? names.at(j) : kept_name(model.outputs[j]);
+    column.label = !model.outputs.empty() ? column.name : j == 0 ? "Prediction" : "";
+  }
   for (Series& column : table.columns) column.role = Series::Role::prediction;
   if (options.interval != Band::none && model.intervals == Intervals::unbiased &&
       model.method != "ols" && model.method != "ml") {
@@ -210,7 +252,7 @@ Result predict(const Model& model, const Parts& parts, const PredictOptions& opt
 Result predict(const Model& model, const Frame& data, const PredictOptions& options) {
   check_coefficients(model);
   // Slices keep the work on each row in cache. Each pays for coding the factors and the intervals.
-  const Index size = std::ssize(model.coefficients);
+  const Index size = run_length(model);
   const Index slice = std::max<Index>(1 << 14, size * size);
   if (data.rows < 8 * slice || needs_all_rows(data, model))
     return report(model, data, predict_rows(model, data, options), options);
