@@ -88,6 +88,9 @@ struct Family {
   /// Only the mean and the variance function are assumed: the dispersion is always estimated, and
   /// counts need not be whole.
   bool quasi = false;
+  /// The binomial under the logit link, extended to any number of classes. It has a linear
+  /// predictor for each, so it has a solver of its own and none of the distribution's kernels.
+  bool multinomial = false;
 
   static const Family gaussian, binomial, poisson;
 
