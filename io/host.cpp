@@ -8,15 +8,39 @@
 #include "ridgelab/text.h"
 
 namespace ridgelab::io {
+namespace {
+
+/// Adds `column(j)` under the j-th name.
+void add_named(Frame& frame, std::vector<std::string> names, const auto& column) {
+  // With room for the response and the weights.
+  if (frame.columns.empty()) frame.columns.reserve(names.size() + 2);
+  for (std::ptrdiff_t j = 0; j < std::ssize(names); ++j)
+    frame.columns.emplace_back(column(j)).name = std::move(names[j]);
+}
+
+}  // namespace
 
 void add_matrix(Frame& frame, const double* values, std::ptrdiff_t row_stride,
                 std::ptrdiff_t column_stride, std::vector<std::string> names) {
-  // With room for the response and the weights.
-  if (frame.columns.empty()) frame.columns.reserve(names.size() + 2);
-  for (std::ptrdiff_t j = 0; j < std::ssize(names); ++j) {
-    frame.columns.push_back(
-        {.name = std::move(names[j]), .values = values + j * column_stride, .stride = row_stride});
-  }
+  add_named(frame, std::move(names), [&](std::ptrdiff_t j) {
+    return Column{.values = values + j * column_stride, .stride = row_stride};
+  });
+}
+
+void add_matrix(Frame& frame, const float* values, std::ptrdiff_t row_stride,
+                std::ptrdiff_t column_stride, std::vector<std::string> names) {
+  add_named(frame, std::move(names), [&](std::ptrdiff_t j) {
+    return Column{.stride = row_stride, .floats = values + j * column_stride};
+  });
+}
+
+void add_matrix(Frame& frame, SparseRows matrix, std::ptrdiff_t stored,
+                std::vector<std::string> names) {
+  check_length(frame, "X", matrix.rows);
+  if (std::ssize(names) != matrix.cols) throw InputError("each column needs one name");
+  matrix.check(stored);
+  const auto shared = std::make_shared<const SparseRows>(std::move(matrix));
+  add_named(frame, std::move(names), [&](std::ptrdiff_t j) { return Column::of("", shared, j); });
 }
 
 void add_unreadable(Frame& frame, const std::string& name) {

@@ -16,9 +16,15 @@
 /// What the bindings to Python and R have in common.
 namespace ridgelab::io {
 
-/// Adds a view of each column of a matrix. Strides count doubles.
+/// Adds a view of each column of a matrix. Strides count values.
 void add_matrix(Frame& frame, const double* values, std::ptrdiff_t row_stride,
                 std::ptrdiff_t column_stride, std::vector<std::string> names);
+void add_matrix(Frame& frame, const float* values, std::ptrdiff_t row_stride,
+                std::ptrdiff_t column_stride, std::vector<std::string> names);
+
+/// Checks a sparse matrix whose arrays hold `stored` entries, and adds a view of each column.
+void add_matrix(Frame& frame, SparseRows matrix, std::ptrdiff_t stored,
+                std::vector<std::string> names);
 
 /// Adds a column of a type that cannot be read, which is an error only if it is used.
 void add_unreadable(Frame& frame, const std::string& name);

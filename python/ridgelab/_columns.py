@@ -38,6 +38,15 @@ def is_doubles(values: Any) -> bool:
     return type(values) is np.ndarray and values.dtype is _DOUBLE and values.flags.aligned
 
 
+def is_singles(values: Any) -> bool:
+    return type(values) is np.ndarray and values.dtype == np.float32 and values.flags.aligned
+
+
+def is_sparse(values: Any) -> bool:
+    """Whether it is a matrix of scipy.sparse, or of a library that converts to those."""
+    return hasattr(type(values), "tocsr")
+
+
 def floats(values: Any, name: str) -> Floats:
     if is_doubles(values):
         return values  # type: ignore[no-any-return]

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ridgelab._columns import Floats, column, floats, is_doubles, is_of, wrapped
+from ridgelab._columns import column, floats, is_doubles, is_of, is_singles, is_sparse, wrapped
 from ridgelab._core import Frame, InputError, to_json
 
-#: A two-dimensional array, or a data frame of pandas, polars or pyarrow.
+#: A two-dimensional array, a sparse matrix, or a data frame of pandas, polars or pyarrow.
 Predictors: TypeAlias = Any
 #: Their names, or how many there are of x1, x2, ...
 Columns: TypeAlias = list[str] | int
@@ -31,7 +32,7 @@ class Data:
         """`columns` are those that X must hold if it is an array."""
         self.frame: Frame
         self.columns: Columns
-        if is_doubles(X):
+        if is_doubles(X) or is_singles(X):
             self._read_array(X, columns)
         elif isinstance(X, (np.ndarray, list, tuple)):
             self._read_array(floats(X, "X"), columns)
@@ -41,6 +42,8 @@ class Data:
             self._read_index(X.index)
         elif isinstance(X, (str, dict)):
             raise TypeError(f"X must be an array or a data frame, not a {type(X).__name__}")
+        elif is_sparse(X):
+            self._read_sparse(X, columns)
         elif is_of(table := wrapped(X), "narwhals", "DataFrame"):
             small = len(table) < _COPIED_BELOW and _is_polars_numbers(X)
             self._read_table(table, small, table.iter_columns())
@@ -86,7 +89,27 @@ class Data:
             options["drop"] = list(dict.fromkeys(_names(options.get("drop")) + aside))
         return to_json(options)
 
-    def _read_array(self, matrix: Floats, columns: Columns | None) -> None:
+    def _read_array(self, matrix: NDArray[np.floating], columns: Columns | None) -> None:
+        names = self._start(matrix, columns)
+        self.frame.add_matrix(matrix, names)
+
+    def _read_sparse(self, matrix: Any, columns: Columns | None) -> None:
+        """The core views compressed rows. Any other form is converted, and stays sparse."""
+        names = self._start(matrix, columns)
+        rows = matrix.tocsr()
+        if not rows.has_canonical_format:
+            rows = rows.copy()
+            rows.sum_duplicates()
+        self.frame.add_sparse(
+            np.ascontiguousarray(rows.indptr, np.int64),
+            np.ascontiguousarray(rows.indices, np.int32),
+            np.ascontiguousarray(floats(rows.data, "X")),
+            rows.shape[1],
+            names,
+        )
+
+    def _start(self, matrix: Any, columns: Columns | None) -> list[str] | None:
+        """Makes an empty frame for a matrix, and gives the names of its columns if it has any."""
         if matrix.ndim != 2:
             hint = "; X[:, None] is one column, and X[None] one row" if matrix.ndim == 1 else ""
             raise InputError(f"X must have rows and columns, but its shape is {matrix.shape}{hint}")
@@ -97,7 +120,7 @@ class Data:
         if width != expected:
             raise InputError(f"X has {width} columns, but the model was fitted to {expected}")
         self.frame = Frame(rows, False)
-        self.frame.add_matrix(matrix, names)
+        return names
 
     def _read_table(self, table: Any, as_matrix: bool, each_column: Iterable[Any]) -> None:
         self.is_table = True

@@ -28,12 +28,27 @@ std::optional<std::string> column_holding(const Frame& frame, std::string own,
   return io::column_holding(frame, column_view(std::move(own), values, kind, std::move(levels)));
 }
 
-void add_columns(Frame& frame, const Array<2>& values,
+template <class Number>
+void add_columns(Frame& frame,
+                 const nb::ndarray<const Number, nb::ndim<2>, nb::device::cpu>& values,
                  std::optional<std::vector<std::string>> names) {
   io::check_length(frame, "X", values.shape(0));
   if (names && names->size() != values.shape(1)) throw InputError("each column needs one name");
   io::add_matrix(frame, values.data(), values.stride(0), values.stride(1),
                  names ? std::move(*names) : io::default_names(values.shape(1)));
+}
+
+template <class Number>
+using Packed = nb::ndarray<const Number, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+void add_sparse(Frame& frame, const Packed<std::int64_t>& starts,
+                const Packed<std::int32_t>& columns, const Packed<double>& values,
+                std::ptrdiff_t width, std::optional<std::vector<std::string>> names) {
+  io::add_matrix(frame,
+                 {static_cast<std::ptrdiff_t>(starts.size()) - 1, width, starts.data(),
+                  columns.data(), values.data()},
+                 static_cast<std::ptrdiff_t>(std::min(columns.size(), values.size())),
+                 names ? std::move(*names) : io::default_names(width));
 }
 
 }  // namespace
@@ -55,8 +70,13 @@ void bind_data(nb::module_& module) {
       .def_ro("rows", &Frame::rows)
       .def("add_column", add_column, "name"_a, "values"_a.noconvert(), "kind"_a, "levels"_a,
            nb::keep_alive<1, 3>())
-      .def("add_matrix", add_columns, "values"_a.noconvert(), "names"_a.none(),
+      .def("add_matrix", add_columns<double>, "values"_a.noconvert(), "names"_a.none(),
            nb::keep_alive<1, 2>())
+      .def("add_matrix", add_columns<float>, "values"_a.noconvert(), "names"_a.none(),
+           nb::keep_alive<1, 2>())
+      .def("add_sparse", add_sparse, "starts"_a.noconvert(), "columns"_a.noconvert(),
+           "values"_a.noconvert(), "width"_a, "names"_a.none(), nb::keep_alive<1, 2>(),
+           nb::keep_alive<1, 3>(), nb::keep_alive<1, 4>())
       .def("add_unreadable", io::add_unreadable)
       .def("column_holding", column_holding)
       .def("has", io::has_column)

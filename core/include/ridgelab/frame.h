@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,7 +9,27 @@
 
 namespace ridgelab {
 
-/// One variable: a strided view of doubles, in which NaN is a missing value.
+/// A view of a sparse matrix in compressed rows (CSR). Row i has the entries from `starts[i]` up to
+/// `starts[i + 1]`, whose columns ascend and do not repeat. An entry may be zero, or NaN.
+struct SparseRows {
+  std::ptrdiff_t rows = 0;
+  std::ptrdiff_t cols = 0;
+  const std::int64_t* starts = nullptr;
+  const std::int32_t* columns = nullptr;
+  const double* values = nullptr;
+  /// Keeps the arrays alive. Empty when the caller does that.
+  std::shared_ptr<const void> owner;
+
+  /// By a search of the row.
+  [[nodiscard]] double at(std::ptrdiff_t row, std::ptrdiff_t column) const;
+  [[nodiscard]] std::ptrdiff_t entries() const { return starts[rows] - starts[0]; }
+  /// Throws `InputError` unless the arrays are as described. `stored` is the length of `columns`
+  /// and of `values`.
+  void check(std::ptrdiff_t stored) const;
+};
+
+/// One variable, in which NaN is a missing value: a strided view of doubles or of floats, or a
+/// column of a sparse matrix. One of `values`, `floats` and `sparse` is set.
 struct Column {
   enum class Kind {
     number,
@@ -29,12 +50,25 @@ struct Column {
   std::shared_ptr<const void> owner;
   /// For a factor made of value labels, the number that each level stands for. Otherwise empty.
   std::vector<double> codes;
+  const float* floats = nullptr;
+  /// Kept alive by `owner`.
+  const SparseRows* sparse = nullptr;
+  /// Which column of `sparse` this is.
+  std::ptrdiff_t place = 0;
 
   static Column of(std::string name, std::vector<double> values);
   static Column of(std::string name, std::vector<double> codes, std::vector<std::string> levels,
                    Kind kind = Kind::text);
 
-  [[nodiscard]] double operator[](std::ptrdiff_t row) const { return values[row * stride]; }
+  static Column of(std::string name, std::shared_ptr<const SparseRows> matrix,
+                   std::ptrdiff_t place);
+
+  [[nodiscard]] double operator[](std::ptrdiff_t row) const {
+    if (values != nullptr) return values[row * stride];
+    return floats != nullptr ? floats[row * stride] : sparse->at(row, place);
+  }
+  /// The same column with `values` set, copied only if it must be.
+  [[nodiscard]] Column as_doubles(std::ptrdiff_t rows) const;
   [[nodiscard]] bool has_levels() const { return kind == Kind::text || kind == Kind::factor; }
   /// For each row, the number that `by_level` gives its level. A missing value stays missing.
   [[nodiscard]] std::vector<double> recoded(const std::vector<double>& by_level,
@@ -57,6 +91,8 @@ struct Frame {
   [[nodiscard]] const Column* find(std::string_view name) const;
   /// As `find`, but throws `InputError` with the nearest name.
   [[nodiscard]] const Column& at(std::string_view name) const;
+  /// A view of `count` rows from `first` on.
+  [[nodiscard]] Frame slice(std::ptrdiff_t first, std::ptrdiff_t count) const;
 };
 
 }  // namespace ridgelab

@@ -201,7 +201,7 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
   layout->names.push_back(model.response);
   layout->shift.assign(centers.begin(), centers.end());
   layout->shift.resize(padded(std::ssize(layout->sources)));
-  layout->plan_blocks(std::ssize(rows));
+  layout->plan_products(std::ssize(rows));
   return {layout, std::move(rows)};
 }
 

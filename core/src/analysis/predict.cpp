@@ -269,10 +269,7 @@ Result predict(const Model& model, const Frame& data, const PredictOptions& opti
       levels.resize(kMostLevels);
   }
   const auto read = [&](Index index) {
-    Frame part = light;
-    part.rows = std::min(slice, data.rows - index * slice);
-    for (Column& column : part.columns) column.values += index * slice * column.stride;
-    return part;
+    return light.slice(index * slice, std::min(slice, data.rows - index * slice));
   };
   PredictOptions bare = options;
   bare.keep.clear();

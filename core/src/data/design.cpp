@@ -108,6 +108,7 @@ BlockSource Design::blocks() const {
     };
   }
   source.implicit = layout_->implicit.get();
+  if (source.implicit != nullptr) source.depth = source.implicit->depth();
   source.rows_of = [this, size](Index block) { return rows_of(block, size); };
   return source;
 }
@@ -170,14 +171,18 @@ double Design::mean_offset() const {
 
 void Design::refuse_bad_value() const {
   constexpr double largest = 1e140;
+  const SparsePart* sparse = layout_->sparse.get();
+  const std::vector<Index> full = layout_->full_columns();
   for (const Index row : rows_) {
-    for (Index j = 0; j <= layout_->size(); ++j) {
-      const double value = layout_->sources[j][row];
-      if (std::abs(value) <= largest) continue;
+    const auto check = [&](Index j, double value) {
+      if (std::abs(value) <= largest) return;
       refuse("column '{}' is {} in row {}{}", layout_->names[j],
              std::isnan(value) ? "NaN" : fmt::format("{}", value), layout_->first_row + row + 1,
              std::isfinite(value) ? ", which is too large to square; change its units" : "");
-    }
+    };
+    for (const Index j : full) check(j, layout_->sources[j][row]);
+    if (sparse == nullptr) continue;
+    sparse->for_each_entry(row, [&](Index at, double value) { check(sparse->columns[at], value); });
   }
   no_estimate("the sums of squares overflow; change the units of the data or of the weights");
 }

@@ -1,17 +1,99 @@
 #include "data/layout.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
+#include "base/lists.h"
 #include "linalg/coded_columns.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab {
+namespace {
+
+/// The sparse columns of X that are `wanted`, from the first matrix that has one. Null if none has.
+std::shared_ptr<SparsePart> sparse_part(const Layout& layout, const auto& wanted) {
+  std::shared_ptr<SparsePart> part;
+  for (Index j = 0; j < layout.size(); ++j) {
+    const simd::Source& source = layout.sources[j];
+    if (source.sparse == nullptr || !wanted(j)) continue;
+    if (!part) {
+      part = std::make_shared<SparsePart>(SparsePart{source.sparse});
+      part->places.assign(source.sparse->cols, -1);
+    }
+    if (source.sparse == part->matrix) part->places[source.place] = static_cast<std::int32_t>(j);
+  }
+  if (!part) return part;
+  for (std::int32_t& place : part->places) {
+    if (place < 0) continue;
+    part->columns.push_back(place);
+    place = static_cast<std::int32_t>(part->columns.size() - 1);
+  }
+  return part;
+}
+
+/// Makes blocks hold the scales, and every column but those of `layout.sparse`.
+void leave_out_sparse(Layout& layout) {
+  std::vector<Index> columns{layout.intercept ? 0 : -1};
+  layout.held = {Layout::ones()};
+  layout.held_shift = {0};
+  for (const Index j : layout.full_columns()) {
+    if (j == columns[0]) continue;
+    columns.push_back(j);
+    layout.held.push_back(layout.sources[j]);
+    layout.held_shift.push_back(layout.shift[j]);
+  }
+  layout.held_shift.resize(padded(std::ssize(columns)));
+  layout.implicit =
+      sparse_columns(layout.sparse, columns,
+                     Vector::Map(layout.shift.data(), layout.size())(layout.sparse->columns));
+}
+
+/// All but the intercept, and the sparse columns that are zero in a quarter or more of these rows.
+/// `sizes` gets the largest of each sparse column's entries.
+std::vector<Index> columns_to_shift(const Layout& layout, std::span<const Index> rows,
+                                    std::vector<double>& sizes) {
+  std::vector<Index> found(layout.size() + (layout.intercept ? 0 : 1));
+  std::iota(found.begin(), found.end(), layout.intercept ? 1 : 0);
+  const auto part = sparse_part(layout, [](Index /*column*/) { return true; });
+  if (!part) return found;
+  std::vector<Index> nonzero(part->columns.size());
+  for (const Index row : rows) {
+    part->for_each_entry(row, [&](Index place, double value) {
+      nonzero[place] += value != 0 ? 1 : 0;
+      sizes[part->columns[place]] = std::max(sizes[part->columns[place]], std::abs(value));
+    });
+  }
+  std::erase_if(found, [&](Index j) {
+    const simd::Source& source = layout.sources[j];
+    return j < layout.size() && source.sparse == part->matrix &&
+           4 * nonzero[part->places[source.place]] <= 3 * std::ssize(rows);
+  });
+  return found;
+}
+
+/// The address of a row of a column that is not sparse.
+const char* address_of(const simd::Source& source, Index row) {
+  const Index at = row * source.stride;
+  return static_cast<const char*>(
+      source.floats == nullptr ? static_cast<const void*>(source.values + at) : source.floats + at);
+}
+
+}  // namespace
+
+std::vector<Index> Layout::full_columns() const {
+  std::vector<Index> columns = indices_below(size() + 1);
+  if (!sparse) return columns;
+  for (const Index j : sparse->columns) columns[j] = -1;
+  std::erase(columns, -1);
+  return columns;
+}
 
 simd::Source Layout::view(const Column& column) {
   if (column.owner && (owned.empty() || owned.back() != column.owner))
     owned.push_back(column.owner);
-  return {column.values, column.stride};
+  return simd::Source::of(column);
 }
 
 void Layout::add_factor(const Column& column, Matrix values) {
@@ -35,34 +117,42 @@ simd::Source Layout::zeros() {
 
 void Layout::add_cache_lines(std::span<const Index> rows, std::vector<const double*>& lines) const {
   if (rows.empty()) return;
+  constexpr Index line_bytes = 64;
   const auto more = [&](Index count) {
     lines.resize(lines.size() + count);
     return &*(lines.end() - count);
   };
+  const auto fill = [](const double** line, const char* from, Index bytes) {
+    for (Index at = 0; at < bytes; at += line_bytes)
+      *line++ = static_cast<const double*>(static_cast<const void*>(from + at));
+    return line;
+  };
   for (std::size_t first = 0, end = 0; first < held.size(); first = end) {
     const simd::Source& source = held[first];
+    end = first + 1;
+    if (source.sparse != nullptr) continue;
+    const Index cell = source.floats == nullptr ? sizeof(double) : sizeof(float);
+    const char* start = address_of(source, 0);
     // Columns that lie side by side, or a factor's, which all read the same codes.
     Index width = 1;
-    for (end = first + 1; end < held.size() && held[end].stride == source.stride; ++end) {
-      if (held[end].values == source.values + width && source.stride > width)
+    for (; end < held.size() && held[end].stride == source.stride && held[end].sparse == nullptr;
+         ++end) {
+      const char* next = address_of(held[end], 0);
+      if (next == start + width * cell && source.stride > width)
         ++width;
-      else if (held[end].values != source.values)
+      else if (next != start)
         break;
     }
     const Index span = rows.back() - rows.front();
     const bool dense = source.stride == 1 ? span < 2 * std::ssize(rows)
                                           : span < std::ssize(rows) && source.stride < width + 4;
     if (dense && span >= 0 && source.stride > 0) {
-      const Index cells = span * source.stride + width;
-      const double** line = more(ceil_div(cells, kWide));
-      const double* from = source.values + rows.front() * source.stride;
-      for (Index at = 0; at < cells; at += kWide) *line++ = from + at;
+      const Index bytes = (span * source.stride + width) * cell;
+      fill(more(ceil_div(bytes, line_bytes)), address_of(source, rows.front()), bytes);
     } else if (width >= kWide / 2) {
-      const double** line = more(std::ssize(rows) * ceil_div(width, kWide));
-      for (const Index row : rows) {
-        const double* from = source.values + row * source.stride;
-        for (Index j = 0; j < width; j += kWide) *line++ = from + j;
-      }
+      const double** line = more(std::ssize(rows) * ceil_div(width * cell, line_bytes));
+      for (const Index row : rows)
+        line = fill(line, start + row * source.stride * cell, width * cell);
     }
   }
 }
@@ -73,13 +163,16 @@ void Layout::choose_shift(std::span<const Index> rows) {
   shift.assign(padded(std::ssize(sources)), 0);
   std::vector<double> sizes(sources.size());
   const Index count = std::min(most, std::ssize(rows));
+  std::array<Index, most> taken{};
+  for (Index i = 0; i < count; ++i) taken[i] = rows[i * std::ssize(rows) / count];
+  const std::span<const Index> sample = std::span(taken).first(count);
+  const std::vector<Index> shifted = columns_to_shift(*this, sample, sizes);
   double total = 0;
-  for (Index i = 0; i < count; ++i) {
-    const Index row = rows[i * std::ssize(rows) / count];
+  for (const Index row : sample) {
     const double weight = weights.values == nullptr ? 1 : weights[row];
     total += weight;
     const double share = weight / total;
-    for (Index j = intercept ? 1 : 0, last = size(); j <= last; ++j) {
+    for (const Index j : shifted) {
       const double value = sources[j][row];
       if (intercept) shift[j] += share * (value - shift[j]);
       sizes[j] = std::max(sizes[j], std::abs(value));
@@ -95,7 +188,15 @@ void Layout::choose_shift(std::span<const Index> rows) {
   }
 }
 
+void Layout::plan_products(Index rows) {
+  sparse = sparse_part(*this, [](Index /*column*/) { return true; });
+  if (sparse) return leave_out_sparse(*this);
+  plan_blocks(rows);
+}
+
 void Layout::plan_blocks(Index rows) {
+  sparse = sparse_part(*this, [&](Index j) { return shift[j] == 0; });
+  if (sparse) return leave_out_sparse(*this);
   std::vector<Contrasts> large;
   std::vector<bool> left_out(sources.size());
   for (const Contrasts& factor : factors) {

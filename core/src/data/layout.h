@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "linalg/blocks.h"
+#include "linalg/sparse_columns.h"
 #include "ridgelab/frame.h"
 #include "ridgelab/options.h"
 
@@ -45,6 +45,8 @@ struct Layout {
   std::vector<simd::Source> held;
   Buffer held_shift;
   std::shared_ptr<const ImplicitColumns> implicit;
+  /// The columns that blocks leave out because they are sparse, if any are.
+  std::shared_ptr<const SparsePart> sparse;
 
   /// Of [1 X].
   [[nodiscard]] Index size() const { return std::ssize(sources) - 1; }
@@ -52,6 +54,8 @@ struct Layout {
   [[nodiscard]] bool is_contrast(Index column) const { return sources[column].lookup != nullptr; }
   /// Whether blocks hold every column.
   [[nodiscard]] bool dense() const { return implicit == nullptr; }
+  /// The columns of [1 X y] that are not in `sparse`.
+  [[nodiscard]] std::vector<Index> full_columns() const;
   /// The held columns of these rows, less their shifts.
   void read(std::span<const Index> rows, Panels& out) const {
     simd::pack(held, held_shift.data(), rows, out);
@@ -64,10 +68,15 @@ struct Layout {
   static simd::Source zeros();
   /// Adds the cache lines that hold these rows, where they lie close together.
   void add_cache_lines(std::span<const Index> rows, std::vector<const double*>& lines) const;
-  /// Sets `shift` from a sample of these rows. A constant column becomes exactly zero.
+  /// Sets `shift` from a sample of these rows. A constant column becomes exactly zero. A sparse
+  /// column gets none unless it is nearly full: its mean is then small beside its spread.
   void choose_shift(std::span<const Index> rows);
   /// Decides what blocks hold, once the sources and the shift are final.
+  /// They leave out the sparse columns that have no shift.
   void plan_blocks(Index rows);
+  /// The same where the rows are only multiplied by coefficients. That loses little to a large
+  /// mean, so all the sparse columns are left out.
+  void plan_products(Index rows);
 };
 
 }  // namespace ridgelab

@@ -254,7 +254,7 @@ Column column_or_formula(const Frame& frame, const std::string& text,
     return formula::compute_column(formula::parse_over(frame, text), frame, earlier);
   const Column& column = formula::column_named(frame, text);
   if (!column.fault.empty()) throw InputError(column.fault);
-  return column;
+  return column.as_doubles(frame.rows);
 }
 
 std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& roles) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/lists.h"
 #include "ridgelab/parallel.h"
@@ -18,6 +19,25 @@ void make_numeric(std::optional<Column>& column, Index rows, std::string_view ro
   }
 }
 
+/// For each sparse matrix that some of the columns are in, a count for each of its own columns. It
+/// is 0 for those, and -1 for the others.
+std::map<const SparseRows*, std::vector<Index>> sparse_counts(
+    const std::vector<const Column*>& columns) {
+  std::map<const SparseRows*, std::vector<Index>> counts;
+  for (const Column* column : columns) {
+    if (const SparseRows* matrix = column->sparse)
+      counts.try_emplace(matrix, matrix->cols, -1).first->second[column->place] = 0;
+  }
+  return counts;
+}
+
+/// Calls `visit(column)` for each entry of the row that is NaN.
+void for_each_nan(const SparseRows& matrix, Index row, const auto& visit) {
+  for (Index entry = matrix.starts[row]; entry < matrix.starts[row + 1]; ++entry) {
+    if (std::isnan(matrix.values[entry])) visit(matrix.columns[entry]);
+  }
+}
+
 Missing count_missing(const std::vector<const Column*>& columns,
                       const std::vector<char>& incomplete) {
   std::vector<Index> lost;
@@ -25,9 +45,16 @@ Missing count_missing(const std::vector<const Column*>& columns,
     if (incomplete[row] != 0) lost.push_back(row);
   }
   Missing missing{std::ssize(incomplete), std::ssize(lost)};
+  auto sparse = sparse_counts(columns);
+  for (auto& counts : sparse) {
+    for (const Index row : lost)
+      for_each_nan(*counts.first, row, [&](Index column) { ++counts.second[column]; });
+  }
   for (const Column* column : columns) {
     const auto lacks = [&](Index row) { return std::isnan((*column)[row]); };
-    missing.by_column.emplace_back(column->name, std::ranges::count_if(lost, lacks));
+    missing.by_column.emplace_back(column->name, column->sparse == nullptr
+                                                     ? std::ranges::count_if(lost, lacks)
+                                                     : sparse[column->sparse][column->place]);
   }
   return missing;
 }
@@ -102,13 +129,23 @@ std::vector<char> incomplete_rows(const std::vector<const Column*>& columns, Ind
   constexpr Index worth_threads = 1 << 19;
   std::vector<char> incomplete(rows);
   const Run used = rows * std::ssize(columns) < worth_threads ? Run{.threads = 1} : run;
+  const auto sparse = sparse_counts(columns);
   parallel_for(used, ceil_div(rows, at_once), [&](Index task, int /*worker*/) {
     const Index end = std::min(rows, (task + 1) * at_once);
-    for (const Column* column : columns) {
-      const double* values = column->values;
-      const Index stride = column->stride;
+    const auto search = [&](const auto* values, Index stride) {
       for (Index row = task * at_once; row < end; ++row) {
         if (std::isnan(values[row * stride])) incomplete[row] = 1;
+      }
+    };
+    for (const Column* column : columns) {
+      if (column->values != nullptr) search(column->values, column->stride);
+      if (column->floats != nullptr) search(column->floats, column->stride);
+    }
+    for (const auto& counts : sparse) {
+      for (Index row = task * at_once; row < end; ++row) {
+        for_each_nan(*counts.first, row, [&](Index column) {
+          if (counts.second[column] == 0) incomplete[row] = 1;
+        });
       }
     }
   });

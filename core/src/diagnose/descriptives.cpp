@@ -181,7 +181,7 @@ Table descriptive_table(const Dataset& dataset, const Run& run) {
   }
   Table table{"descriptives", "Descriptive statistics"};
   if (columns.empty()) return table;
-  const auto source_of = [](const Column* one) { return simd::Source{one->values, one->stride}; };
+  const auto source_of = [](const Column* one) { return simd::Source::of(*one); };
   const Survey survey(mapped(columns, source_of), dataset.design(), run);
   for (Index j = 0; j < std::ssize(columns); ++j) {
     table.add({{"variable", columns[j]->name}});

@@ -25,6 +25,8 @@ class ImplicitColumns {
 
   /// The number of columns of A.
   [[nodiscard]] virtual Index width() const = 0;
+  /// How many values a row of F costs to read, where that is more than a few.
+  [[nodiscard]] virtual Index depth() const { return 0; }
   /// M B and M'B, any rows that B lacks being zero.
   [[nodiscard]] virtual Matrix map(const MatrixView& b) const = 0;
   [[nodiscard]] virtual Matrix map_transposed(const MatrixView& b) const = 0;

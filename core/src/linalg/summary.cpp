@@ -84,7 +84,10 @@ std::vector<Panels> sums_by_group(const BlockSource& source, Index groups, const
   };
   const std::pair shape =
       implicit == nullptr ? std::pair{source.cols, source.cols} : implicit->sums_shape();
-  const Index worth_a_merge = implicit == nullptr ? 4 : 4 + shape.first * shape.second / 1024;
+  const Index worth_a_merge =
+      implicit == nullptr
+          ? 4
+          : 4 + shape.first * shape.second / (1024 + 32 * implicit->depth() * implicit->depth());
   return reduce(source, groups, worth_a_merge * groups, shape, run, absorb, add);
 }
 

@@ -6,18 +6,36 @@
 
 RIDGELAB_BEGIN_TARGET_NAMESPACE
 
+HWY_INLINE Vec widened(const double* from) { return load(from); }
+HWY_INLINE Vec widened(const float* from) {
+  return hn::PromoteTo(kTag, hn::LoadU(hn::Rebind<float, Doubles>(), from));
+}
+
+/// Null unless the source holds numbers of this type.
+template <class Number>
+HWY_INLINE const Number* cells_of(const Source& source) {
+  if constexpr (std::is_same_v<Number, float>)
+    return source.floats;
+  else
+    return source.values;
+}
+
 /// Whether a vector's worth of sources lie side by side, as in a matrix stored by rows.
+template <class Number>
 HWY_INLINE bool side_by_side(const Source* sources) {
+  const auto* first = cells_of<Number>(sources[0]);
+  if (first == nullptr) return false;
   for (Index j = 0; j < kLanes; ++j) {
     if (sources[j].lookup != nullptr || sources[j].stride != sources[0].stride ||
-        sources[j].values != sources[0].values + j) {
+        cells_of<Number>(sources[j]) != first + j) {
       return false;
     }
   }
   return true;
 }
 
-/// Any other columns are made contiguous, if they are not already, and then transposed.
+/// Any other columns are made contiguous, if they are not already, and then transposed. Sparse
+/// ones are read as zeros.
 void pack_by_columns(std::span<const Source> sources, Vec shift, std::span<const Index> rows,
                      bool consecutive, double* out) {
   constexpr Index batch = 256;
@@ -28,18 +46,23 @@ void pack_by_columns(std::span<const Source> sources, Vec shift, std::span<const
     for (Index j = 0; j < kLanes; ++j) {
       double* copy = copies[j].data();
       columns[j] = copy;
-      if (j >= std::ssize(sources)) {
+      if (j >= std::ssize(sources) || sources[j].sparse != nullptr) {
         std::fill_n(copy, padded(count), 0.0);
         continue;
       }
       const Source source = sources[j];
       if (consecutive && source.stride == 1 && source.lookup == nullptr && count % kLanes == 0) {
-        columns[j] = source.values + rows[first];
+        if (source.floats == nullptr) {
+          columns[j] = source.values + rows[first];
+        } else {
+          for (Index i = 0; i < count; i += kLanes)
+            store(widened(source.floats + rows[first] + i), copy + i);
+        }
         continue;
       }
       if (source.stride == 0) {
         for (Index i = 0; i < count; i += kLanes) store(all(source[0]), copy + i);
-      } else if (source.lookup == nullptr) {
+      } else if (source.lookup == nullptr && source.floats == nullptr) {
         HWY_UNROLL(4)
         for (Index i = 0; i < count; ++i) copy[i] = source.values[rows[first + i] * source.stride];
       } else {
@@ -60,6 +83,7 @@ void pack_by_columns(std::span<const Source> sources, Vec shift, std::span<const
 
 /// Columns at the edge of a matrix stored by rows: those inside it are moved into place from the
 /// whole vector that starts `moved` columns on, and the others are put in one by one.
+template <class Number>
 void pack_edge(std::span<const Source> sources, Index moved, const double* shift,
                std::span<const Index> rows, double* out) {
   const Source inner = *(sources.data() + moved);
@@ -76,7 +100,8 @@ void pack_edge(std::span<const Source> sources, Index moved, const double* shift
   const Vec fixed = load(constants.data());
   const Vec shifts = load(shift);
   for (Index i = 0; i < std::ssize(rows); ++i) {
-    const Vec cells = hn::TableLookupLanes(load(inner.values + rows[i] * inner.stride), order);
+    const Vec cells =
+        hn::TableLookupLanes(widened(cells_of<Number>(inner) + rows[i] * inner.stride), order);
     store(hn::IfThenElse(inside, cells, fixed) - shifts, out + i * kWide);
   }
   for (Index j = 0; j < std::ssize(sources); ++j) {
@@ -86,21 +111,49 @@ void pack_edge(std::span<const Source> sources, Index moved, const double* shift
   }
 }
 
-void pack(std::span<const Source> sources, const double* shift, std::span<const Index> rows,
-          Panels& block) {
+/// Writes the entries of the sparse columns, a run of them at a time.
+void place_entries(std::span<const Source> sources, const double* shift,
+                   std::span<const Index> rows, Panels& block) {
+  for (auto first = sources.begin(), end = first; first != sources.end(); first = end) {
+    const SparseRows* matrix = first->sparse;
+    ++end;
+    if (matrix == nullptr) continue;
+    while (end != sources.end() && end->sparse == matrix && end->place > (end - 1)->place) ++end;
+    const Index last = (end - 1)->place;
+    const bool has_gaps = last - first->place >= end - first;
+    for (Index i = 0; i < std::ssize(rows); ++i) {
+      const std::int32_t* stop = matrix->columns + matrix->starts[rows[i] + 1];
+      for (const std::int32_t* entry =
+               std::lower_bound(matrix->columns + matrix->starts[rows[i]], stop, first->place);
+           entry != stop && *entry <= last; ++entry) {
+        const auto source = has_gaps
+                                ? std::ranges::lower_bound(first, end, *entry, {}, &Source::place)
+                                : first + (*entry - first->place);
+        const Index j = source - sources.begin();
+        if (source->place == *entry)
+          block(i, j) = matrix->values[entry - matrix->columns] - shift[j];
+      }
+    }
+  }
+}
+
+/// Quickest where the matrix among the sources holds this type of number, and right for any.
+template <class Number>
+void pack_as(std::span<const Source> sources, const double* shift, std::span<const Index> rows,
+             Panels& block) {
   const Index count = std::ssize(rows);
-  block.use_rows(count);
   Index gaps = 0;
   for (Index i = 1; i < count; ++i) gaps |= rows[i] - rows[i - 1] - 1;
   const Index columns = std::ssize(sources);
   const auto whole = [&](Index col) {
-    return col >= 0 && col + kLanes <= columns && side_by_side(&sources[col]);
+    return col >= 0 && col + kLanes <= columns && side_by_side<Number>(&sources[col]);
   };
 
   // Runs that lie side by side go first and row after row, so that memory is read in order.
   for (Index col = 0; col < columns; col += kLanes) {
     Index end = col;
-    while (whole(end) && sources[end].values == sources[col].values + (end - col) &&
+    while (whole(end) &&
+           cells_of<Number>(sources[end]) == cells_of<Number>(sources[col]) + (end - col) &&
            sources[end].stride == sources[col].stride) {
       end += kLanes;
     }
@@ -111,12 +164,12 @@ void pack(std::span<const Source> sources, const double* shift, std::span<const 
     // The processor does not fetch far enough ahead of a loop that skips the ends of rows.
     const Index ahead = ceil_div(1024, end - col + kWide) * run.stride;
     for (Index i = 0; i < count; ++i) {
-      const double* row = run.values + rows[i] * run.stride - col;
+      const Number* row = cells_of<Number>(run) + rows[i] * run.stride - col;
       double* out = cells + i * kWide;
       for (Index j = col - kWide; j < end + kWide; j += kWide)
         __builtin_prefetch(row + ahead + j, 0, 2);
       for (Index j = col; j < end; j += kLanes)
-        store(load(row + j) - load(shift + j), out + (j >> 3) * stride + (j & (kWide - 1)));
+        store(widened(row + j) - load(shift + j), out + (j >> 3) * stride + (j & (kWide - 1)));
     }
     col = end - kLanes;
   }
@@ -130,9 +183,23 @@ void pack(std::span<const Source> sources, const double* shift, std::span<const 
     if (moved == 0) {
       pack_by_columns(own, load(shift + col), rows, gaps == 0, &block(0, col));
     } else {
-      pack_edge(own, moved, shift + col, rows, &block(0, col));
+      pack_edge<Number>(own, moved, shift + col, rows, &block(0, col));
     }
   }
+}
+
+void pack(std::span<const Source> sources, const double* shift, std::span<const Index> rows,
+          Panels& block) {
+  block.use_rows(std::ssize(rows));
+  bool floats = false;
+  bool sparse = false;
+  for (const Source& source : sources) {
+    if (source.values != nullptr) continue;
+    floats |= source.floats != nullptr;
+    sparse |= source.sparse != nullptr;
+  }
+  (floats ? pack_as<float> : pack_as<double>)(sources, shift, rows, block);
+  if (sparse) place_entries(sources, shift, rows, block);
 }
 
 void transpose(const Panels& a, Panels& transposed) {

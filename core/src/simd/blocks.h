@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "ridgelab/frame.h"
 #include "simd/kernel.h"
 #include "simd/panels.h"
 
@@ -15,8 +16,17 @@ struct Source {
   Index stride = 0;
   /// If set, the values are indices into this.
   const double* lookup = nullptr;
+  /// As in `Column`: one of these is set in place of `values`.
+  const float* floats = nullptr;
+  const SparseRows* sparse = nullptr;
+  Index place = 0;
+
+  static Source of(const Column& column) {
+    return {column.values, column.stride, nullptr, column.floats, column.sparse, column.place};
+  }
 
   double operator[](Index row) const {
+    if (values == nullptr) return floats != nullptr ? floats[row * stride] : sparse->at(row, place);
     const double value = values[row * stride];
     return lookup == nullptr ? value : lookup[static_cast<Index>(value)];
   }

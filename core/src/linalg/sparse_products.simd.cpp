@@ -1,0 +1,69 @@
+#include "linalg/sparse_products.h"
+
+#define HWY_TARGET_INCLUDE "linalg/sparse_products.simd.cpp"
+#include "simd/each_target.h"
+// These must follow it, to be compiled for each target.
+#include "simd/panels-inl.h"
+
+RIDGELAB_BEGIN_TARGET_NAMESPACE
+
+/// For `width` vectors of columns from `col` on, whose rows of B stay in cache for the whole block.
+template <Index width>
+HWY_INLINE void add_picked_rows(const BlockEntries& f, const Panels& b, Index col, Panels& out) {
+  std::array<const double*, width> from;
+  std::array<double*, width> to;
+  for (Index v = 0; v < width; ++v) {
+    from[v] = b.strip(0) + offset_of(b, col + v * kLanes);
+    to[v] = out.strip(0) + offset_of(out, col + v * kLanes);
+  }
+  const std::int32_t* columns = f.columns.data();
+  const double* values = f.values.data();
+  for (Index i = 0; i + 1 < std::ssize(f.starts); ++i) {
+    std::array<Vec, width> sums;
+    HWY_UNROLL(4)
+    for (Index v = 0; v < width; ++v) sums[v] = load(to[v] + i * kWide);
+    for (Index entry = f.starts[i], end = f.starts[i + 1]; entry < end; ++entry) {
+      const Vec value = all(values[entry]);
+      const Index row = columns[entry] * kWide;
+      HWY_UNROLL(4)
+      for (Index v = 0; v < width; ++v) sums[v] = hn::MulAdd(value, load(from[v] + row), sums[v]);
+    }
+    HWY_UNROLL(4)
+    for (Index v = 0; v < width; ++v) store(sums[v], to[v] + i * kWide);
+  }
+}
+
+void add_sparse_product(const BlockEntries& f, const Panels& b, Panels& out) {
+  Index col = 0;
+  for (; col + 3 * kLanes < b.cols(); col += 4 * kLanes) add_picked_rows<4>(f, b, col, out);
+  for (; col < b.cols(); col += kLanes) add_picked_rows<1>(f, b, col, out);
+}
+
+void add_outer_products(const BlockEntries& f, const Panels& d, Panels& sums) {
+  const std::int32_t* columns = f.columns.data();
+  const double* values = f.values.data();
+  double* cells = sums.strip(0);
+  for (Index col = 0; col < d.cols(); col += kLanes) {
+    double* strip = cells + offset_of(sums, col);
+    for (Index i = 0; i < d.rows(); ++i) {
+      const Vec held = load(d.strip(0) + offset_of(d, col) + i * kWide);
+      for (Index entry = f.starts[i], end = f.starts[i + 1]; entry < end; ++entry) {
+        double* sum = strip + columns[entry] * kWide;
+        store(hn::MulAdd(all(values[entry]), held, load(sum)), sum);
+      }
+    }
+  }
+  for (Index i = 0; i < d.rows(); ++i) {
+    for (Index entry = f.starts[i], end = f.starts[i + 1]; entry < end; ++entry) {
+      double* column = cells + offset_of(sums, columns[entry]);
+      const double value = values[entry];
+      for (Index other = entry; other < end; ++other)
+        column[columns[other] * kWide] += value * values[other];
+    }
+  }
+}
+
+RIDGELAB_END_TARGET_NAMESPACE
+
+RIDGELAB_KERNEL(add_sparse_product);
+RIDGELAB_KERNEL(add_outer_products);
