@@ -13,6 +13,9 @@ struct DiagnoseOptions {
     all,       ///< Also `measures` and `term_measures`, the rest of the literature's.
   };
   Depth depth = Depth::standard;
+  /// Leave out the rows whose numeric predictors are outliers by the minimum covariance
+  /// determinant, so that the correlations have a high breakdown point.
+  bool robust = false;
   /// By a predictor's name, the larger term that it is a column of, such as a polynomial or an
   /// interaction. Neighbours with the same one share a row of `terms`, and a generalised VIF.
   std::map<std::string, std::string> term_of;

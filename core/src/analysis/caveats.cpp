@@ -6,12 +6,13 @@
 #include "inference/near_dependence.h"
 #include "inference/wild_rows.h"
 #include "ridgelab/text.h"
+#include "robust/m_estimate.h"
 
 namespace ridgelab {
 namespace {
 
 /// "row 7" or "rows 1 to 14, 20 and 31".
-std::string row_list(std::vector<Index> numbers) {
+std::string numbered_rows(std::vector<Index> numbers) {
   std::ranges::sort(numbers);
   std::vector<std::string> items;
   for (std::size_t first = 0, end = 0; first < numbers.size(); first = end) {
@@ -24,7 +25,20 @@ std::string row_list(std::vector<Index> numbers) {
   return (numbers.size() == 1 ? "row " : "rows ") + listed(items, 16);
 }
 
+/// A sentence to follow one on rows that drive the fit, if there is a fit that they would not.
+std::string_view robust_remedy(const Sample& sample) {
+  return sample.layout().linear() && sample.kind() != catalogue::Base::robust
+             ? " The method robust, or base=robust in any other, resists outliers."
+             : "";
+}
+
 }  // namespace
+
+std::string row_list(const Design& design, const std::vector<Index>& positions) {
+  return numbered_rows(mapped(positions, [&](Index position) {
+    return design.layout().first_row + design.rows()[position] + 1;
+  }));
+}
 
 std::string capitalized(std::string sentence) {
   sentence[0] = static_cast<char>(std::toupper(sentence[0]));
@@ -77,16 +91,33 @@ void add_influential_rows(const RowSums& inspection, const Sample& sample, Resul
   const bool one = rows.size() == 1;
   add_note(
       result.notes, "influential_rows",
-      "{} {} the fit, with a Cook's distance of {}{}. Check {}, and see what changes without {}.",
-      capitalized(row_list(rows)), one ? "drives" : "each drive", one ? "" : "up to ",
+      "{} {} the fit, with a Cook's distance of {}{}. Check {}, and see what changes without {}.{}",
+      capitalized(numbered_rows(rows)), one ? "drives" : "each drive", one ? "" : "up to ",
       rounded(inspection.influential[0].second), one ? "its values" : "their values",
-      one ? "it" : "them");
+      one ? "it" : "them", robust_remedy(sample));
 }
 
-std::string add_wild_rows(const Decomposer& decomposer, Result& result) {
+void add_robustness(const Sample& sample, Result& result) {
+  constexpr double slight = 0.1;
+  const robust::MEstimate* fit = sample.m_estimate();
+  if (fit == nullptr) return;
+  result.facts.extend({{"robust_scale", fit->scale}});
+  std::vector<Index> rejected;
+  for (Index i = 0; i < fit->weights.size(); ++i) {
+    if (fit->weights[i] < slight) rejected.push_back(i);
+  }
+  if (rejected.empty()) return;
+  add_note(result.notes, "outliers", "{} gives {} a weight below {}: {}.", capitalized(fit->name),
+           counted(std::ssize(rejected), "outlier"), slight, row_list(sample.design(), rejected));
+  if (fit->scale > 0) return;
+  result.notes.push_back({"zero_scale",
+                          "Most of the rows lie exactly on the robust fit, so its scale is 0 and "
+                          "its standard errors say nothing of the other rows."});
+}
+
+std::string add_wild_rows(const Sample& sample, Result& result) {
   constexpr double harmless_vif = 5;
-  const WildRows wild = find_wild_rows(decomposer);
-  const Design& design = decomposer.design();
+  const WildRows wild = find_wild_rows(sample.decomposer());
   const bool create =
       wild.vif_with >= harmless_vif && wild.vif_without < std::min(harmless_vif, wild.vif_with / 3);
   const bool hide =
@@ -95,18 +126,17 @@ std::string add_wild_rows(const Decomposer& decomposer, Result& result) {
   const bool drive = wild.distance > kLargeCooksDistance && wild.positions.size() <= 20 &&
                      !result.has_note("influential_rows");
   if (!create && !hide && !drive) return "";
-  std::vector<Index> rows;
-  for (const Index position : wild.positions)
-    rows.push_back(design.layout().first_row + design.rows()[position] + 1);
-  const bool one = rows.size() == 1;
-  std::string sentence = fmt::format("{} {} far from the other rows, and {}{} ",
-                                     capitalized(row_list(rows)), one ? "lies" : "lie",
-                                     create ? "create"
-                                     : hide ? "hide"
-                                            : "drive",
-                                     one ? "s" : "");
+  const bool one = wild.positions.size() == 1;
+  std::string sentence =
+      fmt::format("{} {} far from the other rows, and {}{} ",
+                  capitalized(row_list(sample.design(), wild.positions)), one ? "lies" : "lie",
+                  create ? "create"
+                  : hide ? "hide"
+                         : "drive",
+                  one ? "s" : "");
   sentence += !create && !hide
-                  ? fmt::format("the fit: see what changes without {}.", one ? "it" : "them")
+                  ? fmt::format("the fit: see what changes without {}.{}", one ? "it" : "them",
+                                robust_remedy(sample))
                   : fmt::format("the collinearity: the largest VIF is {} with {} and {} without.",
                                 rounded(wild.vif_with), one ? "it" : "them",
                                 wild.vif_without > 1e13 ? "infinite" : rounded(wild.vif_without));

@@ -19,7 +19,13 @@ void add_influential_rows(const RowSums& inspection, const Sample& sample, Resul
 
 /// Names the rows that together create the collinearity, hide it, or drive the fit. Returns the
 /// sentence, which is empty if there are none.
-std::string add_wild_rows(const Decomposer& decomposer, Result& result);
+std::string add_wild_rows(const Sample& sample, Result& result);
+
+/// On a robust base: the fact `robust_scale`, and a note on the rows that are all but rejected.
+void add_robustness(const Sample& sample, Result& result);
+
+/// Such as "row 7" or "rows 1 to 14, 20 and 31", for these positions.
+std::string row_list(const Design& design, const std::vector<Index>& positions);
 
 /// The table `dependences`, and a sentence for each set of predictors that matter together though
 /// none is seen to matter alone. A dependence counts if it adds `least` to some VIF.

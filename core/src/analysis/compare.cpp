@@ -57,7 +57,8 @@ std::vector<Method> methods_to_compare(const Analysis& analysis, const CompareOp
   std::vector<Method> methods;
   for (const std::string& text : catalogue::expand_methods(
            options.methods.empty() ? usual : options.methods, analysis.methods))
-    validate(methods.emplace_back(catalogue::parse_method(text, analysis.methods)));
+    validate(methods.emplace_back(catalogue::parse_method(text, analysis.methods)),
+             analysis.family);
   return methods;
 }
 
@@ -234,6 +235,16 @@ class Comparison {
     return both.bottomRows(both.rows() - (sample_.layout().intercept ? 1 : 0));
   }
 
+  /// A robust fit is judged as the others are, on the rows without its weights.
+  [[nodiscard]] double training_loss(Index m) const {
+    const std::optional<Estimate>& estimate = fits_.estimates[m];
+    if (!estimate) return kNaN;
+    const double deviance = catalogue::resists_outliers(methods_[m].base)
+                                ? sample_.decomposer().deviance(estimate->coefficients)
+                                : training_deviance(*estimate, sample_);
+    return deviance / sample_.design().total_weight();
+  }
+
   void add_method(Table& table, Index m, Index signs) {
     const std::optional<Estimate>& estimate = fits_.estimates[m];
     table.add({{"method", methods_[m].text}});
@@ -241,8 +252,7 @@ class Comparison {
     if (estimate) {
       for (const auto& [name, value] : estimate->parameters) table.extend({{name, value}});
     }
-    const double loss =
-        estimate ? training_deviance(*estimate, sample_) / sample_.design().total_weight() : kNaN;
+    const double loss = training_loss(m);
     table.extend({{"edf", estimate ? estimate->edf : kNaN},
                   linear() ? Field("train_rmse", std::sqrt(loss)) : Field("train_deviance", loss)});
     add_error(table, "cv", cv_, m);

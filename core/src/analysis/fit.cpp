@@ -55,7 +55,8 @@ class EstimateReport {
 
  protected:
   [[nodiscard]] bool refinable() const {
-    return layout_.linear() && !restrictions_ && sample_.design().has_rows();
+    return layout_.linear() && !restrictions_ && sample_.design().has_rows() &&
+           sample_.m_estimate() == nullptr;
   }
 
   [[nodiscard]] Vector identified(Vector values) const {
@@ -93,6 +94,7 @@ class EstimateReport {
     std::vector<Note>& notes = fit.result.notes;
     notes = design_notes(dataset_, sample_.decomposer(), dependence_);
     notes.insert(notes.end(), estimate_.notes.begin(), estimate_.notes.end());
+    add_robustness(sample_, fit.result);
     return fit;
   }
 
@@ -270,7 +272,7 @@ class FitReport : EstimateReport {
     const double work = static_cast<double>(sample_.design().count()) * std::pow(layout_.size(), 2);
     if (sample_.design().has_rows() && work <= most_work &&
         is_wild_leverage(inspection.highest_leverage, sample_.decomposer()))
-      add_wild_rows(sample_.decomposer(), result);
+      add_wild_rows(sample_, result);
   }
 
   void add_notes(const Coefficients& found, Result& result) {

@@ -26,7 +26,7 @@ double null_deviance(Sample& sample) {
 double aic_of(const Estimate& estimate, double deviance, const Totals& totals,
               const Sample& sample) {
   const Family family = sample.analysis().family;
-  if (family.quasi) return kNaN;
+  if (family.quasi || sample.m_estimate() != nullptr) return kNaN;
   const bool one_more = family->estimates_dispersion || family.estimates_shape();
   return family->misfit(deviance, sample.design().n(), totals.weight) + totals.saturated +
          estimate.spectrum->statistics.saturated + 2 * (estimate.edf + (one_more ? 1 : 0));

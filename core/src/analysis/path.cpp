@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "analysis/caveats.h"
 #include "analysis/shared.h"
 #include "base/lists.h"
 #include "estimate/validate.h"
@@ -67,7 +68,7 @@ void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& t
 Result path(const Frame& data, const Analysis& analysis, const PathOptions& options) {
   validate(analysis);
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
-  validate(method);
+  validate(method, analysis.family);
   const std::string& name = varying_parameter(method);
   // A path over the whole range shows what tuning sees. Values of k that are given mean what they
   // mean in a fit.
@@ -135,6 +136,7 @@ Result path(const Frame& data, const Analysis& analysis, const PathOptions& opti
   }
 
   add_basic_facts(dataset, sample.decomposer(), result.facts);
+  add_robustness(sample, result);
   result.facts.extend({{"method", method.text},
                        {"scale", name_of(scale_in_effect(method, sample))},
                        {"parameter", name}});

@@ -1,6 +1,7 @@
 #include "analysis/caveats.h"
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
+#include "robust/m_estimate.h"
 
 namespace ridgelab {
 namespace {
@@ -52,7 +53,13 @@ std::vector<Series> influence(const Dataset& dataset, Sample& sample, const Esti
   Array pearson;
   Array studentized;
   double phi = sample.dispersion().phi;
-  if (sample.layout().linear()) {
+  if (sample.m_estimate() != nullptr) {
+    // An outlier shows at its full size, and has influence only as far as it has weight.
+    const Array residuals = observed - Array::Map(eta.data(), n);
+    const Array priors = Array::NullaryExpr(n, [&](Index i) { return design.prior_weight(i); });
+    pearson = precisions.sqrt() * residuals;
+    studentized = residuals * (priors / (copies * complement * phi)).sqrt();
+  } else if (sample.layout().linear()) {
     pearson = precisions.sqrt() * (observed - Array::Map(eta.data(), n));
     const double rss = (copies * pearson.square()).sum();
     phi = rss / df;
@@ -92,6 +99,8 @@ Table residual_table(const Dataset& dataset, const Sample& sample, const Estimat
                           real_series("fitted", fitted, Series::Role::response),
                           real_series("residual", observed - fitted)}};
   table.columns[0].kind = Series::Kind::integer;
+  if (const robust::MEstimate* fit = sample.m_estimate())
+    table.columns.push_back(real_series("weight", fit->weights, Series::Role::index));
   return table;
 }
 

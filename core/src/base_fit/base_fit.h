@@ -7,6 +7,10 @@
 
 namespace ridgelab {
 
+namespace robust {
+struct MEstimate;
+}
+
 /// The unshrunk fit whose spectrum the filters act on. Each kind is a file and a function below.
 class BaseFit {
  public:
@@ -35,5 +39,7 @@ std::unique_ptr<BaseFit> fit_least_squares(const Decomposer& decomposer);
 std::unique_ptr<BaseFit> fit_maximum_likelihood(const Decomposer& decomposer, Family family,
                                                 Starts& starts, ShapeCoupling coupling);
 std::unique_ptr<BaseFit> fit_firth(const Decomposer& decomposer, Family family, Starts& starts);
+/// `decomposer` has the rows under that fit's weights.
+std::unique_ptr<BaseFit> fit_reweighted(const Decomposer& decomposer, const robust::MEstimate& fit);
 
 }  // namespace ridgelab

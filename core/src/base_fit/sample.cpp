@@ -2,8 +2,20 @@
 
 #include "data/steps.h"
 #include "ridgelab/text.h"
+#include "robust/m_estimate.h"
 
 namespace ridgelab {
+namespace {
+
+std::shared_ptr<const robust::MEstimate> m_estimate_of(const Decomposer& decomposer,
+                                                       catalogue::Base kind, std::uint64_t seed) {
+  if (!catalogue::resists_outliers(kind)) return nullptr;
+  return std::make_shared<robust::MEstimate>(kind == catalogue::Base::huber
+                                                 ? robust::fit_huber(decomposer)
+                                                 : robust::fit_mm(decomposer, seed));
+}
+
+}  // namespace
 
 Preparation preparation_for(Scale scale, const Design& design, const Run& run) {
   return {scale != Scale::none, scale == Scale::mixed ? steps_of(design, run) : Vector()};
@@ -13,14 +25,26 @@ Sample::Sample(Design design, const Preparation& how, const Analysis& analysis, 
     : Sample(decompose(std::move(design), how, analysis.run), analysis, kind) {}
 
 Sample::Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis, Base kind)
-    : analysis_(analysis), decomposer_(std::move(decomposer)), kind_(kind), starts_(*decomposer_) {
+    : analysis_(analysis),
+      m_estimate_(m_estimate_of(*decomposer, kind, analysis.seed)),
+      decomposer_(m_estimate_ ? decompose(decomposer->design().reweighted(m_estimate_->weights),
+                                          decomposer->preparation(), decomposer->run())
+                              : std::move(decomposer)),
+      kind_(kind),
+      starts_(*decomposer_) {
   if (layout().family.estimates_shape()) coupling_ = estimate_shape(*decomposer_, starts_);
+}
+
+Sample::Sample(std::unique_ptr<Decomposer> decomposer, const Sample& whole)
+    : Sample(std::move(decomposer), whole.analysis_, whole.m_estimate_ ? Base::ml : whole.kind_) {
+  m_estimate_ = whole.m_estimate_;
 }
 
 const BaseFit& Sample::base() {
   if (base_) return *base_;
-  // Jeffreys's prior is flat in a linear model.
-  if (layout().linear())
+  if (m_estimate_)
+    base_ = fit_reweighted(*decomposer_, *m_estimate_);
+  else if (layout().linear())  // Jeffreys's prior is flat there.
     base_ = fit_least_squares(*decomposer_);
   else if (kind_ == Base::firth)
     base_ = fit_firth(*decomposer_, analysis_.family, starts_);

@@ -15,9 +15,13 @@ class Sample {
  public:
   using Base = catalogue::Base;
 
-  /// If the family's shape is yet to be estimated, these do that.
+  /// If the family's shape is yet to be estimated, these do that. On a robust base they find the
+  /// M-estimate, or throw `NoEstimate`, and the sample is the rows under its weights.
   Sample(Design design, const Preparation& how, const Analysis& analysis, Base kind = Base::ml);
   Sample(std::unique_ptr<Decomposer> decomposer, const Analysis& analysis, Base kind = Base::ml);
+  /// Some of the rows of `whole`. On a robust base they keep its weights and its dispersion (Khan,
+  /// Van Aelst and Zamar 2010).
+  Sample(std::unique_ptr<Decomposer> decomposer, const Sample& whole);
   Sample(const Sample&) = delete;
 
   /// Takes over a sample's decomposition, to carry on under other options.
@@ -36,6 +40,8 @@ class Sample {
   [[nodiscard]] double residual_df() const { return decomposer_->residual_df(); }
 
   [[nodiscard]] Base kind() const { return kind_; }
+  /// What gave the rows their weights, on a robust base; otherwise null.
+  [[nodiscard]] const robust::MEstimate* m_estimate() const { return m_estimate_.get(); }
   /// The fit of that kind. This is the one place where it is chosen.
   const BaseFit& base();
   /// Its spectrum; null if there is no such fit.
@@ -54,6 +60,7 @@ class Sample {
 
  private:
   const Analysis& analysis_;
+  std::shared_ptr<const robust::MEstimate> m_estimate_;
   std::unique_ptr<Decomposer> decomposer_;
   Base kind_;
   Starts starts_;

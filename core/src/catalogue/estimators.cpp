@@ -20,6 +20,18 @@ std::span<const Estimator> estimators() {
        .citation = "Firth (1993); Heinze and Schemper (2002)",
        .caveat = "It maximises loglik + log det(X'WX) / 2, and is finite under separation.",
        .base = Base::firth},
+      {.signature = "huber",
+       .name = "Huber's M-estimate",
+       .filter = "1",
+       .citation = "Huber (1964)",
+       .caveat = "It resists outliers in the response, but not in rows of high leverage.",
+       .base = Base::huber},
+      {.signature = "robust",
+       .name = "MM-estimate",
+       .filter = "1",
+       .citation = "Yohai (1987); Salibian-Barrera and Yohai (2006)",
+       .caveat = "It resists outliers of any kind in up to half of the rows. Its start is seeded.",
+       .base = Base::robust},
 
       // Ridge and its corrections.
       {.signature = "ridge(k=auto)",

@@ -78,12 +78,28 @@ Totals Design::all_totals() const {
 
 Design Design::subset(std::span<const Index> positions) const {
   Buffer weights(weights_.empty() ? 0 : positions.size());
-  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = weights_[positions[i]];
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] = prior_weight(positions[i]);
   return subset(positions, std::move(weights));
 }
 
 Design Design::subset(std::span<const Index> positions, Buffer weights) const {
-  return {layout_, picked(rows_, positions), std::move(weights)};
+  Design some(layout_, picked(rows_, positions), std::move(weights));
+  if (priors_.empty()) return some;
+  return some.reweighted(Vector::NullaryExpr(
+      some.count(), [&](Index i) { return weights_[positions[i]] / priors_[positions[i]]; }));
+}
+
+Design Design::reweighted(const Vector& factors) const {
+  Buffer priors(count());
+  Buffer weights(count());
+  for (Index i = 0; i < count(); ++i) {
+    priors[i] = prior_weight(i);
+    weights[i] = weight(i) * factors[i];
+  }
+  Design changed(layout_, rows_, std::move(weights));
+  changed.totals_.prior_weight = std::accumulate(priors.begin(), priors.end(), 0.0);
+  changed.priors_ = std::move(priors);
+  return changed;
 }
 
 void Design::set_shape(double shape) {

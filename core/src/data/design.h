@@ -27,11 +27,14 @@ struct Totals {
   /// Of a binary response: the rows that hold a share, and the sum of 1 - 1 / trials.
   Index shares = 0;
   double trial_pairs = 0;
+  /// Of reweighted rows: the sum of the weights that they had before.
+  double prior_weight = 0;
 
   Totals operator+(const Totals& other) const {
-    return {rows + other.rows,     weight + other.weight,          saturated + other.saturated,
-            offset + other.offset, events + other.events,          uncounted + other.uncounted,
-            shares + other.shares, trial_pairs + other.trial_pairs};
+    return {
+        rows + other.rows,     weight + other.weight,           saturated + other.saturated,
+        offset + other.offset, events + other.events,           uncounted + other.uncounted,
+        shares + other.shares, trial_pairs + other.trial_pairs, prior_weight + other.prior_weight};
   }
 };
 
@@ -55,15 +58,21 @@ class Design {
   [[nodiscard]] Totals all_totals() const;
   /// The sample size, in which a row with a frequency weight counts that often.
   [[nodiscard]] double n() const {
-    return layout_->frequency_weights ? totals_.weight : static_cast<double>(count());
+    if (!layout_->frequency_weights) return static_cast<double>(count());
+    return totals_.prior_weight > 0 ? totals_.prior_weight : totals_.weight;
   }
   [[nodiscard]] double total_weight() const { return totals_.weight; }
   [[nodiscard]] double weight(Index position) const {
     return weights_.empty() ? 1 : weights_[position];
   }
+  [[nodiscard]] bool weighted() const { return !weights_.empty(); }
+  /// Its weight before any reweighting.
+  [[nodiscard]] double prior_weight(Index position) const {
+    return priors_.empty() ? weight(position) : priors_[position];
+  }
   /// How many observations a row stands for.
   [[nodiscard]] double copies(Index position) const {
-    return layout_->frequency_weights ? weight(position) : 1;
+    return layout_->frequency_weights ? prior_weight(position) : 1;
   }
   [[nodiscard]] double y(Index position) const { return layout_->sources.back()[rows_[position]]; }
   [[nodiscard]] double offset(Index position) const {
@@ -71,8 +80,11 @@ class Design {
   }
 
   [[nodiscard]] Design subset(std::span<const Index> positions) const;
-  /// The same with other weights. A position may occur more than once.
+  /// The same with other prior weights. A position may occur more than once.
   [[nodiscard]] Design subset(std::span<const Index> positions, Buffer weights) const;
+  /// With each weight times its factor, which may be 0. The rows still stand for as many
+  /// observations, and keep their factors in any subset.
+  [[nodiscard]] Design reweighted(const Vector& factors) const;
   /// Gives the family this shape. References to the old layout end with the call.
   void set_shape(double shape);
   /// Stands for some of these rows, of which only the totals are kept.
@@ -115,7 +127,7 @@ class Design {
 
   std::shared_ptr<const Layout> layout_;
   std::vector<Index> rows_;
-  Buffer weights_, offset_, y_;
+  Buffer weights_, priors_, offset_, y_;
   Totals totals_;
 };
 

@@ -146,7 +146,7 @@ class Diagnosis {
   void add_rows_that_matter(Result& result) {
     if (inference_) add_influential_rows(inference_->inspection(), sample_, result);
     if (sample_.wide() || !may_have_wild_rows()) return;
-    if (std::string sentence = add_wild_rows(decomposer_, result); !sentence.empty())
+    if (std::string sentence = add_wild_rows(sample_, result); !sentence.empty())
       result.verdict.insert(result.verdict.begin() + 1, std::move(sentence));
   }
 

@@ -28,6 +28,13 @@ void validate(const catalogue::Method& method, Truth truth) {
   }
 }
 
+void validate(const catalogue::Method& method, Family family) {
+  validate(method);
+  if (!catalogue::resists_outliers(method.base) || family.linear()) return;
+  refuse("{} is for the linear model, and this is a {} model",
+         catalogue::kBaseNames[static_cast<std::size_t>(method.base)], family.model());
+}
+
 void validate(const Folds& folds) {
   if (folds.count < 2) refuse("cross-validation needs 2 folds or more, not {}", folds.count);
   if (folds.repeats < 1) refuse("cross-validation needs 1 repeat or more, not {}", folds.repeats);
@@ -53,7 +60,7 @@ catalogue::Method validate(const Analysis& analysis, const FitOptions& options) 
   if (options.intervals == Intervals::none && (options.residuals || options.covariance))
     refuse("with intervals none a fit has coefficients alone, and no residuals or covariance");
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
-  validate(method);
+  validate(method, analysis.family);
   if (options.intervals == Intervals::profile &&
       (catalogue::resists_outliers(method.base) || !analysis.restrictions.empty()))
     refuse("profile intervals are for maximum likelihood and firth, with no restrictions");

@@ -12,6 +12,8 @@ namespace ridgelab {
 enum class Truth { unknown, known };
 
 void validate(const catalogue::Method& method, Truth truth = Truth::unknown);
+/// The same for a method that is fitted to data, and whether its base suits the family.
+void validate(const catalogue::Method& method, Family family);
 void validate(const Folds& folds);
 void validate(const Analysis& analysis);
 /// Returns the method, parsed.

@@ -1,6 +1,7 @@
 #include "filter/filters.h"
 
 #include "ridgelab/text.h"
+#include "robust/m_estimate.h"
 
 namespace ridgelab {
 namespace {
@@ -26,7 +27,12 @@ void feed(formula::Evaluator& evaluator, Sample& sample, const Spectrum& spectru
   if (uses(input::index))
     give(input::index, Vector::LinSpaced(spectrum.rank(), 1, static_cast<double>(spectrum.rank())));
   give(input::scales, sample.scaling().scales);
-  evaluator.broadcast(input::rss, spectrum.rss);
+  // Outliers inflate even the weighted squares, so criteria get the sum that the robust fit
+  // implies.
+  const robust::MEstimate* resistant = sample.m_estimate();
+  evaluator.broadcast(input::rss, resistant == nullptr
+                                      ? spectrum.rss
+                                      : resistant->dispersion * sample.residual_df());
   if (uses(input::log_det_free)) evaluator.broadcast(input::log_det_free, spectrum.log_det_free());
   evaluator.broadcast(input::n, sample.design().n());
   evaluator.broadcast(input::df,

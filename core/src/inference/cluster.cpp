@@ -127,7 +127,7 @@ RowSums gather_clusters(const FitRows& rows, const BlockSource& scores, const Ro
     });
     std::map<Index, std::vector<Index>> members;
     for (Index i = 0; i < cells.cols(); ++i) {
-      const double precision = design.weight(first + i) / design.copies(first + i);
+      const double precision = design.prior_weight(first + i) / design.copies(first + i);
       const double variance =
           linear ? 1 : std::pow(working.root_weights[first + i], 2) / design.weight(first + i);
       cells.col(i).tail<2>() << (linear ? precision : 1),

@@ -62,7 +62,7 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
     // In large data the leverages hardly matter, and the sample does without them.
     if (!whole) std::ranges::fill(found.leverages, 0);
     Buffer counts(found.residuals.size(), 1.0);
-    for (Index i = 0; frequencies && i < rows.rows(); ++i) counts[i] = design.weight(first + i);
+    for (Index i = 0; frequencies && i < rows.rows(); ++i) counts[i] = design.copies(first + i);
     const simd::ResidualSums of_u =
         simd::sum_residuals(simd::ResidualRows{rows.rows(), found.residuals.data(),
                                                found.leverages.data(), counts.data()},
@@ -80,7 +80,7 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
     Panels& weights = whole ? image : rows;
     if (frequencies) {
       const Vector inverse_roots = Vector::NullaryExpr(
-          rows.rows(), [&](Index i) { return 1 / std::sqrt(design.weight(first + i)); });
+          rows.rows(), [&](Index i) { return 1 / std::sqrt(design.copies(first + i)); });
       simd::scale_rows(weights, inverse_roots.data());
     }
     Panels sums(4, slopes + 1);

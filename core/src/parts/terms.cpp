@@ -140,6 +140,7 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
   if (analysis.vcov == Vcov::hac && roles.frequency_weights)
     return "HAC errors count each row's copies";
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  if (catalogue::resists_outliers(method.base)) return "a robust fit gives each row a weight";
   if (gives_group(roles)) method = with_folds_for_criteria(method).value_or(method);
   for (const catalogue::Parameter& parameter : method.parameters) {
     if (parameter.tuning == catalogue::Tuning::loocv)

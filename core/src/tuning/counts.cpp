@@ -33,7 +33,7 @@ Division divide(const Design& design, int labels, Take take) {
   Buffer counts;
   Split split{.count = labels};
   for (Index i = 0; i < design.count(); ++i) {
-    double left = design.weight(i);
+    double left = design.copies(i);
     for (int label = 0; left > 0; ++label) {
       const double taken = label + 1 == labels ? left : take(label, left);
       if (taken == 0) continue;
@@ -51,7 +51,7 @@ Division divide(const Design& design, int labels, Take take) {
 bool has_counts(const Design& design) {
   if (!design.layout().frequency_weights) return false;
   for (Index i = 0; i < design.count(); ++i) {
-    if (design.weight(i) != std::floor(design.weight(i))) return false;
+    if (design.copies(i) != std::floor(design.copies(i))) return false;
   }
   return design.n() > static_cast<double>(design.count());
 }
@@ -61,7 +61,7 @@ Design with_counts_written_out(const Design& design) {
   if (!has_counts(design) || design.n() > most_rows) return design;
   std::vector<Index> positions;
   for (Index i = 0; i < design.count(); ++i)
-    positions.insert(positions.end(), static_cast<std::size_t>(design.weight(i)), i);
+    positions.insert(positions.end(), static_cast<std::size_t>(design.copies(i)), i);
   return design.subset(positions, Buffer(positions.size(), 1.0));
 }
 

@@ -28,7 +28,7 @@ std::vector<Matrix> cross_products_by_fold(const Design& design, const Split& sp
   const Index largest = *std::max_element(starts.begin(), starts.end());
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<Index> rows(design.count());
-  std::vector<Index> positions(design.layout().weights.values == nullptr ? 0 : rows.size());
+  std::vector<Index> positions(design.weighted() ? rows.size() : 0);
   for (Index i = 0; i < design.count(); ++i) {
     const Index place = starts[block_of(i) + 1]++;
     rows[place] = design.rows()[i];
@@ -91,7 +91,7 @@ std::unique_ptr<Sample> training_sample(Design rows, std::optional<Matrix> root,
   // Every method needs this of a fold, and here the folds share the threads.
   decomposer->linear()->spectrum();
   decomposer->use(whole.analysis().run);
-  return std::make_unique<Sample>(std::move(decomposer), whole.analysis(), whole.kind());
+  return std::make_unique<Sample>(std::move(decomposer), whole);
 }
 
 /// The triangular factors of each fold's training rows and held-out rows, from one pass over them
@@ -184,7 +184,9 @@ MeanLoss CrossValidation::summarize(const Matrix& losses) const {
   Vector weights(losses.rows());
   for (Index i = 0; i < weights.size(); ++i) weights[i] = folds[i].held_out.total_weight();
   const Vector mean = losses.colwise().sum() / weights.sum();
-  const Matrix gaps = (weights.cwiseInverse().asDiagonal() * losses).rowwise() - mean.transpose();
+  // A robust fit may have rejected every row of a fold.
+  const Vector inverses = (weights.array() > 0).select(weights.cwiseInverse(), 0);
+  const Matrix gaps = (inverses.asDiagonal() * losses).rowwise() - mean.transpose();
   // Repeats reuse the same rows, so they do not add to the count.
   const double independent = static_cast<double>(losses.rows()) / repeats;
   return {mean,

@@ -34,7 +34,7 @@ simd::ScoredRows LeaveOneOut::scored(Index block) const {
       if (1 - free < negligible) rows.one_minus_h[i] = 1;
     }
     if (sample_.layout().frequency_weights)
-      rows.shares[i] = std::min(1.0, 1 / sample_.design().weight(block * size + i));
+      rows.shares[i] = std::min(1.0, 1 / sample_.design().copies(block * size + i));
   }
   return rows;
 }

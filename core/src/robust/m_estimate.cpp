@@ -1,0 +1,117 @@
+#include "robust/m_estimate.h"
+
+#include "ridgelab/text.h"
+#include "robust/descent.h"
+#include "robust/fast_s.h"
+#include "robust/losses.h"
+
+namespace ridgelab::robust {
+namespace {
+
+constexpr double kTolerance = 1e-9;
+
+/// With fewer rows, some fit passes through most of them whatever they hold.
+Regression regression_of(const Decomposer& decomposer, const std::string& name) {
+  const Design& design = decomposer.design();
+  const Index size = design.layout().size();
+  const Index rank =
+      size > design.count() ? size : decomposer.linear_spectrum()->rank() + decomposer.free_rank();
+  if (size > design.count() || design.n() < 2 * static_cast<double>(rank)) {
+    no_estimate(
+        "{} needs twice as many rows as coefficients to tell outliers from the rest, and there are "
+        "{} for {}. ridge with no base does work",
+        name, counted(design.count(), "row"), counted(rank, "coefficient"));
+  }
+  if (rank == 0) no_estimate("{} needs an intercept or a predictor that is not all zero", name);
+  return Regression(decomposer);
+}
+
+Point descend_huber(const Regression& rows, double tolerance, int most_steps) {
+  const auto mad = [&](const Vector& residuals, double /*last*/) {
+    return std::max(mad_scale(residuals, rows.counts()), rows.least_scale());
+  };
+  Point start{rows.least_squares(), rows.residuals(rows.least_squares())};
+  start.scale = mad(start.residuals, 0);
+  return Descent(rows, kHuber, mad, std::move(start))
+      .assume_even_curvature()
+      .run(tolerance, most_steps);
+}
+
+/// Huber's fit joins the random candidates, since with many levels few of those are free of
+/// outliers in every one.
+Point s_estimate(const Regression& rows, std::uint64_t seed) {
+  const MScale m_scale{rows.counts(), rows.df(), rows.least_scale()};
+  Point best{.scale = kInfinity};
+  for (const Vector& candidate :
+       s_candidates(rows, descend_huber(rows, 1e-2, 20).coefficients, seed)) {
+    Point start{candidate, rows.residuals(candidate)};
+    start.scale = m_scale(start.residuals, mad_scale(start.residuals, rows.counts()));
+    // The scale is at a minimum, so its error is the square of the coefficients'.
+    Point end = Descent(rows, kResistantBisquare, m_scale, std::move(start)).run(1e-6, 200);
+    if (end.scale < best.scale) best = std::move(end);
+  }
+  return best;
+}
+
+/// The dispersion is Huber's (1981, 7.6), as MASS's summary.rlm has it with method "XtWX":
+/// kappa^2 s^2 sum(psi^2) / (n - p) mean(w) / mean(psi')^2, where
+/// kappa = 1 + p var(psi') / (n mean(psi')^2).
+MEstimate estimate_at(const Point& end, const auto& loss, const Regression& rows,
+                      std::string name) {
+  const Vector& counts = rows.counts();
+  const Vector u = end.residuals / end.scale;
+  MEstimate fit{std::move(name), u.unaryExpr([&](double x) { return loss.weight(x); }),
+                u.unaryExpr([&](double x) { return loss.slope(x); }), end.scale};
+  if (end.scale < 2 * rows.least_scale()) {
+    fit.weights = fit.slopes = (u.array().abs() < 100).cast<double>();
+    if (fit.weights.sum() <= static_cast<double>(rows.rank())) {
+      no_estimate(
+          "{} passes through half of the rows, which leaves it no scale; it needs more rows",
+          fit.name);
+    }
+    fit.scale = 0;
+    fit.dispersion = end.scale * end.scale;
+    return fit;
+  }
+  if (!end.converged) no_estimate("{} did not converge", fit.name);
+  const double n = rows.design().n();
+  const double slope = counts.dot(fit.slopes) / n;
+  const double variance = counts.dot((fit.slopes.array() - slope).square().matrix()) / (n - 1);
+  const double kappa = 1 + static_cast<double>(rows.rank()) * variance / (n * slope * slope);
+  const double squares = counts.dot(fit.weights.cwiseProduct(u).cwiseAbs2()) / rows.df();
+  fit.dispersion = std::pow(kappa * end.scale / slope, 2) * squares * counts.dot(fit.weights) / n;
+  return fit;
+}
+
+}  // namespace
+
+MEstimate fit_huber(const Decomposer& decomposer) {
+  const std::string name = "Huber's fit";
+  const Regression rows = regression_of(decomposer, name);
+  return estimate_at(descend_huber(rows, kTolerance, 2000), kHuber, rows, name);
+}
+
+MEstimate fit_mm(const Decomposer& decomposer, std::uint64_t seed) {
+  const std::string name = "the MM fit";
+  const Regression rows = regression_of(decomposer, name);
+  Point start = s_estimate(rows, seed);
+  if (std::isinf(start.scale)) no_estimate("{} found no finite start", name);
+  const auto fixed = [](const Vector& /*residuals*/, double scale) { return scale; };
+  return estimate_at(Descent(rows, kEfficientBisquare, fixed, std::move(start)).run(kTolerance),
+                     kEfficientBisquare, rows, name);
+}
+
+Matrix bread_correction(const MEstimate& fit, const Decomposer& reweighted) {
+  // Where a direction rests on a few rows with large residuals, their psi' can sum to nothing,
+  // though the loss curves again a little further on.
+  constexpr double least_curvature = 0.25;
+  const Run& run = reweighted.run();
+  const Matrix shortfall =
+      reweighted_root(reweighted.design(), (fit.weights - fit.slopes).cwiseMax(0), run);
+  const Eigenpairs pairs = relative_curvature(
+      product(shortfall, reweighted.loadings(*reweighted.linear_spectrum()), run), run);
+  return product(pairs.vectors * pairs.values.cwiseMax(least_curvature).cwiseInverse().asDiagonal(),
+                 pairs.vectors.transpose(), run);
+}
+
+}  // namespace ridgelab::robust
