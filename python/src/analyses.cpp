@@ -23,7 +23,7 @@ Result compare_with(const Frame& data, std::optional<Frame> test, std::string_vi
 }  // namespace
 
 void bind_analyses(nb::module_& module) {
-  module.def("methods", methods);
+  module.def("methods", [] { return methods(); });
   module.def("fit", [](const Frame& data, std::string_view arguments, nb::handle progress) {
     Fit fitted = analyse<fit, FitOptions>(data, arguments, progress);
     return std::pair(std::move(fitted.result), std::move(fitted.model));
