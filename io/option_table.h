@@ -25,7 +25,7 @@ void model_options(Analysis& analysis, auto&& option) {
   option(roles.unpenalized, "unpenalized", "--unpenalized", "A,B,...",
          "Predictors that are not shrunk");
   option(analysis.family, "family", "--family", "",
-         "The response's family (default: a linear model)");
+         "Also 'binomial(link=probit)', 'negbin(theta=2)' and so on (default: gaussian)");
   option(roles.event, "event", "--event", "LABEL", "The event's label in a binary response");
   option(roles.fractional_counts, "fractional_counts");
   option(roles.intercept, "intercept", "--no-intercept", "", "Fit through the origin");
@@ -71,14 +71,15 @@ void options_of(Folds& folds, auto&& option) {
 
 void options_of(FitOptions& fit, auto&& option) {
   option(fit.method, "method", "-m,--method", "METHOD",
-         "Such as ols, pcr(r=2) or liu(d=opt) (default: ridge(k=auto))");
+         "Such as ols, firth or 'liu(d=opt, base=huber)' (default: ridge(k=auto))");
   option(fit.intervals, "intervals", "--intervals", "",
          "What intervals rest on (default: unbiased)");
   option(fit.level, "level", "--level", "SHARE", "Their level (default: 0.95)");
   option(fit.residuals, "residuals", "--residuals", "",
          "Add a table of fitted values and residuals");
   option(fit.covariance, "covariance", "--covariance", "", "Add the estimator's covariance matrix");
-  option(fit.ratios, "ratios", "--ratios", "", "Add a table of odds ratios or rate ratios");
+  option(fit.ratios, "ratios", "--ratios", "",
+         "Add a table of exp(coefficient): odds, rate or other ratios");
 }
 
 void options_of(PathOptions& path, auto&& option) {

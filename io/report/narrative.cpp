@@ -25,8 +25,11 @@ std::string with_facts(std::string_view pattern, const Result& result) {
 }
 
 std::string on_the_model(const Result& result) {
-  return "A " + std::string(io::family_of(result).model()) +
-         with_facts(" model of {response} was fitted, with n = {n} and p = {p}. ", result);
+  const std::string more = io::sentence_on_family(result, 4);
+  return io::with_article(
+             io::model_words(io::family_of(result), with_facts(" of {response}", result))) +
+         with_facts(" was fitted, with n = {n} and p = {p}. ", result) + more +
+         (more.empty() ? "" : " ");
 }
 
 std::string on_scaling(const Result& result) {
@@ -55,8 +58,8 @@ Narrative of_fit(const Result& result, const Sources& sources) {
                                                            : "reaches a deviance of {deviance}",
                  result);
   std::vector<std::string> sentences{
-      on_the_model(result) + sources.sentence_on(method, fact_text(result, "tuning")) +
-          on_scaling(result),
+      on_the_model(result) + sources.sentence_on(result) +
+          (io::base_words(result, method).empty() ? on_scaling(result) : ""),
       "Estimates are in the data's own units.", io::sentence_on_errors(result, 4),
       io::sentence_on_intervals(result)};
   std::erase(sentences, "");
@@ -107,12 +110,12 @@ Narrative of_study(const Result& result, const Sources& sources) {
   });
   return {"Monte Carlo study", "",
           fmt::format(
-              "A {} model was simulated {}{} times in each cell, from seed {}. Within a cell every "
+              "{} was simulated {}{} times in each cell, from seed {}. Within a cell every "
               "method saw the same draws. The MSE is the mean of the squared error summed over the "
               "slopes, and methods are ranked on {}. One is tied with the best if a one-sided "
               "paired t test at 5%, with Bonferroni's correction, cannot tell them apart. Monte "
               "Carlo standard errors are reported as Morris, White and Crowther (2019) advise.",
-              std::string(io::family_of(result).model()), stopped ? "up to " : "",
+              io::with_article(io::model_words(io::family_of(result))), stopped ? "up to " : "",
               fact_text(result, "replications"), fact_text(result, "seed"),
               io::label_of(fact_text(result, "rank_by"))),
           sources.used_by(result.table("ranking").texts("method"))};

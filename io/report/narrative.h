@@ -25,7 +25,8 @@ class Sources {
  public:
   explicit Sources(const MethodOptions& definitions);
 
-  /// With every parameter named, in the estimator's order, and at its default if not given.
+  /// With every parameter named, in the estimator's order, and at its default if not given. Any
+  /// `base` comes last.
   [[nodiscard]] MethodCall completed(const std::string& method) const;
 
   /// Each estimator, rule, criterion and term that the methods use, once. A parameter that is
@@ -33,9 +34,8 @@ class Sources {
   [[nodiscard]] std::vector<Source> used_by(const std::vector<std::string>& methods,
                                             std::string_view varied = "") const;
 
-  /// "The estimator is liu (Liu, 1993), with d = 0.5." `tuning` names the folds, if held-out rows
-  /// chose a parameter.
-  [[nodiscard]] std::string sentence_on(const std::string& method, const std::string& tuning) const;
+  /// "The estimator is liu (Liu, 1993), with d = 0.5."
+  [[nodiscard]] std::string sentence_on(const Result& fit) const;
 
  private:
   struct Definition {

@@ -9,6 +9,8 @@
 namespace ridgelab::report {
 namespace {
 
+using Argument = std::pair<std::string, std::string>;
+
 /// The name that the text starts with.
 std::string_view name_in(std::string_view text) {
   const auto in_name = [](unsigned char c) { return std::isalnum(c) || c == '_' || c > 127; };
@@ -89,6 +91,9 @@ MethodCall Sources::completed(const std::string& method) const {
       if (name.empty() ? i == j : name == call.arguments[i].first) call.arguments[i].second = value;
     }
   }
+  const auto base = std::ranges::find(given.arguments, "base", &Argument::first);
+  if (base != given.arguments.end() && std::ranges::count(call.arguments, *base) == 0)
+    call.arguments.push_back(*base);
   return call;
 }
 
@@ -113,6 +118,7 @@ std::vector<Source> Sources::used_by(const std::vector<std::string>& methods,
     const MethodCall call = completed(method);
     collect(find(call.name, true), used);
     for (const auto& [name, value] : call.arguments) {
+      if (name == "base") collect(find(value, true), used);
       if (name != varied) collect_from(value, used);
     }
   }
@@ -130,12 +136,22 @@ std::string Sources::phrase_for(const std::string& value) const {
          io::criterion_words(value) + in_parentheses(cited.citation);
 }
 
-std::string Sources::sentence_on(const std::string& method, const std::string& tuning) const {
-  const MethodCall call = completed(method);
-  const Definition* estimator = find(call.name, true);
-  std::string sentence = "The estimator is " + call.name;
-  if (estimator != nullptr) sentence += in_parentheses(estimator->source.citation);
+std::string Sources::sentence_on(const Result& fit) const {
+  const MethodCall call = completed(fit.facts.texts("method").front());
+  const std::string tuning = io::fact_text(fit, "tuning");
+  const auto cited = [&](const std::string& name) {
+    const Definition* estimator = find(name, true);
+    const std::string words = io::base_words(fit, name);
+    return (words.empty() ? name : words) +
+           (estimator == nullptr ? "" : in_parentheses(estimator->source.citation));
+  };
+  std::string sentence = "The estimator is " + cited(call.name);
+  std::string on_base;
   for (const auto& [name, value] : call.arguments) {
+    if (name == "base" && find(value, true) != nullptr) {
+      on_base = fmt::format(" It shrinks the fit by {}.", cited(value));
+      continue;
+    }
     // Where the rows are not independent, folds take the place of any other criterion.
     const Definition* entry = find(value, false);
     const bool by_folds =
@@ -143,7 +159,7 @@ std::string Sources::sentence_on(const std::string& method, const std::string& t
     sentence += fmt::format("{} {} {}", &name == &call.arguments[0].first ? ", with" : " and", name,
                             phrase_for(by_folds ? "cv" : value));
   }
-  return sentence + (tuning.empty() ? "." : ", on " + tuning + ".");
+  return sentence + (tuning.empty() ? "." : ", on " + tuning + ".") + on_base;
 }
 
 }  // namespace ridgelab::report

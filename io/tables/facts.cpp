@@ -12,10 +12,10 @@ namespace {
 /// A fit's lines: the method, the size, the goodness of fit, inference, serial correlation, and
 /// other programs' names for the penalty.
 int line_in_fit(const std::string& name) {
-  constexpr std::array lines{" method scale edf ", " n p response family events time df_residual ",
-                             " r_squared sigma rss deviance null_deviance aic dispersion ",
-                             " vcov group clusters intervals level ",
-                             " durbin_watson durbin_watson_p "};
+  constexpr std::array lines{
+      " method scale edf ", " n p response family theta precision events time df_residual ",
+      " r_squared sigma rss deviance null_deviance aic dispersion ",
+      " vcov group clusters intervals level ", " durbin_watson durbin_watson_p "};
   const auto* const found = std::ranges::find_if(lines, [&](std::string_view names) {
     return names.find(" " + name + " ") != std::string_view::npos;
   });
@@ -48,6 +48,18 @@ std::string fact_text(const Result& result, std::string_view name) {
 Family family_of(const Result& result) {
   const Series* fact = result.facts.find("family");
   return fact == nullptr ? Family() : from_name<Family>(fact->texts.at(0));
+}
+
+bool borrows_intervals(const Result& result) {
+  const std::string kind = fact_text(result, "intervals");
+  return kind == "unbiased" || kind == "profile";
+}
+
+std::string unshrunk_name(const Result& result) {
+  const std::string usual = base_words(result, "ml");
+  const std::string& heading = result.table("coefficients").find("unbiased")->group;
+  // The name of any other fit has its capital in a sentence too.
+  return heading.empty() || heading == capitalized(usual) ? usual : heading;
 }
 
 bool lacks_intervals(const Result& result) {

@@ -30,10 +30,8 @@ std::string sentence_on_method(const Result& result, int digits) {
   if (parameters == nullptr || method.empty()) {
     return tuning.empty() ? "" : fmt::format("Cross-validation used {}.", tuning);
   }
-  if (method == "ols" || method == "ml") {
-    return family_of(result).linear() ? "The method is least squares."
-                                      : "The method is maximum likelihood.";
-  }
+  if (const std::string words = base_words(result, method); !words.empty())
+    return fmt::format("The method is {}.", words);
   const std::string complete = with_defaults(result.facts.texts("method").front());
   const MethodCall call = split_method(complete);
   std::vector<std::string> values;
@@ -72,6 +70,44 @@ std::string criterion_words(const std::string& name) {
   return name == "min_mse" ? "plug-in MSE" : label_of(name) + " criterion";
 }
 
+std::string model_words(Family family, const std::string& subject) {
+  const std::string_view word = family.model();
+  // These words give the link too.
+  const bool linked = family.linear() || word != family->title;
+  std::vector<std::string> parts;
+  if (!linked) {
+    parts.push_back(fmt::format("the {} link", family.link == Link::cloglog
+                                                   ? "complementary log-log"
+                                                   : label_of(name_of(family.link))));
+  }
+  if (family.shape != 0) parts.push_back(fmt::format("{} {:g}", family->shape.name, family.shape));
+  return fmt::format("{}{} model{}{}{}", family.quasi && !linked ? "quasi-" : "", word, subject,
+                     parts.empty() ? "" : " with ", fmt::join(parts, " and "));
+}
+
+std::string with_article(const std::string& noun) {
+  return (noun.find_first_of("aeiou") == 0 ? "An " : "A ") + noun;
+}
+
+std::string sentence_on_family(const Result& result, int digits) {
+  const Family family = family_of(result);
+  if (family.quasi) return "It assumes only the mean and the variance function of the response.";
+  const Series* shape = family.estimates_shape() ? result.facts.find(family->shape.name) : nullptr;
+  if (shape == nullptr) return "";
+  return fmt::format("Its {} was estimated before any shrinkage, at {}.", shape->name,
+                     cell_of(*shape, 0, digits).text);
+}
+
+std::string base_words(const Result& result, const std::string& name) {
+  // Jeffreys's prior is flat in a linear model.
+  const bool linear = family_of(result).linear();
+  if (name == "firth" && !linear) return "Firth's penalised likelihood";
+  if (name == "ols" || name == "ml" || name == "firth")
+    return linear ? "least squares" : "maximum likelihood";
+  if (name == "huber") return "Huber's M-estimation";
+  return name == "robust" ? "MM-estimation" : "";
+}
+
 std::string sentence_on_errors(const Result& result, int digits) {
   std::string kind = fact_text(result, "vcov");
   if (kind.empty()) return "";
@@ -89,15 +125,27 @@ std::string sentence_on_errors(const Result& result, int digits) {
 std::string sentence_on_intervals(const Result& result) {
   if (result.kind != Result::Kind::fit || lacks_intervals(result)) return "";
   const std::string kind = fact_text(result, "intervals");
-  if (kind == "unbiased") return "Intervals and p-values are those of the unshrunk fit.";
+  if (kind == "profile")
+    return "Intervals and p-values come from the profile likelihood of the unshrunk fit.";
+  if (kind == "unbiased") {
+    if (result.table("coefficients").find("unbiased")->group.empty()) return "";
+    return fmt::format("Intervals and p-values are those of {}, unshrunk.", unshrunk_name(result));
+  }
   const std::string start = "Intervals and p-values rest on the estimator's sampling variance";
   if (kind == "sampling") return start + ", and ignore its bias.";
   return kind == "plug-in" ? start + " plus its squared plug-in bias." : "";
 }
 
 std::vector<std::string> procedure_of(const Result& result, int digits) {
-  std::vector<std::string> sentences{sentence_on_method(result, digits),
-                                     sentence_on_errors(result, digits)};
+  std::vector<std::string> sentences;
+  // The family's name leaves out its default link, which goes without saying only if canonical.
+  if (const Family family = family_of(result);
+      result.kind == Result::Kind::fit && (!family.canonical() || family.quasi)) {
+    sentences = {with_article(model_words(family)) + " was fitted.",
+                 sentence_on_family(result, digits)};
+  }
+  sentences.insert(sentences.end(),
+                   {sentence_on_method(result, digits), sentence_on_errors(result, digits)});
   // Unbiased intervals stand under their own estimator's heading, which says the same.
   if (fact_text(result, "intervals") != "unbiased")
     sentences.push_back(sentence_on_intervals(result));

@@ -30,6 +30,12 @@ std::string fact_text(const Result& result, std::string_view name);
 /// A result that names no family is of a linear model.
 Family family_of(const Result& result);
 
+/// Whether a fit's intervals are those of the unshrunk fit, and not of its own estimate.
+bool borrows_intervals(const Result& result);
+
+/// The fit that stands beside a shrunken estimate, as a sentence has it: "least squares".
+std::string unshrunk_name(const Result& result);
+
 /// Whether a fit has withheld all of its intervals.
 bool lacks_intervals(const Result& result);
 
@@ -41,6 +47,19 @@ std::vector<Fact> facts_of(const Result& result, int digits);
 /// What a reader needs beside any one table: the method and its tuning, and the kind of errors and
 /// intervals.
 std::vector<std::string> procedure_of(const Result& result, int digits);
+
+/// The family in words, with its link and any shape that was given: "gamma model with the log
+/// link". `subject` follows the word "model".
+std::string model_words(Family family, const std::string& subject = "");
+
+/// The noun after "A" or "An".
+std::string with_article(const std::string& noun);
+
+/// What was assumed or estimated of the family beside its coefficients.
+std::string sentence_on_family(const Result& result, int digits);
+
+/// Such as "least squares" for "ols". Empty unless this names an unshrunk fit.
+std::string base_words(const Result& result, const std::string& name);
 
 /// Which covariance was used, why, and on how many degrees of freedom.
 std::string sentence_on_errors(const Result& result, int digits);

@@ -35,7 +35,8 @@ def fit(
     """Fits one model.
 
     `X` is an array or a data frame, and `y` is a vector or the name of a column. `method` is such
-    as "ols", "ridge(k=loocv)", "liu(d=opt)" or "pcr(r=2)"; `methods()` lists them all.
+    as "ols", "firth", "ridge(k=loocv)", "liu(d=opt, base=huber)" or "pcr(r=2)"; `methods()` lists
+    them all.
 
     A Dask array or frame is fitted partition by partition, on `client` or Dask's default scheduler.
     """

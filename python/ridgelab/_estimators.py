@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils import assert_all_finite, check_random_state
+from sklearn.utils import assert_all_finite, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
@@ -29,10 +29,13 @@ _UNCHECKED = {"dtype": np.float64, "ensure_all_finite": False}
 _ON_INFERENCE = (
     "outside_interval",
     "no_intervals",
+    "firth_intervals",
     "not_identified",
     "influential_rows",
     "wild_rows",
 )
+# The linear predictor at a probability of one half, under each link that keeps it from 0 to 1.
+_EVEN_ODDS = {"logit": 0.0, "probit": 0.0, "cloglog": float(np.log(np.log(2)))}
 
 
 def _is_matrix(X: Any, least_rows: int) -> bool:
@@ -149,8 +152,12 @@ class Regressor(RegressorMixin, _Estimator):
     family: str = "gaussian"
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Regressor:
-        if Family(str(self.family)).binary:
-            raise InputError(f"the {self.family} family is for classes; see Classifier")
+        family = Family(str(self.family))
+        if family.binary and not family.quasi:
+            raise InputError(
+                f"the {self.family} family is for classes; see Classifier, or for shares the "
+                "families quasibinomial and beta"
+            )
         ready = _is_matrix(X, 2) and is_doubles(y) and np.ndim(y) == 1
         matrix, y = validate_data(
             self, X, y, skip_check_array=ready, y_numeric=True, ensure_min_samples=2, **_UNCHECKED
@@ -163,19 +170,37 @@ class Regressor(RegressorMixin, _Estimator):
     def predict(self, X: ArrayLike) -> Floats:
         return self._predict(X)
 
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the deviance that is explained, as for scikit-learn's GLMs.
+
+        In a linear model that is R².
+        """
+        if Family(str(self.family)).linear:
+            return float(super().score(X, y, sample_weight))
+        eta = self._predict(X, link=True)
+        observed = column_or_1d(y, dtype=np.float64)
+        weights = np.empty(0) if sample_weight is None else _check_sample_weight(sample_weight, eta)
+        return self._model._model.deviance_explained(observed, eta, weights)
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.target_tags.positive_only = Family(str(self.family)).positive
         return tags
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class Classifier(ClassifierMixin, _Estimator):
-    """Logistic regression on two classes, with the parameters and attributes of `Regressor`.
+    """Binomial regression on two classes, with the parameters and attributes of `Regressor`.
 
-    For more classes, wrap it in `sklearn.multiclass.OneVsRestClassifier`.
+    It has a `link` in place of the family. For more classes, wrap it in
+    `sklearn.multiclass.OneVsRestClassifier`.
     """
 
+    link: Literal["logit", "probit", "cloglog"] = "logit"
+
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Classifier:
+        if self.link not in _EVEN_ODDS:
+            raise InputError(f"the link must be logit, probit or cloglog, not {self.link!r}")
         matrix, y = validate_data(self, X, y, ensure_min_samples=2, **_UNCHECKED)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
@@ -184,12 +209,13 @@ class Classifier(ClassifierMixin, _Estimator):
             raise InputError("y has only one class")
         if len(self.classes_) > 2:
             raise InputError("Only binary classification is supported. Use OneVsRestClassifier.")
-        fitted = self._fit(matrix, codes, weights, family="binomial")
+        fitted = self._fit(matrix, codes, weights, family=f"binomial(link={self.link})")
         self.coef_, self.intercept_ = fitted.coef[np.newaxis], np.array([fitted.intercept])
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        return self._predict(X, link=True)
+        """The linear predictor, less its value at a probability of one half."""
+        return self._predict(X, link=True) - _EVEN_ODDS[self.link]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         event = self._predict(X)

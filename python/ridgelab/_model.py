@@ -47,6 +47,11 @@ class Model:
         return self._model.coefficient_names()[self._model.intercept :]
 
     @property
+    def family(self) -> str:
+        """With its link, unless that is the default, and its shape, given or estimated."""
+        return self._model.family
+
+    @property
     def method(self) -> str:
         return self._model.method
 

@@ -19,6 +19,7 @@ Progress: TypeAlias = bool | Callable[[float], object] | None
 class Options(TypedDict, total=False):
     """What every analysis of a data set accepts."""
 
+    #: Such as "gamma", "negbin", "beta", "tweedie(power=1.2)" or "binomial(link=probit)".
     family: str
     scale: Scale | None
     intercept: bool
@@ -49,7 +50,7 @@ class Options(TypedDict, total=False):
 
 
 class FitOptions(Options, total=False):
-    intervals: Literal["unbiased", "sampling", "plug-in", "none"]
+    intervals: Literal["unbiased", "profile", "sampling", "plug-in", "none"]
     level: float
     residuals: bool
     covariance: bool

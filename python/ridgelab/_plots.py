@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ridgelab._core import Family
 from ridgelab._result import Result
 from ridgelab._table import Table
 
@@ -35,9 +34,9 @@ def coefficients(fit: Result, ax: Axes | None) -> Axes:
     gap = 0.15 if beside else 0
     heights = rows - gap
     if beside:
-        name = "least squares" if Family(str(fit.facts["family"])).linear else "maximum likelihood"
+        name = fit._result.unshrunk_name()
         ax.plot(units * unbiased, rows + gap, "x", color="0.4", label=name)
-        if fit.facts["intervals"] == "unbiased":
+        if fit._result.borrows_intervals():
             owner, heights = name, rows + gap
     ax.plot(units * estimate, rows - gap, "o", label=method)
     if np.isfinite(low).any():

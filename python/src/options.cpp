@@ -53,6 +53,7 @@ void bind_options(nb::module_& module) {
       .def("__init__", [](Family* self,
                           const std::string& name) { new (self) Family(from_name<Family>(name)); })
       .def_prop_ro("linear", &Family::linear)
+      .def_ro("quasi", &Family::quasi)
       .def_prop_ro("binary", [](const Family& family) { return family->binary; })
       .def_prop_ro("positive", [](const Family& family) { return !family->accepts(-1, 1, true); });
   module.def("to_json", [](nb::handle options) { return to_json(options, 0); });

@@ -4,7 +4,9 @@
 #include "io/model_file.h"
 #include "io/stored_result.h"
 #include "io/tables/render.h"
+#include "io/tables/wording.h"
 #include "python/src/module.h"
+#include "ridgelab/misfit.h"
 
 namespace ridgelab::python {
 namespace {
@@ -75,6 +77,8 @@ void bind_result(nb::module_& module) {
              for (const auto& [code, text] : result.notes) notes.append(nb::make_tuple(code, text));
              return notes;
            })
+      .def("unshrunk_name", io::unshrunk_name)
+      .def("borrows_intervals", io::borrows_intervals)
       .def("render",
            [](const Result& result, std::string_view format, std::string table, int digits) {
              if (digits < 1 || digits > 17) throw InputError("'digits' must be from 1 to 17");
@@ -86,8 +90,13 @@ void bind_result(nb::module_& module) {
       });
 }
 
+using Values = nb::ndarray<const double, nb::ndim<1>, nb::c_contig>;
+
+std::span<const double> span_of(const Values& values) { return {values.data(), values.size()}; }
+
 void bind_model(nb::module_& module) {
   nb::class_<Model>(module, "Model")
+      .def_prop_ro("family", [](const Model& model) { return name_of(model.family); })
       .def_ro("method", &Model::method)
       .def_ro("parameters", &Model::parameters)
       .def_ro("classes", &Model::classes)
@@ -99,6 +108,10 @@ void bind_model(nb::module_& module) {
       .def("coefficients", [](const Model& model) { return to_array(model.coefficients); })
       .def("coefficient_names", &Model::coefficient_names)
       .def("columns_by_place", io::columns_by_place)
+      .def("deviance_explained",
+           [](const Model& model, const Values& y, const Values& eta, const Values& weights) {
+             return deviance_explained(model.family, span_of(y), span_of(eta), span_of(weights));
+           })
       .def("save", [](const Model& model, const io::Path& path) { io::save_model(path, model); })
       .def_static("load", io::load_model)
       .def("__getstate__", io::model_to_json)

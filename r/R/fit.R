@@ -59,13 +59,16 @@ residuals.ridgelab <- function(object, type = c("response", "pearson", "deviance
   }
   weights <- role_values(object, "weights")
   if (is.null(weights)) weights <- 1
-  family <- getExportedValue("stats", family_facts(contents(object)$facts$family)$r_name)()
   observed <- as.double(observed)
-  mean <- predict_rows(object, object$input, rownames(object$input$design$frame))
+  predicted <- function(link) {
+    predict_rows(object, object$input, rownames(object$input$design$frame), list(link = link))
+  }
+  response <- observed - predicted(FALSE)
+  misfit <- function() .Call(c_misfit, object$handle, observed, predicted(TRUE))
   naresid(object$na.action, switch(match.arg(type),
-    response = observed - mean,
-    pearson = (observed - mean) * sqrt(weights / family$variance(mean)),
-    deviance = sign(observed - mean) * sqrt(pmax(family$dev.resids(observed, mean, weights), 0))
+    response = response,
+    pearson = setNames(sqrt(weights) * misfit()$pearson, names(response)),
+    deviance = sign(response) * sqrt(weights * pmax(misfit()$deviance, 0))
   ))
 }
 

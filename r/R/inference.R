@@ -1,6 +1,6 @@
-# A fit has one set of tests, those of its summary. By default they belong to least squares or
-# maximum likelihood, so nothing here may pair them with the shrunken estimate, or test that
-# estimate against its own small sampling error.
+# A fit has one set of tests, those of its summary. By default they belong to the unshrunk fit, such
+# as least squares, so nothing here may pair them with the shrunken estimate, or test that estimate
+# against its own small sampling error.
 
 # With the degrees of freedom of each test.
 coefficient_table <- function(object, level = NULL) {
@@ -14,29 +14,33 @@ coefficient_table <- function(object, level = NULL) {
 
 is_shrunken <- function(table) !identical(table$estimate, table$unbiased)
 
+borrows_tests <- function(facts) facts$intervals %in% c("unbiased", "profile")
+
 # Whether the tests belong to another estimate than `coef` gives.
 tests_unbiased <- function(object) {
   all <- contents(object)
-  all$facts$intervals == "unbiased" && is_shrunken(all$tables$coefficients)
+  borrows_tests(all$facts) && is_shrunken(all$tables$coefficients)
 }
 
-unbiased_name <- function(object) {
-  linear <- family_facts(contents(object)$facts$family)$linear
-  if (linear) "least squares" else "maximum likelihood"
-}
+unbiased_name <- function(object) .Call(c_unshrunk_name, object$result$handle)
 
 # The estimator that is tested, with each coefficient's test. Where one is withheld it is NA.
 tests_of <- function(object, table = coefficient_table(object)) {
   facts <- contents(object)$facts
-  unbiased <- facts$intervals == "unbiased"
+  unbiased <- borrows_tests(facts)
   estimate <- if (unbiased) table$unbiased else table$estimate
   error <- if (unbiased) table$unbiased_std_error else table$std_error
   if (facts$intervals == "plug-in") error <- sqrt(error^2 + (estimate - table$unbiased)^2)
+  statistic <- estimate / error
+  if (facts$intervals == "profile") {
+    # The signed root of the likelihood ratio, on which the p-value rests.
+    statistic <- sign(estimate) * qt(table$p_value / 2, table$df, lower.tail = FALSE)
+  }
   list(
     estimator = if (tests_unbiased(object)) unbiased_name(object) else object$method,
     estimate = setNames(estimate, names(object$coefficients)),
     std_error = error,
-    statistic = ifelse(is.na(table$p_value), NA_real_, estimate / error),
+    statistic = ifelse(is.na(table$p_value), NA_real_, statistic),
     df = table$df,
     p_value = table$p_value
   )

@@ -1,5 +1,5 @@
-# Each row's influence on least squares or maximum likelihood. A fit does not pay for these
-# measures: they come from fitting again when they are asked for.
+# Each row's influence on the unshrunk fit. A fit does not pay for these measures:
+# they come from fitting again when they are asked for.
 
 # A column for each measure, and a row for each row of the model frame or the data.
 influence_of <- function(object) {

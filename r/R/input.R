@@ -25,14 +25,3 @@ table_time <- function(x, y) {
   time <- if (is.object(x) || is.object(y)) series_time(x, y)
   if (is.null(time) && is.matrix(x)) "none" else time
 }
-
-# What the core knows of a family, given its name.
-family_facts <- function(name) .Call(c_family, name)
-
-family_name <- function(family) {
-  if (is.function(family)) family <- family()
-  if (!inherits(family, "family")) {
-    return(family)
-  }
-  paste0(chartr(".", "_", tolower(family$family)), "(link=", family$link, ")")
-}

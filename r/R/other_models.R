@@ -4,7 +4,7 @@ model_input <- function(model, options) {
     refuse("the smooth terms of a gam have no VIFs; mgcv::concurvity measures their dependence")
   }
   frame <- model.frame(model)
-  refits <- class(model)[1] %in% c("lm", "aov") || (class(model)[1] == "glm" && is_ours(model))
+  refits <- class(model)[1] %in% c("lm", "aov") || is_ours(model)
   if (refits) options$family <- family_name(stats::family(model))
   input <- frame_input(frame, options, contrasts = model$contrasts)
   input$arguments$predictors <- unlist(input$columns$labels)
@@ -19,10 +19,14 @@ model_input <- function(model, options) {
 
 # Whether the core can fit this glm, and so set its slopes beside the VIFs.
 is_ours <- function(model) {
-  family <- tryCatch(family_facts(family_name(model$family)), error = function(e) NULL)
-  if (is.null(family) || is.null(model$y)) {
+  if (!class(model)[1] %in% c("glm", "negbin") || is.null(model$y)) {
     return(FALSE)
   }
-  counts <- if (family$binary) model$y * model$prior.weights else if (family$counts) model$y else 0
-  all(abs(counts - round(counts)) < 1e-9) && nlevels(model.response(model.frame(model))) <= 2
+  can_fit <- function(name) {
+    # Other links may need an intercept to keep the means in range.
+    (attr(terms(model), "intercept") == 1 || family_facts(name)$default_link) &&
+      .Call(c_accepts, name, as.double(model$y), as.double(model$prior.weights))
+  }
+  nlevels(model.response(model.frame(model))) <= 2 &&
+    tryCatch(can_fit(family_name(model$family)), error = function(e) FALSE)
 }

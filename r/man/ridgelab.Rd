@@ -2,7 +2,7 @@
 \alias{ridgelab}
 \title{Fit a Model to Collinear Predictors}
 \description{
-Fits a linear, logistic, Poisson or gamma model by ridge regression or any other method that
+Fits a linear, generalised linear or beta model by ridge regression or any other method that
 \code{\link{list_methods}} shows. By default the penalty is chosen from the data.
 }
 \usage{
@@ -18,11 +18,25 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
 \item{x, y}{In their place: a numeric matrix or a data frame, and the response or the name of its
   column. A matrix of doubles is not copied, and may have no missing value.}
 \item{method}{Such as \code{"ols"}, \code{"ridge(k=0.05)"}, \code{"ridge(k=loocv)"},
-  \code{"liu(d=opt)"}, \code{"pcr(r=2)"} or \code{"ridge(k=s2/max(alpha^2))"}.}
-\item{family}{\code{"gaussian"}, \code{"binomial"}, \code{"poisson"} or \code{"gamma"}, or that
-  \code{\link{family}}. The link is the canonical one, except in \code{Gamma(link = "log")}.}
+  \code{"liu(d=opt)"}, \code{"pcr(r=2)"} or \code{"ridge(k=s2/max(alpha^2))"}. \code{"firth"},
+  \code{"huber"} and \code{"robust"} (MM) are unshrunk fits, and any other method shrinks one of them
+  if it is the \code{base}, as in \code{"ridge(k=hkb, base=robust)"}.}
+\item{family}{A name or a \code{\link{family}} object. See below.}
 \item{weights, offset, subset, na.action}{As for \code{\link{glm}}. The last two need a formula.}
 \item{\dots}{Options, by name. See below.}
+}
+\section{Families}{
+The names are \code{"gaussian"}, \code{"binomial"}, \code{"poisson"}, \code{"gamma"},
+\code{"inverse_gaussian"}, \code{"negbin"}, \code{"tweedie"}, \code{"beta"}, \code{"quasibinomial"}
+and \code{"quasipoisson"}. Their default link is the identity for \code{"gaussian"}, the logit for
+events and shares, and otherwise the log. A link or a shape goes in brackets:
+\code{"binomial(link=probit)"}, \code{"negbin(theta=2)"}, \code{"beta(precision=20)"},
+\code{"tweedie(power=1.2)"}. A theta or a precision that is not given is estimated.
+
+A family object keeps its own link, so \code{Gamma()} has the inverse link. Those of stats are
+accepted, \code{quasi} included, and so are \code{MASS::negative.binomial}, \code{statmod::tweedie},
+and mgcv's \code{nb}, \code{negbin}, \code{betar} and \code{Tweedie}. Any other family, or a link such
+as \code{"sqrt"} or \code{"cauchit"}, is refused.
 }
 \section{Options}{
 \describe{
@@ -34,8 +48,8 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
 \item{\code{intercept}}{\code{FALSE} to fit none, as \code{0 +} in a formula does.}
 \item{\code{unpenalized}, \code{drop}, \code{factors}}{Names of predictors.}
 \item{\code{restrictions}}{Linear equations, such as \code{"labour + capital = 1"}.}
-\item{\code{intervals}, \code{level}}{\code{"unbiased"} (the default: those of least squares or
-  maximum likelihood), \code{"sampling"}, \code{"plug-in"}, or \code{"none"} for a quicker fit that
+\item{\code{intervals}, \code{level}}{\code{"unbiased"} (the default: those of the unshrunk fit),
+  \code{"profile"} (from its profile likelihood), \code{"sampling"}, \code{"plug-in"}, or \code{"none"} for a quicker fit that
   has coefficients alone; and their level.}
 \item{\code{folds}, \code{repeats}}{For cross-validation: 10 folds, once.}
 \item{\code{fold_column}}{A vector, or a column's name, that gives each row's fold.}
@@ -48,7 +62,7 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
 \item{\code{group}}{A vector, or a column's name, of clusters or of a panel's units. Errors are
   clustered by it, folds keep it whole, and its factor is not penalised. By default it is found
   where the times repeat; \code{"none"} turns that off.}
-\item{\code{ratios}}{\code{TRUE} adds a table of odds or rate ratios to the summary.}
+\item{\code{ratios}}{\code{TRUE} adds a table of odds, rate or other ratios to the summary.}
 \item{\code{seed}}{For the folds. By default it is drawn from R's generator, so
   \code{\link{set.seed}} governs.}
 \item{\code{rules}, \code{estimators}}{Your own, as named formulas in strings.}
@@ -56,7 +70,7 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
   dispersion, and what rules see as \code{s2}.}
 \item{\code{event}}{The label that counts as 1 in a binary response.}
 \item{\code{frequency_weights}}{\code{TRUE} if weights count repeated rows.}
-\item{\code{fractional_counts}}{\code{TRUE} to accept rates as a Poisson response.}
+\item{\code{fractional_counts}}{\code{TRUE} to accept rates where a family takes counts.}
 \item{\code{threads}}{By default, every core that CPU quotas and
   \env{OMP_NUM_THREADS} allow. It changes no result.}
 }}
@@ -72,5 +86,7 @@ summary(fit)
 fit$parameters$k
 
 ridgelab(am ~ wt + hp + disp, mtcars, family = binomial)
+ridgelab(breaks ~ wool * tension, warpbreaks, family = "negbin")
+ridgelab(am ~ wt + qsec, mtcars, "firth", binomial, intervals = "profile")
 ridgelab(as.matrix(mtcars[-1]), mtcars$mpg, "ridge(k=loocv)")
 }

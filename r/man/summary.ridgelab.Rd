@@ -29,15 +29,16 @@
 }
 \arguments{
 \item{object, model, x}{A fit.}
-\item{estimator}{\code{"shrunken"} for the method's own estimate, or \code{"unbiased"} for least
-  squares or maximum likelihood.}
+\item{estimator}{\code{"shrunken"} for the method's own estimate, or \code{"unbiased"} for the
+  unshrunk fit: least squares, maximum likelihood, the method's \code{base}, or under separation
+  Firth's fit.}
 \item{parm, level}{Which coefficients, and the level; by default the fit's.}
 \item{type}{The kind of residual.}
 \item{\dots}{For \code{plot}, settings of \code{\link{dotchart}}.}
 }
 \details{
 Intervals built on a shrunken estimate's sampling covariance cover too seldom, so \code{confint} and
-the p-values are those of least squares or maximum likelihood unless the fit had another
+the p-values are those of the unshrunk fit unless the fit had another
 \code{intervals}. \code{lmtest::coeftest}, \code{lmtest::coefci} and \code{car::linearHypothesis}
 give the same tests. \code{df.residual} is the least of their degrees of freedom.
 
@@ -45,8 +46,8 @@ Other packages test \code{coef(fit)} against \code{vcov(fit)}. So where the test
 estimate than \code{coef(fit)}, \code{vcov} needs \code{estimator}. Otherwise its default is the
 covariance behind the tests, with \code{NA} for any that the summary withholds.
 
-\code{hatvalues}, \code{rstudent} and \code{cooks.distance} are those of least squares or maximum
-likelihood, where that exists. Each call fits the model again.
+\code{hatvalues}, \code{rstudent} and \code{cooks.distance} are those of the unshrunk fit,
+where that exists. Each call fits the model again.
 
 \code{plot} shows each slope as a dot and the unbiased estimate as a cross, with the interval through
 the one that it belongs to. They are standardised unless a factor or an estimate of 0 prevents it.

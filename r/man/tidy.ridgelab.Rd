@@ -19,8 +19,7 @@
 \item{x}{A fit from \code{\link{ridgelab}}.}
 \item{conf.int, conf.level}{Whether to add intervals, and their level.}
 \item{exponentiate}{Whether to give estimates and intervals as odds or rate ratios.}
-\item{estimator}{Whose rows to give: the method's, those of least squares or maximum likelihood,
-  or both.}
+\item{estimator}{Whose rows to give: the method's, those of the unshrunk fit, or both.}
 \item{type.predict, type.residuals}{The scale of \code{.fitted}, and the kind of \code{.resid}.}
 \item{data}{The data that were fitted; by default the model frame.}
 \item{newdata}{Other data, which get predictions alone.}
@@ -34,7 +33,7 @@ summary tests have a \code{statistic}, \code{df}, \code{p.value} and interval.
 \code{glance} gives one row of the fit's facts.
 
 \code{augment} gives a row for each observation, with \code{.fitted} and \code{.resid}. Its
-\code{.hat}, \code{.stud.resid} and \code{.cooksd} are those of least squares or maximum likelihood.
+\code{.hat}, \code{.stud.resid} and \code{.cooksd} are those of the unshrunk fit.
 }
 \examples{
 fit <- ridgelab(mpg ~ wt + hp + disp, mtcars)

@@ -1,9 +1,11 @@
 #include <R_ext/Random.h>
 #include <R_ext/Visibility.h>
 
+#include "family.h"
 #include "input.h"
 #include "io/arguments.h"
 #include "io/tables/render.h"
+#include "io/tables/wording.h"
 #include "order.h"
 #include "outputs.h"
 #include "progress.h"
@@ -83,14 +85,8 @@ SEXP call_merge(SEXP files) {
   return to_r(io::merge_results({names.begin(), names.end()}));
 }
 
-SEXP call_family(SEXP name) {
-  const Family family = from_name<Family>(text_at(name, 0));
-  return cpp11::unwind_protect([&] {
-    return make::record({{"r_name", make::scalar(family->r_name)},
-                         {"linear", make::flag(family.linear())},
-                         {"binary", make::flag(family->binary)},
-                         {"counts", make::flag(!family->estimates_dispersion)}});
-  });
+SEXP call_unshrunk_name(SEXP handle) {
+  return cpp11::as_sexp(io::unshrunk_name(ResultHandle::get(handle)));
 }
 
 SEXP call_methods() { return to_r(methods()); }
@@ -148,6 +144,10 @@ extern "C" attribute_visible void R_init_ridgelab(DllInfo* library) {
                                 entry<call_replication>("replication"),
                                 entry<call_merge>("merge"),
                                 entry<call_family>("family"),
+                                entry<call_family_names>("family_names"),
+                                entry<call_accepts>("accepts"),
+                                entry<call_misfit>("misfit"),
+                                entry<call_unshrunk_name>("unshrunk_name"),
                                 entry<call_methods>("methods"),
                                 entry<call_render>("render"),
                                 entry<call_describe>("describe"),

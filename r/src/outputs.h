@@ -172,6 +172,7 @@ inline SEXP call_describe(SEXP handle) {
         {{"coefficients", make::coefficients(model.coefficients, names, model.outputs)},
          {"parameters", make::parameters(model)},
          {"method", make::scalar(model.method)},
+         {"family", make::scalar(name_of(model.family))},
          {"terms", make::texts(terms)},
          {"classes", make::texts(model.classes)},
          {"offset", make::scalar(model.offset)}});

@@ -120,7 +120,7 @@ def test_tables_say_what_their_numbers_are(ridgelab):
     for method, explained in [("ridge", True), ("ols", False)]:
         ridgelab(*FIT, "-m", method, "--save", "model.json")
         predicted = ridgelab("predict", "model.json", "hald.csv", "--interval", "prediction")
-        assert ("those of least squares" in predicted) == explained
+        assert ("those of the unshrunk fit" in predicted) == explained
 
 
 def test_a_glm_study_shows_no_sigma(ridgelab):

@@ -76,7 +76,7 @@ std::array<Buffer, 2> band(const Model& model, const Frame& data, const PredictO
                                                   ? "it was fitted with intervals none"
                                                   : "the notes of its fit say why");
   if (options.interval == Band::prediction && !model.family.linear()) {
-    refuse("prediction intervals are for linear models; a {} model has confidence intervals",
+    refuse("prediction intervals are for linear models; the {} family has confidence intervals",
            name_of(model.family));
   }
   const Index size = std::ssize(model.coefficients);
@@ -210,10 +210,10 @@ Result report(const Model& model, const Frame& data, Predictions found,
   }
   for (Series& column : table.columns) column.role = Series::Role::prediction;
   if (options.interval != Band::none && model.intervals == Intervals::unbiased &&
-      model.method != "ols" && model.method != "ml") {
+      model.method != "ols" && !contains(catalogue::kBaseNames, model.method)) {
     table.legend =
-        "The intervals are those of least squares, or of maximum likelihood in a GLM. Shrinkage "
-        "does not bias them, so they are not centred on the predictions.";
+        "The intervals are those of the unshrunk fit. Shrinkage does not bias them, so they are "
+        "not centred on the predictions.";
   }
   if (found.missing > 0) {
     add_note(result.notes, "rows_missing", "No prediction for {} with a missing value.",

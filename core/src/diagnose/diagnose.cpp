@@ -6,6 +6,7 @@
 #include "analysis/shared.h"
 #include "base/lists.h"
 #include "diagnose/tables.h"
+#include "estimate/validate.h"
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
 #include "ridgelab/text.h"
@@ -265,6 +266,7 @@ class Diagnosis {
 }  // namespace
 
 Result diagnose(const Frame& data, const Analysis& analysis, const DiagnoseOptions& options) {
+  if (!analysis.roles.response.empty()) validate(analysis);
   // Which columns a fit would penalise does not bear on their collinearity.
   Analysis all_penalized = analysis;
   all_penalized.roles.unpenalized.clear();

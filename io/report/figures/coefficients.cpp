@@ -34,7 +34,7 @@ Figure with_intervals(Figure figure, const Result& result, std::vector<std::size
     tracks.push_back({unbiased.group.empty() ? "Unshrunk" : unbiased.group, column("unbiased")});
   }
   if (any_number(table.numbers("conf_low"))) {
-    Track& owner = fact_text(result, "intervals") == "unbiased" ? tracks.back() : tracks.front();
+    Track& owner = io::borrows_intervals(result) ? tracks.back() : tracks.front();
     owner.lows = column("conf_low");
     owner.highs = column("conf_high");
     const std::string level = number_label(100 * result.fact("level"), 6);

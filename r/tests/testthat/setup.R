@@ -4,6 +4,10 @@ expect_close <- function(ours, theirs, ...) expect_equal(ours, theirs, tolerance
 
 quietly <- function(code) suppressWarnings(code, classes = "ridgelab_note")
 
+plain_fit <- function(formula, data, family, method = "ml", ...) {
+  quietly(ridgelab(formula, data, method, family, vcov = "classical", time = "none", ...))
+}
+
 cars_x <- as.matrix(mtcars[-1])
 
 small_study <- list(

@@ -81,9 +81,13 @@ test_that("a model's VIFs go by its own terms, contrasts and weights", {
     lm(mpg ~ wt * gear + (am == 1), data),
     glm(carb ~ wt + hp + cyl, quasipoisson, data, offset = log(drat)),
     glm(vs ~ wt + drat + disp, binomial("probit"), data),
-    glm(mpg ~ wt + hp + cyl, Gamma, data, weights = carb)
+    glm(mpg ~ wt + hp + cyl, Gamma, data, weights = carb),
+    glm(carb ~ wt + hp + cyl, poisson("sqrt"), data),
+    glm(carb - 1 ~ wt + hp + drat, quasi("log", "mu^2"), data, start = numeric(4), maxit = 200)
   )
   for (model in models) {
+    # A glm's weights are those of its last step but one, so it starts again from its answer.
+    for (again in seq_len(30 * inherits(model, "glm"))) model <- update(model, start = coef(model))
     theirs <- cbind(suppressMessages(car::vif(model)))
     expect_close(with(quietly(diagnose(model)), setNames(vif, term)), theirs[, 1])
   }

@@ -50,7 +50,7 @@ test_that("a test that the summary withholds is withheld everywhere", {
   walks <- data.frame(year = 1901:2000, x = cumsum(rnorm(100)), y = cumsum(rnorm(100)))
   fits <- quietly(list(
     ridgelab(y ~ x, walks), ridgelab(y ~ x, walks, "ols"), ridgelab(mpg ~ ., mtcars[1:8, ]),
-    ridgelab(I(wt > 3) ~ wt + hp, mtcars, family = binomial)
+    ridgelab(am ~ ., mtcars[1:8, ], family = binomial)
   ))
   for (fit in fits) {
     expect_true(all(is.na(coef(summary(fit))[, "p_value"])))

@@ -76,7 +76,7 @@ test_that("bad input is an ordinary error", {
   expect_error(ridgelab(cars_x, y, method = sum), "option")
   expect_error(ridgelab(cars_x, y, folds = NA), "NA")
   expect_error(ridgelab(cars_x, y, scael = "sd"), "did you mean 'scale'")
-  expect_error(ridgelab(am ~ wt, mtcars, family = binomial("probit")), "logit")
+  expect_error(ridgelab(am ~ wt, mtcars, family = binomial("cauchit")), "logit")
   expect_error(predict(ridgelab(len ~ supp, ToothGrowth), data.frame(supp = "tea")), "tea")
   expect_error(save_model(lm(y ~ cars_x), tempfile()), "no ridgelab object")
 })

@@ -1,0 +1,159 @@
+import pickle
+
+import dask.array as da
+import numpy as np
+import pytest
+import ridgelab
+from scipy import optimize, special, stats
+from sklearn import linear_model
+
+pytestmark = pytest.mark.filterwarnings("ignore::ridgelab.Note")
+
+random = np.random.default_rng(15)
+X = random.normal(size=(300, 3)) + 2 * random.normal(size=(300, 1))
+ETA = X @ [0.2, -0.15, 0.05]
+WEIGHTS = random.uniform(0.5, 2, 300)
+EVENTS = (ETA + random.normal(size=300) > 0).astype(float)
+COSTS = random.gamma(3, np.exp(ETA) / 3)
+COUNTS = random.negative_binomial(2, 2 / (2 + np.exp(1 + ETA))).astype(float)
+SHARES = random.beta(9 * special.expit(ETA), 9 * special.expit(-ETA))
+RESPONSES = {
+    "binomial(link=probit)": EVENTS,
+    "gamma(link=inverse)": COSTS + 1,
+    "inverse_gaussian": COSTS,
+    "tweedie(power=1.2)": COSTS * EVENTS,
+    "negbin": COUNTS,
+    "quasipoisson": COUNTS,
+    "beta(link=cloglog)": SHARES,
+    "quasibinomial": SHARES,
+}
+
+
+@pytest.mark.parametrize("weights", [None, WEIGHTS])
+@pytest.mark.parametrize(
+    ("family", "power", "y"),
+    [
+        ("gaussian(link=log)", 0, COSTS),
+        ("poisson", 1, COUNTS),
+        ("tweedie(power=1.3)", 1.3, COSTS * EVENTS),
+        ("gamma", 2, COSTS),
+        ("inverse_gaussian", 3, COSTS),
+    ],
+)
+def test_fits_and_scores_equal_scikit_learns(family, power, y, weights):
+    ours = ridgelab.Regressor(k=20, scale="none", family=family).fit(X, y, weights)
+    total = len(y) if weights is None else weights.sum()
+    settings = {"alpha": 20 / total, "solver": "newton-cholesky", "tol": 1e-12}
+    theirs = (
+        linear_model.GammaRegressor(**settings)
+        if family == "gamma"
+        else linear_model.TweedieRegressor(power=power, link="log", **settings)
+    ).fit(X, y, weights)
+    np.testing.assert_allclose(ours.coef_, theirs.coef_, rtol=1e-6)
+    np.testing.assert_allclose(ours.predict(X), theirs.predict(X), rtol=1e-6)
+    some = (X[:77], y[:77], None if weights is None else weights[:77])
+    assert ours.score(*some) == pytest.approx(theirs.score(*some), rel=1e-6)
+    if power > 0 and weights is None:
+        assert ours.fit_.facts["sklearn_alpha"] == pytest.approx(settings["alpha"])
+
+
+def test_a_score_refuses_what_the_family_cannot_give():
+    fitted = ridgelab.Regressor(family="gamma").fit(X, COSTS)
+    with pytest.raises(ridgelab.InputError, match="must be positive, not 0"):
+        fitted.score(X, COSTS * EVENTS)
+    with pytest.raises(ridgelab.InputError, match="299 responses, but 300 predictions"):
+        fitted.score(X, COSTS[1:])
+    assert fitted.__sklearn_tags__().target_tags.positive_only
+
+
+@pytest.mark.parametrize(
+    ("family", "shape", "y", "density"),
+    [
+        (
+            "negbin",
+            "theta",
+            COUNTS,
+            lambda eta, s: stats.nbinom.logpmf(COUNTS, s, s / (s + np.exp(eta))),
+        ),
+        (
+            "beta",
+            "precision",
+            SHARES,
+            lambda eta, s: stats.beta.logpdf(
+                SHARES, s * special.expit(eta), s * special.expit(-eta)
+            ),
+        ),
+    ],
+)
+def test_shapes_maximise_scipys_likelihood_and_are_kept(family, shape, y, density):
+    fit = ridgelab.fit(X, y, "ml", family=family)
+    best = optimize.minimize(
+        lambda b: -density(b[0] + X @ b[1:4], np.exp(b[4])).sum(), np.zeros(5), jac="3-point"
+    )
+    ours = [fit.intercept, *fit.coef, np.log(fit.facts[shape])]
+    np.testing.assert_allclose(ours, best.x, atol=1e-6)
+    assert fit.facts["aic"] == pytest.approx(2 * best.fun + 10)
+    assert fit.family == f"{family}({shape}={fit.facts[shape]!r})"
+
+
+@pytest.mark.parametrize("family", RESPONSES)
+def test_a_model_is_the_same_after_saving_and_pickling(family):
+    fit = ridgelab.fit(X, RESPONSES[family], family=family)
+    fit.save("model.json")
+    band = fit.predict(X, interval="confidence")
+    assert (band[:, 1] < band[:, 2]).all()
+    for kept in (ridgelab.load_model("model.json"), pickle.loads(pickle.dumps(fit))):
+        assert kept.family == fit.family
+        np.testing.assert_array_equal(kept.predict(X, interval="confidence"), band)
+
+
+@pytest.mark.parametrize(
+    ("family", "method"),
+    [*((family, "ridge(k=0.1)") for family in RESPONSES), ("binomial(link=probit)", "firth")],
+)
+def test_partitions_give_the_same_fit(family, method):
+    y = RESPONSES[family]
+    whole = ridgelab.fit(X, y, method, family=family)
+    parts = ridgelab.fit(da.from_array(X, (110, 3)), da.from_array(y, 110), method, family=family)
+    for column in ("estimate", "conf_low"):
+        np.testing.assert_allclose(
+            parts["coefficients"][column], whole["coefficients"][column], rtol=1e-6
+        )
+
+
+def test_a_regressor_takes_shares():
+    for family in ("beta", "quasibinomial"):
+        fitted = ridgelab.Regressor(family=family).fit(X, SHARES)
+        assert 0 < fitted.score(X, SHARES) < 1
+    with pytest.raises(ridgelab.InputError, match="quasibinomial"):
+        ridgelab.Regressor(family="binomial").fit(X, SHARES)
+
+
+@pytest.mark.parametrize(
+    ("link", "inverse"),
+    [("probit", stats.norm.cdf), ("cloglog", stats.gumbel_l.cdf), ("logit", special.expit)],
+)
+def test_a_classifier_picks_the_likelier_class_under_every_link(link, inverse):
+    fitted = ridgelab.Classifier(link=link).fit(X, EVENTS)
+    event = fitted.predict_proba(X)[:, 1]
+    np.testing.assert_allclose(event, inverse(X @ fitted.coef_[0] + fitted.intercept_))
+    np.testing.assert_array_equal(fitted.predict(X), event > 0.5)
+    np.testing.assert_array_equal(fitted.decision_function(X) > 0, event > 0.5)
+
+
+def test_a_classifier_refuses_a_link_that_leaves_the_range():
+    with pytest.raises(ridgelab.InputError, match="not 'log'"):
+        ridgelab.Classifier(link="log").fit(X, EVENTS)
+
+
+def test_firths_classifier_adds_a_half_to_each_cell():
+    x = np.repeat([[0.0], [1.0]], [9, 6], axis=0)
+    y = np.repeat(["no", "yes", "yes"], [7, 2, 6])
+    fitted = ridgelab.Classifier("firth").fit(x, y)
+    np.testing.assert_allclose(fitted.predict_proba([[0.0], [1.0]])[:, 1], [2.5 / 10, 6.5 / 7])
+
+
+@pytest.mark.parametrize("intervals", ["unbiased", "profile"])
+def test_a_plot_names_the_fit_that_has_the_intervals(intervals):
+    fit = ridgelab.fit(X, EVENTS, "ridge(k=1, base=firth)", family="binomial", intervals=intervals)
+    assert "95% interval of Firth's fit" in fit.plot().get_legend_handles_labels()[1]
