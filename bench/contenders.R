@@ -1,7 +1,9 @@
-# Times one contender on one workload: contenders.R NAME FOLDER TASK FAMILY N P WEIGHTED INTERVALS.
+# Times one contender on one workload. Its arguments are named below.
 
 given <- as.list(commandArgs(TRUE))
-names(given) <- c("name", "folder", "task", "family", "n", "p", "weighted", "intervals")
+names(given) <- c(
+  "name", "folder", "task", "family", "n", "p", "weighted", "intervals", "unpenalized_peers"
+)
 k <- 100
 
 x <- NULL
@@ -21,8 +23,9 @@ if (given$task != "study") {
 ours <- function() {
   study <- file.path(given$folder, "study.toml")
   rule <- switch(given$task, "default" = "auto", "leave-one-out" = "loocv", "10-fold" = "cv", k)
-  method <- sprintf("ridge(k=%s)", rule)
-  scale <- if (rule == k) "none" else "unit"
+  ridge <- sprintf("ridge(k=%s)", rule)
+  method <- switch(given$task, Huber = "huber", MM = "robust", Firth = "firth", ridge)
+  scale <- if (rule == k && method == ridge) "none" else "unit"
   fit <- function() {
     ridgelab(x, y, method,
       family = given$family, weights = weights, scale = scale, intervals = given$intervals
@@ -36,7 +39,11 @@ ours <- function() {
     "diagnose --all" = function() diagnose(x, y, depth = "all")$vif,
     "compare" = function() compare_methods(x, y, seed = 1)$cv_rmse,
     "predict" = function() predict(model, x),
-    function() coef(fit())[-1]
+    if (given$unpenalized_peers == "True") {
+      function() coef(fit(), "unbiased")[-1]
+    } else {
+      function() coef(fit())[-1]
+    }
   )
 }
 
@@ -48,7 +55,16 @@ peers <- list(
     coef(fit, s = "lambda.min")[-1]
   },
   car = function() car::vif(lm(y ~ ., data.frame(x, y))),
+  robustbase = function() coef(robustbase::lmrob(y ~ x))[-1],
+  brglm2 = function() coef(glm(y ~ x, binomial, method = brglm2::brglmFit))[-1],
+  mgcv = function() coef(mgcv::gam(y ~ x, mgcv::betar(), method = "ML"))[-1],
   MASS = function() {
+    if (given$family == "negbin") {
+      return(coef(MASS::glm.nb(y ~ x))[-1])
+    }
+    if (given$task == "Huber") {
+      return(coef(MASS::rlm(cbind(1, x), y, acc = 1e-6))[-1])
+    }
     fit <- MASS::lm.ridge(y ~ x, lambda = 10^seq(-2, 6, length.out = 100))
     coef(fit)[which.min(fit$GCV), -1]
   }

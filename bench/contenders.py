@@ -20,6 +20,7 @@ K = 100
 ANSWERS = 100_000
 GRID = np.geomspace(1e-2, 1e6, 100)
 METHODS = {"default": "ridge", "leave-one-out": "ridge(k=loocv)", "10-fold": "ridge(k=cv)"}
+BASES = {"Huber": "huber", "MM": "robust", "Firth": "firth"}
 
 
 class Problem:
@@ -32,6 +33,7 @@ class Problem:
         )
         self.y = columns[:, -3]
         self.weights = columns[:, -2] if work.weighted else None
+        self.total_weight = work.n if self.weights is None else self.weights.sum()
         if work.levels:
             import pandas as pd
 
@@ -57,7 +59,7 @@ def ours(data: Problem) -> Call:
     if work.task == "predict":
         model = ridgelab.fit(data.x, data.y, f"ridge(k={K})", scale="none")
         return lambda: model.predict(data.x)
-    method = METHODS.get(work.task, f"ridge(k={K})")
+    method = (METHODS | BASES).get(work.task, f"ridge(k={K})")
     options: dict[str, Any] = {
         "family": work.family,
         "intervals": work.intervals,
@@ -65,7 +67,13 @@ def ours(data: Problem) -> Call:
     }
     if work.weighted:
         options["weights"] = data.weights
-    return lambda: ridgelab.fit(data.x, data.y, method, **options).coef
+
+    def fit() -> Any:
+        return ridgelab.fit(data.x, data.y, method, **options)
+
+    if work.unpenalized_peers:
+        return lambda: fit()["coefficients"]["unbiased"][1:]
+    return lambda: fit().coef
 
 
 def scikit_learn(data: Problem) -> Call:
@@ -74,10 +82,14 @@ def scikit_learn(data: Problem) -> Call:
 
     work = data.work
     newton = {"solver": "newton-cg" if work.p > work.n else "newton-cholesky", "tol": 1e-8}
+    glm = {"alpha": K / data.total_weight, **newton}
     models = {
         ("one k", "gaussian"): linear_model.Ridge(K),
         ("one k", "binomial"): linear_model.LogisticRegression(C=1 / K, **newton),
-        ("one k", "poisson"): linear_model.PoissonRegressor(alpha=K / work.n, **newton),
+        ("one k", "poisson"): linear_model.PoissonRegressor(**glm),
+        ("one k", "gamma"): linear_model.GammaRegressor(**glm),
+        ("one k", "tweedie"): linear_model.TweedieRegressor(power=1.5, **glm),
+        ("one k", "inverse_gaussian"): linear_model.TweedieRegressor(power=3, **glm),
         ("default", "gaussian"): linear_model.BayesianRidge(),
         ("leave-one-out", "gaussian"): linear_model.RidgeCV(GRID),
     }
@@ -125,11 +137,31 @@ def fastridge(data: Problem) -> Call:
 def glum(data: Problem) -> Call:
     from glum import GeneralizedLinearRegressor
 
-    total = data.work.n if data.weights is None else data.weights.sum()
+    family = data.work.family.replace("_", ".")
+    link = "log" if family == "inverse.gaussian" else "auto"
     model = GeneralizedLinearRegressor(
-        family=data.work.family, alpha=K / total, l1_ratio=0, gradient_tol=1e-8
+        family=family, link=link, alpha=K / data.total_weight, l1_ratio=0, gradient_tol=1e-8
     )
     return lambda: model.fit(data.x, data.y, sample_weight=data.weights).coef_
+
+
+def statsmodels(data: Problem) -> Call:
+    import statsmodels.api as sm
+    from statsmodels.othermod.betareg import BetaModel
+
+    x = sm.add_constant(data.x)
+    if data.work.task == "Huber":
+        return lambda: sm.RLM(data.y, x).fit(conv="coefs", tol=1e-6).params[1:]
+    makers = {"negbin": sm.NegativeBinomial, "beta": BetaModel, "binomial(link=probit)": sm.Probit}
+    return lambda: makers[data.work.family](data.y, x).fit(method="newton", disp=False).params[1:]
+
+
+def firthmodels(data: Problem) -> Call:
+    from firthmodels import FirthLogisticRegression
+
+    # The first fit compiles its code.
+    model = FirthLogisticRegression(backend="numba").fit(data.x, data.y)
+    return lambda: model.fit(data.x, data.y).coef_
 
 
 def himalaya(data: Problem) -> Call:
@@ -175,6 +207,8 @@ FITTERS: dict[str, Callable[[Problem], Call]] = {
     "scikit-learn": scikit_learn,
     "fastridge": fastridge,
     "glum": glum,
+    "statsmodels": statsmodels,
+    "firthmodels": firthmodels,
     "himalaya": himalaya,
     "adelie": adelie,
     "NumPy": numpy_vifs,

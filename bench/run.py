@@ -19,7 +19,7 @@ from workloads import WORKLOADS, Fitting, Simulation
 
 HERE = Path(__file__).parent
 BUILD = HERE.parent / "build/release"
-IN_R = {"R", "glmnet", "car", "MASS"}
+IN_R = {"R", "glmnet", "car", "MASS", "robustbase", "brglm2", "mgcv"}
 PEERS = {
     "one k": ["scikit-learn", "glum"],
     "default": ["scikit-learn", "fastridge", "MASS"],
@@ -30,7 +30,11 @@ PEERS = {
     "CSV to predictions": ["scikit-learn"],
     "diagnose": ["NumPy", "car"],
     "predict": ["scikit-learn"],
+    "Huber": ["MASS", "statsmodels"],
+    "MM": ["robustbase"],
+    "Firth": ["firthmodels", "brglm2"],
 }
+UNPENALIZED_PEERS = {"negbin": ["MASS", "statsmodels"], "beta": ["statsmodels", "mgcv"]}
 PATIENCE = 60
 """Seconds after which a peer is stopped. One that cannot finish in them is not the fastest."""
 WITHOUT_AVX512 = {
@@ -90,10 +94,10 @@ def time_contender(
         return time_program(work, folder)
     command = [sys.executable, HERE / "contenders.py", work.row, name, folder]
     if name in IN_R:
-        task, weighted, intervals = (
-            (work.task, work.weighted, work.intervals)
+        task, *settings = (
+            (work.task, work.weighted, work.intervals, work.unpenalized_peers)
             if isinstance(work, Fitting)
-            else ("study", False, "unbiased")
+            else ("study", False, "unbiased", False)
         )
         command = [
             "Rscript",
@@ -104,8 +108,7 @@ def time_contender(
             work.family,
             work.n,
             work.p,
-            weighted,
-            intervals,
+            *settings,
         ]
     # These only hold a peer's BLAS to older kernels.
     environment = {
@@ -149,6 +152,8 @@ def names(work: Fitting | Simulation) -> tuple[list[str], list[str]]:
     if isinstance(work, Simulation):
         return ["Python", "R", "program", "Python, 2 threads"], [] if work.catalogue else ["NumPy"]
     ours = ["program"] if "CSV" in work.task else ["Python"] if work.levels else ["Python", "R"]
+    if work.unpenalized_peers:
+        return ours, UNPENALIZED_PEERS.get(work.family, ["statsmodels"])
     unable = {"himalaya"} if work.family != "gaussian" else {"MASS"} if work.p > work.n else set()
     return ours, [name for name in PEERS.get(work.task, []) if name not in unable]
 

@@ -1,10 +1,26 @@
 """What the benchmark times, and the data for it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
+
+RESPONSES: dict[str, Callable[[np.random.Generator, Any], Any]] = {
+    "gaussian": lambda rng, eta: eta + rng.standard_normal(eta.size),
+    "binomial": lambda rng, eta: rng.binomial(1, 1 / (1 + np.exp(-eta))),
+    "binomial(link=probit)": lambda rng, eta: eta > rng.standard_normal(eta.size),
+    "poisson": lambda rng, eta: rng.poisson(np.exp(eta)),
+    "gamma": lambda rng, eta: rng.gamma(2, np.exp(eta) / 2),
+    "inverse_gaussian": lambda rng, eta: rng.wald(np.exp(eta), 4),
+    "negbin": lambda rng, eta: rng.negative_binomial(2, 2 / (2 + np.exp(eta))),
+    # A Poisson number of exponential amounts, which has the power 1.5.
+    "tweedie": lambda rng, eta: rng.gamma(rng.poisson(np.exp(eta / 2)), np.exp(eta / 2)),
+    "beta": lambda rng, eta: rng.beta(30 / (1 + np.exp(-eta)), 30 / (1 + np.exp(eta))),
+}
+"""A draw of the response in each family, given the linear predictor."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +38,11 @@ class Fitting:
     weighted: bool = False
     levels: int = 0
     intervals: str = "unbiased"
+
+    @property
+    def unpenalized_peers(self) -> bool:
+        """No fast peer has a penalty here, so they fit ML alone, and are checked against ours."""
+        return self.family in ("negbin", "beta", "binomial(link=probit)")
 
     @property
     def title(self) -> str:
@@ -44,12 +65,9 @@ class Fitting:
         x += np.sqrt(self.correlation) * rng.standard_normal((self.n, 1))
         codes = rng.integers(max(self.levels, 1), size=self.n)
         eta = x @ rng.standard_normal(self.p) / np.sqrt(self.p) + 0.3 * np.sin(codes)
-        if self.family == "binomial":
-            y = rng.binomial(1, 1 / (1 + np.exp(-eta))).astype(float)
-        elif self.family == "poisson":
-            y = rng.poisson(np.exp(eta)).astype(float)
-        else:
-            y = eta + rng.standard_normal(self.n)
+        y = RESPONSES[self.family](rng, eta).astype(float)
+        if self.task in ("Huber", "MM"):
+            y[::20] += 10
         with (folder / "data.bin").open("wb") as file:
             for part in (x.T, y, rng.uniform(0.5, 1.5, self.n), codes.astype(float)):
                 part.tofile(file)
@@ -107,20 +125,25 @@ WORKLOADS: list[Fitting | Simulation] = [
     Fitting("1", "one k", 1_000_000, 100, 4),
     Fitting("2", "default", 100_000, 100, 20),
     Fitting("3", "leave-one-out", 100_000, 100, 30),
-    Fitting("4", "10-fold", 100_000, 100, 150),
+    Fitting("4", "10-fold", 100_000, 100, 350),
     Fitting("5", "leave-one-out", 500, 20_000, 3),
     Fitting("6", "leave-one-out", 5000, 2000, 3),
     Fitting("7a", "one k", 100_000, 50, 4, "binomial"),
     Fitting("7b", "one k", 100_000, 50, 4, "poisson"),
     Fitting("7c", "one k", 100_000, 50, 8, "binomial", intervals="none"),
     Fitting("7d", "one k", 100_000, 50, 14, "poisson", intervals="none"),
-    Fitting("8", "10-fold", 100_000, 50, 20, "binomial"),
+    Fitting("8", "10-fold", 100_000, 50, 90, "binomial"),
     Fitting("9", "VIFs", 100_000, 100, 3),
     Fitting("10", "CSV", 1_000_000, 20, 2),
     Fitting("11", "leave-one-out", 500, 8, 20),
     Simulation("12", 100, 4, 0.9, 100_000, 40),
-    Simulation("13", 160, 4, 0.99, 4000, 12, "binomial", last_rule="k9l"),
-    Simulation("14", 50, 3, 0.95, 4000, 12, "poisson", last_rule="k9p"),
+    Simulation("13", 160, 4, 0.99, 4000, 18, "binomial", last_rule="k9l"),
+    Simulation("14", 50, 3, 0.95, 4000, 18, "poisson", last_rule="k9p"),
+    Fitting("15", "one k", 100_000, 50, 4, "gamma"),
+    Fitting("16", "one k", 100_000, 50, 30, "negbin"),
+    Fitting("17a", "Huber", 100_000, 50, 8),
+    Fitting("17b", "MM", 10_000, 20, 5),
+    Fitting("18", "Firth", 1000, 50, 2, "binomial"),
     # Other shapes.
     Fitting("a", "one k", 333_331, 37, 2, order="F"),
     Fitting("b", "one k", 200_003, 61, 2, weighted=True),
@@ -141,6 +164,10 @@ WORKLOADS: list[Fitting | Simulation] = [
     Fitting("p2", "one k", 5003, 1001, 2, intervals="none"),
     Fitting("q", "one k", 5003, 501, 2, "binomial"),
     Fitting("r", "one k", 203, 3001, 2, "binomial"),
+    Fitting("s", "one k", 200_003, 23, 2, "tweedie", weighted=True),
+    Fitting("t", "one k", 20_011, 17, 2, "beta"),
+    Fitting("u", "one k", 50_021, 83, 2, "inverse_gaussian", order="F"),
+    Fitting("v", "one k", 30_011, 29, 2, "binomial(link=probit)"),
     # The other calls.
     Fitting("A", "diagnose", 100_003, 97, 2),
     Fitting("B", "diagnose --all", 100_003, 97, 0),
