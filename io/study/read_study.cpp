@@ -133,7 +133,7 @@ StudyDesign read_design(const Entry& table, const DataReader& read_data, const P
   read_values(keys.find("p"), design.p);
   const auto dependence = one_of(keys, {Kind::rho, Kind::correlation, Kind::ar1, Kind::data});
   const auto noise = one_of(keys, {Noise::Kind::sigma, Noise::Kind::variance, Noise::Kind::snr,
-                                   Noise::Kind::r2, Noise::Kind::dispersion});
+                                   Noise::Kind::r2, Noise::Kind::dispersion, Noise::Kind::signal});
   read_values(noise.second, design.noise, [&](const Entry& entry) {
     return Noise{noise.first, entry.as<double>()};
   });

@@ -31,16 +31,17 @@ struct Spelling<Dependence::Kind> {
   static constexpr std::array names{"rho", "correlation", "ar1", "matrix", "data"};
 };
 
-/// The size of the errors of a linear model.
+/// The size of the errors. Where the mean fixes the variance, `signal` stands in for it: the
+/// standard deviation of X beta, to which the slopes are scaled.
 struct Noise {
-  enum class Kind { sigma, variance, snr, r2, dispersion };
+  enum class Kind { sigma, variance, snr, r2, dispersion, signal };
   Kind kind = Kind::sigma;
   double value = 1;
 };
 template <>
 struct Spelling<Noise::Kind> {
   static constexpr auto what = "measure of noise";
-  static constexpr std::array names{"sigma", "variance", "snr", "r2", "dispersion"};
+  static constexpr std::array names{"sigma", "variance", "snr", "r2", "dispersion", "signal"};
 };
 
 /// The true slopes. All kinds but `given` have unit length.

@@ -29,9 +29,14 @@ Index rows_for(const std::string& text, Index p) {
 void check_noise(const Noise& noise, Family family) {
   const bool unset = noise.kind == Noise::Kind::sigma && noise.value == 1;
   const bool estimated = family->estimates_dispersion;
-  if (!family.linear() && !unset && !(estimated && noise.kind == Noise::Kind::dispersion)) {
+  const bool taken =
+      family.linear() ? noise.kind != Noise::Kind::signal
+                      : noise.kind == (estimated ? Noise::Kind::dispersion : Noise::Kind::signal);
+  if (!unset && !taken) {
     refuse("a {} study takes no {}: {}", name_of(family), name_of(noise.kind),
-           estimated ? "give its dispersion" : "its mean fixes its variance");
+           family.linear() ? "give its snr or r2"
+           : estimated     ? "give its dispersion"
+                           : "its mean fixes its variance");
   }
   if (!(noise.value > 0 && noise.value < (noise.kind == Noise::Kind::r2 ? 1 : 1e100))) {
     refuse("{} must be positive{}, not {}", name_of(noise.kind),
@@ -55,6 +60,12 @@ Vcov vcov_for(std::optional<Vcov> asked, const Cell& cell) {
   }
   return asked.value_or(errors.tied_to_rows() || errors.serial() ? Vcov::automatic
                                                                  : Vcov::classical);
+}
+
+/// The variance of X beta.
+double variance_of_signal(const Cell& cell) {
+  const Eigenpairs& eigen = cell.population->eigen;
+  return eigen.values.dot((eigen.vectors.transpose() * cell.beta).cwiseAbs2());
 }
 
 class Crossing {
@@ -131,10 +142,13 @@ class Crossing {
         if (given && std::ssize(beta.values) != cell.p()) continue;
         has_beta = true;
         cell.beta = true_slopes(beta, *cell.population);
+        if (noise.kind == Noise::Kind::signal && cell.beta.size() > 0)
+          cell.beta *= noise.value / std::sqrt(variance_of_signal(cell));
         cell.beta_name =
             given ? fmt::format("({})", fmt::join(beta.values, ", ")) : name_of(beta.kind);
         if (!cell.beta.allFinite() || cell.sigma() == 0)
-          refuse("beta {} must be finite, and not zero if it sets the noise", cell.beta_name);
+          refuse("beta {} must be finite, and not zero if snr, r2 or signal is given",
+                 cell.beta_name);
         for (const std::string& errors : design.errors) add(design, cell, errors);
       }
     }
@@ -186,16 +200,14 @@ double Cell::sigma(double signal) const {
       return std::sqrt(signal / noise.value);
     case Noise::Kind::r2:
       return std::sqrt(signal * (1 - noise.value) / noise.value);
+    case Noise::Kind::signal:
+      return 1;
     default:
       return noise.value;
   }
 }
 
-double Cell::sigma() const {
-  if (beta.size() == 0) return sigma(kNaN);
-  const Eigenpairs& eigen = population->eigen;
-  return sigma(eigen.values.dot((eigen.vectors.transpose() * beta).cwiseAbs2()));
-}
+double Cell::sigma() const { return sigma(beta.size() == 0 ? kNaN : variance_of_signal(*this)); }
 
 std::vector<Cell> make_cells(const Study& study) {
   if (study.designs.empty()) refuse("the study has no design");

@@ -81,6 +81,11 @@ void Draws::draw(std::int64_t first_replication) {
 void Draws::draw_beta() {
   simd::draw_normals(stream(Purpose::beta), 1, beta);
   array(beta).colwise() /= array(beta).matrix().rowwise().norm().array().eval();
+  if (cell_.noise.kind == Noise::Kind::signal) {
+    Lanes variance(beta.lanes(), 1);
+    simd::quadratic_form(cell_.population->mixing, beta(), beta.lanes(), variance());
+    array(beta).colwise() *= cell_.noise.value / array(variance).col(0).sqrt();
+  }
   if (!std::isnan(cell_.sigma(kNaN))) return;
   simd::quadratic_form(cell_.population->mixing, beta(), beta.lanes(), sigma());
   array(noise) = array(sigma) =
@@ -106,7 +111,8 @@ void Draws::draw_rows() {
     return;
   }
   for (Index i = 0; i < cell_.n(); ++i) std::fill_n(rows(i, p), rows.lanes(), 1.0);
-  simd::draw_response(stream(Purpose::errors), family_, cell_.noise.value, rows, beta,
+  const double dispersion = cell_.noise.kind == Noise::Kind::dispersion ? cell_.noise.value : 1;
+  simd::draw_response(stream(Purpose::errors), family_, dispersion, rows, beta,
                       cell_.intercept.value_or(0), y);
 }
 

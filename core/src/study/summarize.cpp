@@ -27,8 +27,8 @@ std::vector<Field> design_fields(const Cell& cell, Family family,
                                                                      : kNaN);
   if (used.contains("ar1")) fields.emplace_back("ar1", x.kind == Kind::ar1 ? x.value : kNaN);
   fields.emplace_back("sigma", cell.sigma());
-  for (const Noise::Kind kind :
-       {Noise::Kind::variance, Noise::Kind::snr, Noise::Kind::r2, Noise::Kind::dispersion}) {
+  for (const Noise::Kind kind : {Noise::Kind::variance, Noise::Kind::snr, Noise::Kind::r2,
+                                 Noise::Kind::dispersion, Noise::Kind::signal}) {
     if (used.contains(name_of(kind)))
       fields.emplace_back(kind == Noise::Kind::variance ? "sigma2" : name_of(kind),
                           cell.noise.kind == kind ? cell.noise.value : kNaN);
