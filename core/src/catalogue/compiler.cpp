@@ -63,6 +63,11 @@ Plan Compiler::plan() {
 
 Value Compiler::evaluate(std::string_view text) { return check_in({}, formula::parse(text)); }
 
+Value Compiler::criterion() {
+  const Parameter& parameter = method_.parameters[0];
+  return check_in({.users_formula = parameter.given || method_.users_own}, *parameter.value);
+}
+
 Range Compiler::range(const std::string& parameter) {
   if (parameter == "r") return {Domain::integer, number(1), variable("rank")};
   if (parameter == "k") return {Domain::positive, evaluate("k_low"), evaluate("k_high")};
@@ -106,6 +111,7 @@ Value Compiler::variable(std::string_view name) {
   if (name == "rank") return {&graph(), graph().count(Shape::components)};
   if (name == "scale") return base(input::scales) * slope_factor();
   if (name == "known") return number(setting_.known_dispersion ? 1 : 0);
+  if (name == "binary_ridge") return number(setting_.binary && method_.penalizes ? 1 : 0);
   if (name == "quasi") return setting_.linear ? number(0) : base(input::quasi);
   if (name == "least_phi") return base(input::least_phi);
   if (name == "log_det_free") return setting_.linear ? number(0) : base(input::log_det_free);
@@ -174,7 +180,8 @@ Value Compiler::expand(const Expr& use, const Found& found) {
   if (found.kind == Found::Kind::term && scope_.locals.contains("k"))
     inner.locals["k"] = scope_.locals["k"];
   for (std::size_t i = 0; i < use.args.size(); ++i)
-    inner.locals[signature->args[i].name] = check(use.args[i]);
+    inner.locals[signature->args[i].name] =
+        found.kind == Found::Kind::criterion ? check_scalar(use.args[i]) : check(use.args[i]);
   if (!chooses) {
     open_.push_back(mark);
     const Value value = check_in(std::move(inner), *body);

@@ -46,6 +46,8 @@ struct Setting {
   /// The dispersion does not have to be estimated along with k.
   bool known_dispersion = false;
   bool knows_truth = false;
+  /// The response is an event or a share of trials.
+  bool binary = false;
   /// Inputs that are the same in every run.
   std::vector<input::Key> fixed;
 };
@@ -87,6 +89,8 @@ class Compiler : private formula::Checker {
   /// A formula in the method's terms, which may name its parameters and its filter `f`. A criterion
   /// stands for its value there.
   Value evaluate(std::string_view text);
+  /// The value of the criterion that chooses the first parameter, which must be given.
+  Value criterion();
   Range range(const std::string& parameter);
   /// An input as it is, on the base scale.
   Value base(input::Key key);

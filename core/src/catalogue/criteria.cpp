@@ -6,12 +6,15 @@ namespace ridgelab::catalogue {
 
 std::span<const Formula> criteria() {
   static constexpr auto entries = std::to_array<Formula>({
-      {"auto", "reml - 2 * log(shrunk) - 2.7 * log(rank - shrunk)", "",
-       "REML with a weak prior that keeps k from 0 and infinity. For k only."},
+      {"auto", "if(binary_ridge, reml_prior(2.5, 0.5) + 2 * certainty, reml_prior(2, 2.7))", "",
+       "REML with a weak prior that keeps k from 0 and infinity, and a binary fit from "
+       "separation. For k only."},
       {"reml",
        "if(known, if(quasi, quasi_deviance, penalized_rss / phi), df * log(penalized_rss)) - "
        "sum(log(k / (lambda + k))) + log_det_free",
        "Patterson and Thompson (1971)", "By the Laplace approximation in a GLM. For k only."},
+      {"reml_prior(up, down)", "reml - up * log(shrunk) - down * log(rank - shrunk)", "",
+       "REML with a prior whose two weights push k up from 0 and down from infinity. For k only."},
       {"gcv", "n * fit_rss / (df - rank + sum(1 - f))^2", "Golub, Heath and Wahba (1979)"},
       {"cp", "fit_rss / phi - n + 2 * (n - df + sum(f))", "Mallows (1973)"},
       {"min_mse", "phi * sum(f^2 / lambda) + sum(((1 - f) * alpha)^2)", "Hoerl and Kennard (1970)",
@@ -75,6 +78,9 @@ std::span<const Formula> terms() {
        "Minus twice the extended quasi-likelihood at that dispersion."},
       {"shrunk", "sum(k / (lambda0 + k))", "",
        "The degrees of freedom that ridge takes away; in a GLM, at the null model."},
+      {"certainty", "log1p(sum(lambda0) / sum(lambda))", "",
+       "Grows without bound as fitted probabilities near 0 and 1, where rows carry no "
+       "information."},
       {"k_low",
        "min(min(lambda), max(min(lambda) / 1e12, if(rss > 0, rss / df / sum(uy^2 / lambda), "
        "min(lambda) / 50))) / 4",

@@ -89,10 +89,13 @@ void bind_arguments(const Expr& call, std::vector<Parameter>& parameters) {
 }
 
 void recognize_search(Parameter& parameter, const MethodOptions& options) {
-  if (!parameter.value || parameter.value->kind != Expr::Kind::name) return;
+  if (!parameter.value) return;
   const Expr& value = *parameter.value;
-  if (const auto found = find_formula(value.name, &options)) {
-    if (found->kind == Found::Kind::criterion) parameter.criterion = value.name;
+  if (value.kind != Expr::Kind::name && value.kind != Expr::Kind::call) return;
+  const auto found = find_formula(value.name, &options);
+  if (found && found->kind == Found::Kind::criterion) parameter.criterion = value.name;
+  if (value.kind == Expr::Kind::call) return;
+  if (found) {
     const bool conventional =
         parameter.name == "k" || parameter.name == "d" || parameter.name == "r";
     if (found->kind == Found::Kind::rule && conventional && found->parameter != parameter.name) {

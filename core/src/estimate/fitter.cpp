@@ -160,7 +160,7 @@ Vector Fitter::tune(Filters& filters, const std::vector<std::string>& open, Tuni
 /// The criterion's formula holds exactly on the spectrum of each candidate's own fit.
 double Fitter::refine_criterion(const Method& method, double start) {
   Filters filters(method, sample_.analysis(), {"k"});
-  const formula::Value criterion = filters.compile(method.parameters[0].criterion);
+  const formula::Value criterion = filters.criterion();
   const Spectrum& pilot = *spectrum_for(method);
   const Objective exact = [&](const Matrix& k) { return evaluate(filters, criterion, k); };
   const Objective rough = [&](const Matrix& k) -> Vector {

@@ -57,7 +57,8 @@ Filters::Filters(const catalogue::Method& method, const Analysis& analysis,
       setting_{.options = analysis.methods,
                .linear = analysis.family.linear(),
                .known_dispersion =
-                   !analysis.family.estimates_dispersion() || analysis.sigma2.has_value()},
+                   !analysis.family.estimates_dispersion() || analysis.sigma2.has_value(),
+               .binary = analysis.family->binary},
       compiler_(graph_, setting_, method, open_inputs(graph_, open)),
       plan_(compiler_.plan()) {}
 

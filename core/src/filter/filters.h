@@ -35,6 +35,8 @@ class Filters {
   Output apply(Sample& sample, const Spectrum& spectrum, const Matrix& candidates = Matrix(0, 1));
   /// A formula in the method's terms, such as a criterion's name. Check the sample afterwards.
   formula::Value compile(std::string_view text) { return compiler_.evaluate(text); }
+  /// The value of the criterion that chooses the first parameter, which must be open.
+  formula::Value criterion() { return compiler_.criterion(); }
   std::vector<Matrix> evaluate(const std::vector<formula::Value>& values, Sample& sample,
                                const Spectrum& spectrum, const Matrix& candidates = Matrix(0, 1));
 

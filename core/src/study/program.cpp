@@ -26,7 +26,8 @@ class Builder {
       : program_(program),
         study_(study),
         linear_(study.family.linear()),
-        setting_{program.options, linear_, !study.family.estimates_dispersion(), true} {
+        setting_{program.options, linear_, !study.family.estimates_dispersion(), true,
+                 study.family->binary} {
     if (program.kind.route == Route::canonical) setting_.fixed = {input::lambda, input::scales};
   }
 
@@ -152,9 +153,8 @@ class Builder {
     const Outcome outcome = filtered(compiler, plan.filter, plan.estimate);
     part.slopes = outcome.slopes;
     part.variances = outcome.variances;
-    const std::string& criterion = method.parameters[0].criterion;
-    if (part.strategy == Program::Strategy::penalized && !criterion.empty())
-      part.criterion = compiler.evaluate(criterion);
+    if (part.strategy == Program::Strategy::penalized && !method.parameters[0].criterion.empty())
+      part.criterion = compiler.criterion();
   }
 
   Program& program_;

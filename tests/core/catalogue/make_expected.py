@@ -161,8 +161,8 @@ def searched_rules(m):
     def mismatch(r):
         return abs(np.trace(matrix_power(m.ridge(leading(r)), 2)) - r)
 
-    def weak_prior(k):
-        return -2 * np.log(np.trace(m.I - m.ridge(k))) - 2.7 * np.log(np.trace(m.ridge(k)))
+    def weak_prior(k, up=2, down=2.7):
+        return -up * np.log(np.trace(m.I - m.ridge(k))) - down * np.log(np.trace(m.ridge(k)))
 
     length = m.b @ m.b - np.trace(m.cov)
     enough = 1 + np.argmax(np.cumsum(m.e) >= 0.9 * m.p)
@@ -175,6 +175,7 @@ def searched_rules(m):
         "ridgm": root_k(lambda k: m.b @ solve(m.cov + m.var / k * m.I, m.b) - m.p),
         "cule": leading(min(range(1, enough + 1), key=mismatch)),
         "auto": least_k(lambda k: m.reml(k) + weak_prior(k)),
+        "reml_prior(1, 3)": least_k(lambda k: m.reml(k) + weak_prior(k, 1, 3)),
         "reml": least_k(m.reml),
         "gcv": least_k(lambda k: m.gcv(m.ridge(k))),
         "cp": least_k(lambda k: m.cp(m.ridge(k))),
