@@ -16,7 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from ridgelab._analyses import fit_data
-from ridgelab._columns import Floats, is_doubles
+from ridgelab._columns import Floats, is_doubles, is_singles, is_sparse
 from ridgelab._core import Family, InputError
 from ridgelab._data import Data
 from ridgelab._model import Fit
@@ -24,13 +24,15 @@ from ridgelab._options import Scale
 from ridgelab._result import announce
 
 # The core meets any NaN or infinity in its own pass over X, which saves scikit-learn's.
-_UNCHECKED = {"dtype": np.float64, "ensure_all_finite": False}
+_UNCHECKED = {"dtype": [np.float64, np.float32], "accept_sparse": "csr", "ensure_all_finite": False}
 # An estimator shows no inference, so these notes stay in `fit_` and are no warnings.
 _ON_INFERENCE = (
     "outside_interval",
     "no_intervals",
     "firth_intervals",
     "not_identified",
+    # Indicators of every level are exactly dependent, which a penalty settles.
+    "rank_deficient",
     "influential_rows",
     "wild_rows",
 )
@@ -40,7 +42,8 @@ _EVEN_ODDS = {"logit": 0.0, "probit": 0.0, "cloglog": float(np.log(np.log(2)))}
 
 def _is_matrix(X: Any, least_rows: int) -> bool:
     """Whether scikit-learn's check, which takes longer than a small fit, has nothing to do."""
-    return is_doubles(X) and X.ndim == 2 and X.shape[0] >= least_rows and X.shape[1] > 0
+    viewed = is_doubles(X) or is_singles(X)
+    return viewed and X.ndim == 2 and X.shape[0] >= least_rows and X.shape[1] > 0
 
 
 def _weights(sample_weight: ArrayLike | None, X: Floats) -> Floats | None:
@@ -109,6 +112,8 @@ class _Estimator(BaseEstimator):
 
     def _defers(self, X: Floats, family: str) -> bool:
         """Whether inference costs more than the copy of X that it takes to put it off."""
+        if is_sparse(X):
+            return True
         rows, columns = X.shape
         # A given k needs no eigenvectors, which cost columns^3, and no maximum-likelihood fit.
         saves = self.k is not None and (family != "gaussian" or rows <= columns**2)
@@ -123,6 +128,11 @@ class _Estimator(BaseEstimator):
         whole = fit_data(Data(X, names), None, options)
         self._deferred = None
         return whole
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
     def __getstate__(self) -> dict[str, Any]:
         # A pickle holds the whole fit, and never the training data.

@@ -39,9 +39,19 @@ list_columns <- function(variables, rows, drop_missing) {
   list(blocks = variables, labels = labels, rows = rows, drop_missing = drop_missing)
 }
 
+# An ordinary matrix, or one of the package Matrix.
+is_any_matrix <- function(x) is.matrix(x) || (isS4(x) && inherits(x, "Matrix"))
+
+# Any sparse matrix as a dgRMatrix, whose slots the core views. It stays sparse.
+compressed_rows <- function(x) {
+  methods::as(methods::as(methods::as(x, "dMatrix"), "generalMatrix"), "RsparseMatrix")
+}
+
 # `labels` name the columns of a matrix that has no names.
 table_columns <- function(x, labels = NULL) {
-  if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
+  if (isS4(x) && inherits(x, "Matrix")) {
+    x <- if (inherits(x, "sparseMatrix")) compressed_rows(x) else as.matrix(x)
+  } else if (!is.matrix(x) || !(is.numeric(x) || is.logical(x))) {
     if (!is.data.frame(x)) refuse_as_data(x)
     return(list_columns(unclass(x), .row_names_info(x, 2L), TRUE))
   }

@@ -81,5 +81,5 @@ role_values <- function(object, role) {
   place <- Position(function(labels) given %in% labels, columns$labels)
   if (is.na(place)) refuse("residuals need the ", role, " as a column, a vector or in a formula")
   block <- columns$blocks[[place]]
-  if (is.matrix(block)) block[, match(given, columns$labels[[place]])] else block
+  if (is_any_matrix(block)) block[, match(given, columns$labels[[place]])] else block
 }

@@ -23,5 +23,5 @@ read_input <- function(caller, options, seeded = TRUE) {
 # The core looks for the time in a data frame. A matrix has one only if it is a time series.
 table_time <- function(x, y) {
   time <- if (is.object(x) || is.object(y)) series_time(x, y)
-  if (is.null(time) && is.matrix(x)) "none" else time
+  if (is.null(time) && is_any_matrix(x)) "none" else time
 }

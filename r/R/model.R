@@ -75,7 +75,7 @@ new_input <- function(object, data, offset) {
       offset <- NULL
     }
   } else {
-    frame <- new_frame(design, if (is.matrix(data)) as.data.frame(data) else data)
+    frame <- new_frame(design, if (is_any_matrix(data)) as.data.frame(as.matrix(data)) else data)
     columns <- frame_columns(frame, design$dates)
     offset <- model.offset(frame)
   }
@@ -85,7 +85,7 @@ new_input <- function(object, data, offset) {
 
 # The columns of a matrix without names are the model's terms in order, or else x1, x2, ...
 place_labels <- function(data, terms) {
-  if (!is.matrix(data) || !is.null(dimnames(data)[[2]]) || is.null(terms)) {
+  if (!is_any_matrix(data) || !is.null(dimnames(data)[[2]]) || is.null(terms)) {
     return(NULL)
   }
   if (dim(data)[2] != length(terms)) {

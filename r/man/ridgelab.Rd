@@ -15,8 +15,9 @@ ridgelab(formula, data = NULL, method = "ridge(k=auto)", family = "gaussian",
   level, and as a main effect is penalised alike whichever level is first. \code{lag(x, k)} and
   \code{diff(x, lag, differences)} follow \code{time} and stay within a \code{group}; they keep
   every row, with \code{NA} where there is no earlier one.}
-\item{x, y}{In their place: a numeric matrix or a data frame, and the response or the name of its
-  column. A matrix of doubles is not copied, and may have no missing value.}
+\item{x, y}{In their place: a numeric matrix, a sparse matrix of the package Matrix or a data frame,
+  and the response or the name of its column. A matrix of doubles is not copied, a sparse one is not
+  made dense, and neither may have a missing value.}
 \item{method}{Such as \code{"ols"}, \code{"ridge(k=0.05)"}, \code{"ridge(k=loocv)"},
   \code{"liu(d=opt)"}, \code{"pcr(r=2)"} or \code{"ridge(k=s2/max(alpha^2))"}. \code{"firth"},
   \code{"huber"} and \code{"robust"} (MM) are unshrunk fits, and any other method shrinks one of them

@@ -51,7 +51,16 @@ class Input {
   void add_notes(Fit& fit) const { add_notes(fit.result); }
 
  private:
-  static std::size_t width_of(SEXP block) { return Rf_isMatrix(block) ? Rf_ncols(block) : 1; }
+  static bool is_sparse(SEXP block) { return Rf_isS4(block) && Rf_inherits(block, "dgRMatrix"); }
+
+  static SEXP slot(SEXP object, const char* name) {
+    return cpp11::safe[R_do_slot](object, Rf_install(name));
+  }
+
+  static std::size_t width_of(SEXP block) {
+    if (is_sparse(block)) return INTEGER_ELT(slot(block, "Dim"), 1);
+    return Rf_isMatrix(block) ? Rf_ncols(block) : 1;
+  }
 
   static bool is_variable(std::string_view key, SEXP value) {
     constexpr std::array roles{"response", "weights", "offset", "time", "group", "fold_column"};
@@ -112,9 +121,27 @@ class Input {
     return converted_.emplace_back(cpp11::package("ridgelab")["as_block"](values));
   }
 
+  void add_sparse(SEXP matrix, std::vector<std::string> names) {
+    SEXP pointers = slot(matrix, "p");
+    SEXP columns = slot(matrix, "j");
+    SEXP values = slot(matrix, "x");
+    const int* first = cpp11::safe[INTEGER_RO](pointers);
+    const auto starts =
+        std::make_shared<const std::vector<std::int64_t>>(first, first + Rf_xlength(pointers));
+    SparseRows rows{std::ssize(*starts) - 1,
+                    std::ssize(names),
+                    starts->data(),
+                    cpp11::safe[INTEGER_RO](columns),
+                    cpp11::safe[REAL_RO](values),
+                    starts};
+    io::add_matrix(frame_, std::move(rows), std::min(Rf_xlength(columns), Rf_xlength(values)),
+                   std::move(names));
+  }
+
   void add_block(SEXP values, std::vector<std::string> names) {
     if (names.size() != width_of(values)) throw InputError("each column needs one name");
     if (names.empty()) return;
+    if (is_sparse(values)) return add_sparse(values, std::move(names));
     SEXP block = as_block(values);
     if (TYPEOF(block) != REALSXP) return io::add_unreadable(frame_, names[0]);
     io::check_length(frame_, names[0], Rf_xlength(block) / names.size());

@@ -153,7 +153,7 @@ def spoilt(values, value):
         (lambda X, y: (X, y.astype(str)), ValueError, "text"),
         (lambda X, y: (X.astype(str), y), TypeError, "real numbers"),
         (lambda X, y: (X + 1j, y), TypeError, "real numbers"),
-        (lambda X, y: (sparse.csr_array(X), y), TypeError, "dense"),
+        (lambda X, y: (sparse.csr_array(X * 1j), y), TypeError, "real numbers"),
         (lambda X, y: (pl.LazyFrame(X), y), TypeError, "collect"),
         (lambda X, y: ("y ~ x1", X), TypeError, "not a str"),
     ],

@@ -51,9 +51,15 @@ Vector response_correlations(const Dataset& dataset, const Decomposer& decompose
     for (Index i = 0; i < rows.rows(); ++i) weights[i] *= rows(i, y);
     simd::add_column_sums(rows, weights.data(), part + 2 * width, part + 3 * width);
   });
-  const Matrix sums =
-      source.over_whole(parts.rowwise().sum().reshaped(width, 4).topRows(source.cols));
+  Matrix sums = source.over_whole(parts.rowwise().sum().reshaped(width, 4).topRows(source.cols));
   const Index size = layout.size();
+  for (Index i = 0; layout.sparse && i < design.count(); ++i) {
+    const double response = design.y(i) - layout.shift[size];
+    layout.sparse->for_each_entry(design.rows()[i], [&](Index place, double value) {
+      sums.row(layout.sparse->columns[place]).head<3>() +=
+          design.weight(i) * value * Eigen::RowVector3d(1, value, response);
+    });
+  }
   const Vector means = sums.col(0) / design.total_weight();
   const Vector lengths = (sums.col(1) - means.cwiseProduct(sums.col(0))).cwiseSqrt();
   Vector correlations = dataset.spread(

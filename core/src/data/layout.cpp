@@ -66,11 +66,23 @@ std::vector<Index> columns_to_shift(const Layout& layout, std::span<const Index>
     });
   }
   std::erase_if(found, [&](Index j) {
-    const simd::Source& source = layout.sources[j];
-    return j < layout.size() && source.sparse == part->matrix &&
-           4 * nonzero[part->places[source.place]] <= 3 * std::ssize(rows);
+    const Index place = part->place_of(layout.sources[j]);
+    return place >= 0 && 4 * nonzero[place] <= 3 * std::ssize(rows);
   });
   return found;
+}
+
+/// The factors that cost less as codes than as columns: the large ones, and beside those, smaller
+/// ones while each has more columns to unpack than two-way tables to keep.
+std::vector<Layout::Contrasts> worth_coding(std::vector<Layout::Contrasts> factors) {
+  const auto width = [](const Layout::Contrasts& factor) { return factor.values->cols(); };
+  std::ranges::stable_sort(factors, std::greater(), width);
+  Index count = 0;
+  while (count < std::ssize(factors) && (width(factors[count]) >= 2 * kWide ||
+                                         (count > 0 && 2 * width(factors[count]) >= count + 4)))
+    ++count;
+  factors.resize(count);
+  return factors;
 }
 
 /// The address of a row of a column that is not sparse.
@@ -197,13 +209,10 @@ void Layout::plan_products(Index rows) {
 void Layout::plan_blocks(Index rows) {
   sparse = sparse_part(*this, [&](Index j) { return shift[j] == 0; });
   if (sparse) return leave_out_sparse(*this);
-  std::vector<Contrasts> large;
+  std::vector<Contrasts> large = worth_coding(factors);
   std::vector<bool> left_out(sources.size());
-  for (const Contrasts& factor : factors) {
-    if (factor.values->cols() < 2 * kWide) continue;
-    large.push_back(factor);
+  for (const Contrasts& factor : large)
     std::fill_n(left_out.begin() + factor.first, factor.values->cols(), true);
-  }
   // Leaving columns out saves their cross-products, and costs two products of the square.
   const auto cols = static_cast<double>(sources.size());
   const auto kept = static_cast<double>(std::count(left_out.begin(), left_out.end(), false));

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "base/lists.h"
+#include "ridgelab/parallel.h"
 #include "simd/survey.h"
 
 namespace ridgelab {
@@ -20,12 +21,54 @@ std::vector<Index> single_columns(const Layout& layout) {
   return columns;
 }
 
-ValueSurvey survey_of(const Design& design, const std::vector<Index>& columns, const Run& run) {
+/// Of each column of the layout's sparse part, from its entries, as if its first value were 0.
+Matrix survey_entries(const Design& design, const Run& run) {
+  constexpr Index most_tasks = 32;
+  const SparsePart& part = *design.layout().sparse;
+  const Index cols = std::ssize(part.columns);
+  const Index n = design.count();
+  const Index tasks = std::clamp<Index>(
+      n * design.layout().implicit->depth() / (32 * cols + (1 << 16)), 1, most_tasks);
+  std::vector<ValueSurvey> parts(tasks);
+  parallel_for(run, tasks, [&](Index task, int /*worker*/) {
+    parts[task].values = Matrix::Zero(simd::kValueRows, cols);
+    double* cells = parts[task].values.data();
+    for (Index i = task * n / tasks; i < (task + 1) * n / tasks; ++i) {
+      const double copies = design.copies(i);
+      part.for_each_entry(design.rows()[i], [&](Index place, double value) {
+        if (value == 0) return;
+        double* found = cells + place * simd::kValueRows;
+        if (found[simd::kSecond] == 0) found[simd::kSecond] = value;
+        if (found[simd::kSecond] != value) found[simd::kHasThird] = 1;
+        found[simd::kNonzero] += copies;
+        found[simd::kNonzeroSquares] += copies * value * value;
+      });
+    }
+  });
+  for (Index task = 1; task < tasks; ++task) parts[0].add(parts[task]);
+  return std::move(parts[0].values);
+}
+
+/// Fills in the sparse columns that do have a zero, and takes them off the list.
+void survey_sparse(const Design& design, std::vector<Index>& columns, ValueSurvey& all,
+                   const Run& run) {
+  const Layout& layout = design.layout();
+  const Matrix found = survey_entries(design, run);
+  std::erase_if(columns, [&](Index j) {
+    const Index place = layout.sparse->place_of(layout.sources[j]);
+    if (place < 0 || found(simd::kNonzero, place) > (1 - 1e-9) * all.n) return false;
+    all.values.col(j) = found.col(place);
+    return true;
+  });
+}
+
+ValueSurvey survey_of(const Design& design, std::vector<Index> columns, const Run& run) {
   const Layout& layout = design.layout();
   if (design.count() == 0) return {};
   ValueSurvey all{Matrix::Zero(simd::kValueRows, layout.size()), design.n()};
   all.values.row(simd::kHasThird).setOnes();
   all.values.row(simd::kNonzero).setConstant(all.n);
+  if (layout.sparse) survey_sparse(design, columns, all, run);
   if (columns.empty()) return all;
 
   const std::vector<simd::Source> sources = picked(layout.sources, columns);
@@ -102,7 +145,7 @@ Vector steps_of(const Design& design, const Run& run) {
       return seen(simd::kHasThird, j) == 1 && seen(simd::kNonzero, j) == few;
     });
   }
-  return steps_of(design.layout(), survey_of(design, columns, run));
+  return steps_of(design.layout(), survey_of(design, std::move(columns), run));
 }
 
 }  // namespace ridgelab

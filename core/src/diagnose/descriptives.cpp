@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/lists.h"
+#include "data/transposed.h"
 #include "diagnose/tables.h"
 #include "ridgelab/parallel.h"
 #include "simd/survey.h"
@@ -52,14 +53,15 @@ class Survey {
   }
 
   /// Skewness and kurtosis are the plain moment ratios, so a normal variable has a kurtosis of 3.
-  [[nodiscard]] std::vector<Field> describe(Index j) const {
+  /// `n` is the sample size.
+  [[nodiscard]] std::vector<Field> describe(Index j, double n) const {
     const Eigen::Vector4d about = sums_.col(j).head(4) / design_.total_weight();
     const double mean = about[0];
     const double second = std::max(0.0, about[1] - mean * mean);
     const double third = about[2] - mean * (3 * second + mean * mean);
     const double fourth = about[3] - mean * (4 * third + mean * (6 * second + mean * mean));
     return {{"mean", centers_[j] + mean / scales_[j]},
-            {"sd", std::sqrt(second * design_.n() / (design_.n() - 1)) / scales_[j]},
+            {"sd", std::sqrt(second * n / (n - 1)) / scales_[j]},
             {"min", sums_(simd::kLeast, j)},
             {"median", medians_[j]},
             {"max", sums_(simd::kGreatest, j)},
@@ -170,6 +172,21 @@ class Survey {
   Vector medians_;
 };
 
+/// A sparse column is a few weighted rows: its entries, and one zero with the weight of the rest.
+std::vector<Field> describe_entries(const Transposed& entries, Index column, const Design& design) {
+  std::vector<double> values(entries.values(column).begin(), entries.values(column).end());
+  std::vector<double> weights =
+      mapped(entries.positions(column), [&](Index i) { return design.weight(i); });
+  if (std::ssize(values) < design.count()) {
+    values.push_back(0);
+    weights.push_back(design.total_weight() - std::accumulate(weights.begin(), weights.end(), 0.0));
+  }
+  const auto layout = std::make_shared<Layout>();
+  layout->weights = {weights.data(), 1};
+  const Design few(layout, indices_below(std::ssize(values)));
+  return Survey({{values.data(), 1}}, few, {.threads = 1}).describe(0, design.n());
+}
+
 }  // namespace
 
 Table descriptive_table(const Dataset& dataset, const Run& run) {
@@ -181,11 +198,29 @@ Table descriptive_table(const Dataset& dataset, const Run& run) {
   }
   Table table{"descriptives", "Descriptive statistics"};
   if (columns.empty()) return table;
-  const auto source_of = [](const Column* one) { return simd::Source::of(*one); };
-  const Survey survey(mapped(columns, source_of), dataset.design(), run);
-  for (Index j = 0; j < std::ssize(columns); ++j) {
+  const Design& design = dataset.design();
+  const SparsePart* part = design.layout().sparse.get();
+  const auto sources = mapped(columns, [](const Column* one) { return simd::Source::of(*one); });
+  std::vector<Index> full;
+  std::vector<Index> sparse;
+  for (Index j = 0; j < std::ssize(sources); ++j)
+    (part != nullptr && part->place_of(sources[j]) >= 0 ? sparse : full).push_back(j);
+
+  std::vector<std::vector<Field>> rows(columns.size());
+  if (!full.empty()) {
+    const Survey survey(picked(sources, full), design, run);
+    for (Index i = 0; i < std::ssize(full); ++i) rows[full[i]] = survey.describe(i, design.n());
+  }
+  if (part != nullptr) {
+    const Transposed entries(design);
+    parallel_for(run, std::ssize(sparse), [&](Index i, int /*worker*/) {
+      rows[sparse[i]] =
+          describe_entries(entries, part->columns[part->place_of(sources[sparse[i]])], design);
+    });
+  }
+  for (std::size_t j = 0; j < columns.size(); ++j) {
     table.add({{"variable", columns[j]->name}});
-    table.extend(survey.describe(j));
+    table.extend(rows[j]);
   }
   return table;
 }

@@ -51,7 +51,13 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
   const bool whole = query.kind == RowQuery::Kind::inspection;
   const BlockSource source = times(weighted_rows(design, query.at), query.map);
   const Index slopes = whole ? query.slopes.cols() : source.cols - 1;
-  const Panels to_slopes = to_panels(query.slopes);
+  // Sparse rows reach the slopes' weights sooner from their entries than from their scores.
+  const bool from_entries = whole && slopes > 0 && design.layout().sparse;
+  const BlockSource direct =
+      from_entries ? times(weighted_rows(design, query.at),
+                           product(query.map.leftCols(query.slopes.rows()), query.slopes, run))
+                   : BlockSource();
+  const Panels to_slopes = from_entries ? Panels() : to_panels(query.slopes);
   const double cook_divisor = query.phi * static_cast<double>(source.cols - 1);
   std::vector<RowSums> parts(source.blocks);
   for_each_block(source, run, [&](Index block, Panels& rows) {
@@ -76,7 +82,10 @@ RowSums inspect(const Design& design, const RowQuery& query, const Run& run) {
         keep_if_influential(part, static_cast<double>(row), found.leverages[i] / cook_divisor);
     }
     Panels image = Panels::unfilled(whole ? rows.rows() : 0, slopes);
-    if (whole && slopes > 0) simd::multiply(rows, to_slopes, image);
+    if (from_entries)
+      direct.read(block, image);
+    else if (whole && slopes > 0)
+      simd::multiply(rows, to_slopes, image);
     Panels& weights = whole ? image : rows;
     if (frequencies) {
       const Vector inverse_roots = Vector::NullaryExpr(

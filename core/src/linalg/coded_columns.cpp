@@ -27,9 +27,11 @@ class CodedColumns : public ImplicitColumns {
   }
 
   void add_product(Rows rows, const double* x, double* out) const override {
-    for (const std::vector<Index>& own : places(rows)) {
-      for (Index i = 0; i < rows.held.rows(); ++i)
-        out[i] += rows.held.strip(0)[i * kWide] * x[own[i]];
+    const double* scales = rows.held.strip(0);
+    for (Index i = 0; i < std::ssize(rows.numbers); ++i) {
+      double sum = 0;
+      for (const LevelCodes& factor : factors_) sum += x[factor.place_of(rows.numbers[i])];
+      out[i] += scales[i * kWide] * sum;
     }
   }
 
@@ -43,11 +45,16 @@ class CodedColumns : public ImplicitColumns {
   /// Adds F'D, and the blocks of F'F below the diagonal, which are the factors' two-way tables.
   void add_sums(Rows rows, Panels& sums) const override {
     const std::vector<std::vector<Index>> all = places(rows);
-    for (std::size_t factor = 0; factor < all.size(); ++factor) {
-      simd::add_rows(rows.held, simd::Picked{rows.held}, sums, all[factor].data());
-      for (std::size_t earlier = 0; earlier < factor; ++earlier) {
-        for (Index i = 0; i < rows.held.rows(); ++i)
-          sums(all[factor][i], all[earlier][i]) += rows.held(i, 0) * rows.held(i, 0);
+    for (const std::vector<Index>& own : all)
+      simd::add_rows(rows.held, simd::Picked{rows.held}, sums, own.data());
+    std::vector<double*> columns(rows.held.rows());
+    std::vector<double> squares(columns.size());
+    for (Index i = 0; i < rows.held.rows(); ++i) squares[i] = rows.held(i, 0) * rows.held(i, 0);
+    for (std::size_t factor = 0; factor + 1 < all.size(); ++factor) {
+      for (std::size_t i = 0; i < columns.size(); ++i) columns[i] = &sums(0, all[factor][i]);
+      for (std::size_t later = factor + 1; later < all.size(); ++later) {
+        const Index* own = all[later].data();
+        for (std::size_t i = 0; i < columns.size(); ++i) columns[i][own[i] * kWide] += squares[i];
       }
     }
   }
@@ -68,10 +75,10 @@ class CodedColumns : public ImplicitColumns {
   /// For each factor, the column of [D F] that each row has.
   [[nodiscard]] std::vector<std::vector<Index>> places(Rows rows) const {
     std::vector<std::vector<Index>> all;
-    for (const auto& [codes, first] : factors_) {
+    all.reserve(factors_.size());
+    for (const LevelCodes& factor : factors_) {
       std::vector<Index>& own = all.emplace_back(rows.numbers.size());
-      for (std::size_t i = 0; i < own.size(); ++i)
-        own[i] = first + static_cast<Index>(codes[rows.numbers[i]]);
+      for (std::size_t i = 0; i < own.size(); ++i) own[i] = factor.place_of(rows.numbers[i]);
     }
     return all;
   }

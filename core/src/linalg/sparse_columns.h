@@ -15,6 +15,11 @@ struct SparsePart {
   /// For each column of the sparse matrix, its place in `columns`, or -1 if it has none.
   std::vector<std::int32_t> places;
 
+  /// Or -1 if the source is not one of the columns.
+  [[nodiscard]] Index place_of(const simd::Source& source) const {
+    return source.sparse == matrix ? places[source.place] : -1;
+  }
+
   /// Calls `visit(place, value)` for each entry of a row, with the places ascending.
   void for_each_entry(Index row, auto&& visit) const {
     const std::int32_t* stored = matrix->columns;

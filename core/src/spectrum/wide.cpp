@@ -12,6 +12,7 @@
 
 #include <Eigen/QR>
 
+#include "data/transposed.h"
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
@@ -31,6 +32,7 @@ class Wide : public Decomposer {
                   counted(n, "row"));
     Vector weights(n);
     for (Index i = 0; i < n; ++i) weights[i] = design_.weight(i);
+    if (Transposed::saves_work(design_)) entries_.emplace(design_);
     measure_columns(weights);
     free_columns_ = to_matrix(read(0, free));
     root_ = summarize(transposed_blocks(true), run_);
@@ -128,8 +130,11 @@ class Wide : public Decomposer {
   void sum_columns(Index cols, const double* weights, Vector& sums, Vector& squares) const {
     parallel_for(run_, ceil_div(cols, kColumnsAtOnce), [&](Index task, int /*worker*/) {
       const Index first = task * kColumnsAtOnce;
-      simd::add_column_sums(read(first, std::min(kColumnsAtOnce, cols - first)), weights,
-                            &sums[first], &squares[first]);
+      const Index count = std::min(kColumnsAtOnce, cols - first);
+      if (entries_)
+        entries_->add_column_sums(first, count, weights, &sums[first], &squares[first]);
+      else
+        simd::add_column_sums(read(first, count), weights, &sums[first], &squares[first]);
     });
   }
 
@@ -141,10 +146,15 @@ class Wide : public Decomposer {
     if (!layout().intercept) sums.setZero();
     if (!squares.allFinite()) design_.refuse_bad_value();
     const Vector means = sums.head(cols) / design_.total_weight();
-    scaling_.emplace(
-        design_, means,
-        (squares.head(cols) - means.cwiseProduct(sums.head(cols))).cwiseMax(0).cwiseSqrt(),
-        preparation_);
+    Vector centered = squares.head(cols) - means.cwiseProduct(sums.head(cols));
+    // The difference cancels where the shift is far from the mean, as it is in a fold whose rows
+    // all lack a rare value. A constant column would then seem to vary.
+    for (Index j = 0; j < cols; ++j) {
+      if (centered[j] < 1e-4 * squares[j])
+        centered[j] =
+            weights.dot((to_matrix(read(j, 1)).array() - means[j]).square().matrix().col(0));
+    }
+    scaling_.emplace(design_, means, centered.cwiseSqrt(), preparation_);
     shifted_means_ = means;
     multipliers_ = Vector::Zero(cols);
     multipliers_(scaling_->active) = scaling_->scales.cwiseInverse();
@@ -160,6 +170,7 @@ class Wide : public Decomposer {
       multipliers[0] = scaling_->lengths.cwiseProduct(multipliers_).norm() /
                        std::sqrt(design_.total_weight() * static_cast<double>(design_.count()));
     }
+    if (entries_) return entries_->blocks(size, kColumnsAtOnce, std::move(multipliers));
     return {design_.count(), ceil_div(size, kColumnsAtOnce), kColumnsAtOnce,
             [this, size, multipliers](Index block, Panels& out) {
               const Index first = block * kColumnsAtOnce;
@@ -236,6 +247,8 @@ class Wide : public Decomposer {
             residuals};
   }
 
+  /// Of sparse data, which is then read from here.
+  std::optional<Transposed> entries_;
   Vector shifted_means_;
   Vector multipliers_;
   Matrix free_columns_;
