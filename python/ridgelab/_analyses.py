@@ -41,14 +41,19 @@ def fit(
     A Dask array or frame is fitted partition by partition, on `client` or Dask's default scheduler.
     """
     arguments = {"response": y, "method": method, **options}
-    if hasattr(X, "__dask_graph__"):
+    if _is_partitioned(X, client):
         from ridgelab._partitions import fit_partitions
 
         _name_dask_columns(X, arguments)
         return announced(_with_weights(fit_partitions(X, client, dict(arguments)), arguments))
-    if client is not None:
-        raise _core.InputError("a client needs X to be a Dask array or frame")
     return announced(fit_data(Data(X), progress, arguments))
+
+
+def _is_partitioned(X: Predictors, client: Client | None) -> bool:
+    partitioned = hasattr(X, "__dask_graph__")
+    if client is not None and not partitioned:
+        raise _core.InputError("a client needs X to be a Dask array or frame")
+    return partitioned
 
 
 def _name_dask_columns(X: Any, options: dict[str, Any]) -> None:
@@ -61,7 +66,7 @@ def _name_dask_columns(X: Any, options: dict[str, Any]) -> None:
 
 
 def fit_data(data: Data, progress: Progress, options: dict[str, Any]) -> Fit:
-    result, model = _run(_core.fit, data, progress, options)
+    result, model = run_on(_core.fit, data, progress, options)
     return _with_weights(Fit(result, model, data.columns), options)
 
 
@@ -77,6 +82,7 @@ def diagnose(
     y: Variable | None = None,
     *,
     depth: Literal["vif", "standard", "all"] = "standard",
+    client: Client | None = None,
     progress: Progress = None,
     **options: Unpack[Options],
 ) -> Diagnosis:
@@ -84,9 +90,16 @@ def diagnose(
 
     A `depth` of "vif" takes one pass over the data. "standard" adds descriptives and correlations,
     and "all" the rest of the literature's measures.
+
+    A Dask array or frame is read partition by partition, and gets no descriptives.
     """
-    result = _run(_core.diagnose, Data(X), progress, {"response": y, "depth": depth, **options})
-    return announced(Diagnosis(result))
+    arguments = {"response": y, "depth": depth, **options}
+    if _is_partitioned(X, client):
+        from ridgelab._partitions import diagnose_partitions
+
+        _name_dask_columns(X, arguments)
+        return announced(Diagnosis(diagnose_partitions(X, client, arguments)))
+    return announced(Diagnosis(run_on(_core.diagnose, Data(X), progress, arguments)))
 
 
 def path(
@@ -101,7 +114,7 @@ def path(
 ) -> Path:
     """Varies the parameter that `method` leaves open, over `values` or `points` of its own."""
     own = {"response": y, "method": method, "values": values, "points": points}
-    return announced(Path(_run(_core.path, Data(X), progress, {**own, **options})))
+    return announced(Path(run_on(_core.path, Data(X), progress, {**own, **options})))
 
 
 def compare(
@@ -148,7 +161,7 @@ def methods() -> Result:
     return Result(_core.methods())
 
 
-def _run(
+def run_on(
     command: Callable[[_core.Frame, str, Reporter], T],
     data: Data,
     progress: Progress,

@@ -91,7 +91,17 @@ class Model:
         `interval`, there are three columns: the prediction, and the lower and upper ends. A
         prediction interval from a weighted fit needs the `weights` of these rows. A level that
         the fit did not see is refused, unless `new_levels` gives it the average effect.
+
+        For a Dask array or frame, the result is a Dask array that is yet to be computed.
         """
+        if hasattr(type(X), "__dask_graph__"):
+            from ridgelab._partitions import predict_partitions
+
+            rest = {"interval": interval, "level": level, "link": link, "new_levels": new_levels}
+            lazy: Floats = predict_partitions(
+                self, X, {"offset": offset, "weights": weights, "threads": threads, **rest}
+            )
+            return lazy
         fitted = self._columns
         data = Data(X, self._names_for(X, fitted) if isinstance(fitted, list) else fitted)
         if offset is not None:

@@ -26,21 +26,35 @@ Packet answer(const Frame& part, std::ptrdiff_t index, std::string_view argument
                         io::from_arguments<io::Request<FitOptions>>(arguments).analysis, request);
 }
 
-/// The result and the model, or else why all the rows are needed at once. The GIL is kept: nearly
-/// all of the time is spent waiting in `ask`, which is Python, and which gives a refusal as text.
-nb::object fit_parts(const Frame& first, std::string_view arguments, nb::handle ask) {
-  const auto [analysis, options] = io::from_arguments<io::Request<FitOptions>>(arguments);
+/// What `work` makes of passes over the parts, or else why all the rows are needed at once. The GIL
+/// is kept: nearly all of the time is spent waiting in `ask`, which is Python, and which gives a
+/// refusal as text.
+nb::object by_asking(nb::handle ask, const auto& work) {
   const auto pass = [&](Packet request) {
     const nb::object answer = ask(std::move(request));
     if (nb::isinstance<nb::str>(answer)) throw InputError(nb::cast<std::string>(answer));
     return nb::cast<Packet>(answer);
   };
   try {
-    Fit fitted = fit(first, pass, analysis, options);
-    return nb::make_tuple(std::move(fitted.result), std::move(fitted.model));
+    return work(pass);
   } catch (const NeedsAllRows& reason) {
     return nb::str(reason.what());
   }
+}
+
+nb::object fit_parts(const Frame& first, std::string_view arguments, nb::handle ask) {
+  const auto request = io::from_arguments<io::Request<FitOptions>>(arguments);
+  return by_asking(ask, [&](const auto& pass) {
+    Fit fitted = fit(first, pass, request.analysis, request.options);
+    return nb::make_tuple(std::move(fitted.result), std::move(fitted.model));
+  });
+}
+
+nb::object diagnose_parts(const Frame& first, std::string_view arguments, nb::handle ask) {
+  const auto request = io::from_arguments<io::Request<DiagnoseOptions>>(arguments);
+  return by_asking(ask, [&](const auto& pass) {
+    return nb::cast(diagnose(first, pass, request.analysis, request.options));
+  });
 }
 
 }  // namespace
@@ -53,6 +67,8 @@ void bind_partitions(nb::module_& module) {
   module.def("summarize_part", answer, without_gil);
   module.def("merge_summaries", merge_summaries, without_gil);
   module.def("fit_parts", fit_parts);
+  module.def("diagnose_parts", diagnose_parts);
+  module.def("needs_all_rows", nb::overload_cast<const Frame&, const Model&>(needs_all_rows));
   module.def("memory_limit", [] { return cgroup_limits().memory_bytes; });
 }
 

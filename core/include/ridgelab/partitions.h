@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "ridgelab/diagnose.h"
 #include "ridgelab/error.h"
 #include "ridgelab/fit.h"
 
@@ -54,5 +55,9 @@ Packet merge_summaries(const Packet& first, const Packet& second);
 /// Parts that are elsewhere. `pass` returns all their answers to a request, merged in order.
 Fit fit(const Frame& first_part, const std::function<Packet(const Packet& request)>& pass,
         const Analysis& analysis, const FitOptions& options = {});
+
+/// The same for `diagnose`, but for the table `descriptives` and the search for wild rows.
+Result diagnose(const Frame& first_part, const std::function<Packet(const Packet& request)>& pass,
+                const Analysis& analysis, const DiagnoseOptions& options = {});
 
 }  // namespace ridgelab

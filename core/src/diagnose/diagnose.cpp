@@ -5,6 +5,7 @@
 #include "analysis/caveats.h"
 #include "analysis/shared.h"
 #include "base/lists.h"
+#include "diagnose/diagnosis.h"
 #include "diagnose/tables.h"
 #include "estimate/validate.h"
 #include "inference/inspection.h"
@@ -73,19 +74,20 @@ std::vector<TermRow> term_rows(const Dataset& dataset, const Collinearity& x,
 
 class Diagnosis {
  public:
-  Diagnosis(const Frame& data, const Analysis& analysis)
-      : dataset_(data, analysis, {.coding = Coding::indicators, .fixed_effects = false}),
-        sample_(decomposed(dataset_, analysis), analysis),
+  Diagnosis(const Dataset& dataset, Sample& sample, Vector correlations, RowPass rows)
+      : dataset_(dataset),
+        sample_(sample),
         decomposer_(sample_.decomposer()),
         fitted_(dataset_.variables().response ? sample_.unbiased() : nullptr),
         x_(dataset_, decomposer_, fitted_ ? *fitted_ : *decomposer_.linear_spectrum()),
         dependence_(exact_dependence(dataset_, decomposer_)),
+        correlations_(std::move(correlations)),
         no_restrictions_({}, dataset_) {
-    if (dataset_.variables().response) correlations_ = response_correlations(dataset_, decomposer_);
     if (!fitted_ || sample_.residual_df() <= 0) return;
     slopes_ = reported(dataset_, decomposer_.least_squares(*fitted_));
     Fitter fitter(sample_, {}, no_restrictions_);
-    if (!sample_.wide()) inference_.emplace(dataset_, sample_, fitter, no_restrictions_);
+    if (!sample_.wide())
+      inference_.emplace(dataset_, sample_, fitter, no_restrictions_, std::move(rows));
   }
 
   Result finish(const DiagnoseOptions& options) {
@@ -106,7 +108,8 @@ class Diagnosis {
         "uncentered", "The same, uncentred and with the intercept", x_.uncentered, with_intercept));
     if (depth >= DiagnoseOptions::Depth::standard) {
       if (x_.correlations.size() > 0) result.tables.push_back(correlation_table());
-      result.tables.push_back(descriptive_table(dataset_, decomposer_.run()));
+      if (sample_.design().has_rows())
+        result.tables.push_back(descriptive_table(dataset_, decomposer_.run()));
     }
     if (depth == DiagnoseOptions::Depth::all) add_measures(result);
     add_verdict(result);
@@ -119,18 +122,6 @@ class Diagnosis {
   }
 
  private:
-  static std::unique_ptr<Decomposer> decomposed(const Dataset& dataset, const Analysis& analysis) {
-    const Design& design = dataset.design();
-    const Index columns = design.layout().size() - (design.layout().intercept ? 1 : 0);
-    if (columns > kMostColumns && design.count() > kMostColumns) {
-      refuse("diagnose takes at most {} columns, or that many rows, and there are {} and {}",
-             kMostColumns, counted(columns, "column"), counted(design.count(), "row"));
-    }
-    auto decomposer = decompose(design, {}, analysis.run);
-    if (decomposer->linear_spectrum()->rank() == 0) refuse("no predictor varies");
-    return decomposer;
-  }
-
   /// On large data, a sample of the rows shows whether a few of them dominate some direction.
   [[nodiscard]] bool may_have_wild_rows() const {
     const Design& design = sample_.design();
@@ -146,7 +137,7 @@ class Diagnosis {
 
   void add_rows_that_matter(Result& result) {
     if (inference_) add_influential_rows(inference_->inspection(), sample_, result);
-    if (sample_.wide() || !may_have_wild_rows()) return;
+    if (sample_.wide() || !sample_.design().has_rows() || !may_have_wild_rows()) return;
     if (std::string sentence = add_wild_rows(sample_, result); !sentence.empty())
       result.verdict.insert(result.verdict.begin() + 1, std::move(sentence));
   }
@@ -251,8 +242,8 @@ class Diagnosis {
     }
   }
 
-  Dataset dataset_;
-  Sample sample_;
+  const Dataset& dataset_;
+  Sample& sample_;
   const Decomposer& decomposer_;
   /// Least squares or ML, if there is a response and a fit.
   std::shared_ptr<const Spectrum> fitted_;
@@ -263,14 +254,36 @@ class Diagnosis {
   std::optional<Inference> inference_;
 };
 
+void check_size(const Design& design) {
+  const Index columns = design.layout().size() - (design.layout().intercept ? 1 : 0);
+  if (columns > kMostColumns && design.count() > kMostColumns) {
+    refuse("diagnose takes at most {} columns, or that many rows, and there are {} and {}",
+           kMostColumns, counted(columns, "column"), counted(design.count(), "row"));
+  }
+}
+
 }  // namespace
+
+Result report_diagnosis(const Dataset& dataset, Sample& sample, const DiagnoseOptions& options,
+                        Vector correlations, RowPass rows) {
+  check_size(sample.design());
+  if (sample.decomposer().linear_spectrum()->rank() == 0) refuse("no predictor varies");
+  return Diagnosis(dataset, sample, std::move(correlations), std::move(rows)).finish(options);
+}
 
 Result diagnose(const Frame& data, const Analysis& analysis, const DiagnoseOptions& options) {
   if (!analysis.roles.response.empty()) validate(analysis);
   // Which columns a fit would penalise does not bear on their collinearity.
   Analysis all_penalized = analysis;
   all_penalized.roles.unpenalized.clear();
-  return Diagnosis(data, all_penalized).finish(options);
+  const Dataset dataset(data, all_penalized,
+                        {.coding = Coding::indicators, .fixed_effects = false});
+  check_size(dataset.design());
+  Sample sample(decompose(dataset.design(), {}, analysis.run), all_penalized);
+  return report_diagnosis(dataset, sample, options,
+                          dataset.variables().response
+                              ? response_correlations(dataset, sample.decomposer())
+                              : Vector());
 }
 
 }  // namespace ridgelab

@@ -11,6 +11,7 @@ namespace {
 Analysis with_predictors(Analysis analysis, const PartRequest& request) {
   analysis.roles.predictors = request.predictors;
   analysis.roles.time = "none";
+  if (request.for_diagnosis) analysis.roles.unpenalized.clear();
   for (const auto& [name, levels] : request.levels) analysis.roles.factors.push_back(name);
   return analysis;
 }
@@ -50,10 +51,15 @@ void list_levels(const Frame& part, Index index, const Analysis& analysis,
   }
 }
 
+[[noreturn]] void refuse_mixed_storage() {
+  refuse("some parts of the data are sparse and others are not; store them all alike");
+}
+
 void add_rows(const Design& design, const PartRequest& request, const Run& run,
               PartAnswer& answer) {
   answer.totals.push_back(design.all_totals());
   const BlockSource source = design.weighted_blocks();
+  if (request.planned_rows > 0 && source.implicit == nullptr) refuse_mixed_storage();
   const Matrix& summary = request.planned_rows > 0
                               ? answer.sums.emplace_back(cross_product_sums(source, run))
                               : answer.roots.emplace_back(summarize(source, run));
@@ -108,7 +114,11 @@ Dataset dataset_of(const Frame& part, const Analysis& analysis, const PartReques
   if (request.shape > 0) agreed.family.shape = request.shape;
   return {recoded,
           agreed,
-          {.part = true, .shift = request.shift, .planned_rows = request.planned_rows}};
+          {.coding = request.for_diagnosis ? Coding::indicators : Coding::symmetric,
+           .fixed_effects = !request.for_diagnosis,
+           .part = true,
+           .shift = request.shift,
+           .planned_rows = request.planned_rows}};
 }
 
 std::vector<double> shift_of(const Dataset& dataset) {
@@ -178,7 +188,10 @@ void PartAnswer::merge(const PartAnswer& more) {
   for (std::size_t i = 0; i < totals.size(); ++i) totals[i] = totals[i] + more.totals.at(i);
   for (std::size_t i = 0; i < roots.size(); ++i)
     roots[i] = stacked_root(roots[i], more.roots.at(i));
-  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += more.sums.at(i);
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    if (more.sums.at(i).size() != sums[i].size()) refuse_mixed_storage();
+    sums[i] += more.sums[i];
+  }
   statistics.add(more.statistics);
 }
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <numeric>
 
 #include "analysis/fit_report.h"
 #include "analysis/shared.h"
@@ -7,69 +6,13 @@
 #include "estimate/validate.h"
 #include "linalg/decompose.h"
 #include "parts/batches.h"
+#include "parts/remote_sample.h"
 #include "parts/sampled_rows.h"
-#include "parts/terms.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
 
 namespace ridgelab {
 namespace {
-
-/// Rows that are elsewhere, of which each Newton step asks a summary.
-class RemoteRows : public Tall {
- public:
-  RemoteRows(Design design, const Matrix& root, const Preparation& how, const Run& run, Ask ask,
-             PartRequest request)
-      : Tall(std::move(design), root, how, run),
-        root_(root),
-        ask_(std::move(ask)),
-        request_(std::move(request)) {}
-
-  [[nodiscard]] double deviance(const Vector& coefficients) const override {
-    if (!layout().linear()) return pass(coefficients, Vector()).statistics.deviance;
-    return (root_.leftCols(coefficients.size()) * coefficients - root_.rightCols(1)).squaredNorm();
-  }
-
-  [[nodiscard]] Vector log_det_gradient(const Vector& at, const Matrix& whitening) const override {
-    PartRequest request = request_at(PartRequest::Kind::log_det, at);
-    request.query.map = whitening;
-    return ask_(request).sums.at(0);
-  }
-
- private:
-  [[nodiscard]] PartRequest request_at(PartRequest::Kind kind, const Vector& at) const {
-    PartRequest request = request_;
-    request.kind = kind;
-    request.planned_rows = 0;
-    request.at = at;
-    request.shape = layout().family.shape;
-    return request;
-  }
-
-  [[nodiscard]] Summary pass(const Vector& at, const Vector& step) const override {
-    PartRequest request = request_at(PartRequest::Kind::newton_step, at);
-    request.step = step;
-    PartAnswer answer = ask_(request);
-    return {std::move(answer.roots.at(0)), answer.statistics};
-  }
-
-  Matrix root_;
-  Ask ask_;
-  PartRequest request_;
-};
-
-/// Asks for the triangular factor of all the rows. Where sums by level would lose too many digits,
-/// it asks again for reflections, as `summarize` does with rows that are at hand.
-PartAnswer summary_of(PartRequest& request, const Design& first, const Ask& ask, const Run& run) {
-  PartAnswer whole = ask(request);
-  if (whole.sums.empty()) return whole;
-  if (auto root = accurate_cholesky(cross_products_of(first.blocks(), whole.sums[0], run), run)) {
-    whole.roots.push_back(std::move(*root));
-    return whole;
-  }
-  request.planned_rows = 0;
-  return ask(request);
-}
 
 /// Nothing if the answer is in sums by level, and those would lose too many digits.
 std::optional<CrossValidation> remote_folds(const PartAnswer& folds, const Design& first,
@@ -108,28 +51,18 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
   const catalogue::Method method = validate(analysis, options);
   // A mistake in a formula is found before the first pass over the parts.
   const Filters compiled(method, analysis, method.tuned());
-  SharedTerms terms = agree_on_terms(first_part, analysis, options, ask);
-  PartRequest& request = terms.request;
-  Dataset dataset = dataset_of(first_part, analysis, request);
+  require_no(needs_all_rows(first_part, analysis, options));
+  const bool mixed = method.scale(analysis.methods) == Scale::mixed;
+  RemoteSample remote(first_part, analysis, {.with_survey = mixed}, ask, method.base);
+  PartRequest& request = remote.request;
+  const Dataset& dataset = remote.dataset;
   const Design& first = dataset.design();
-  const auto layout = std::make_shared<const Layout>(first.layout());
-
-  const PartAnswer whole =
-      terms.summary ? std::move(*terms.summary) : summary_of(request, first, ask, analysis.run);
-  dataset.stand_for(whole.missing, whole.totals.at(0).rows, terms.notes);
-  const Preparation how{analysis.methods.scale != Scale::none,
-                        request.with_survey ? steps_of(*layout, whole.survey) : Vector()};
-  Sample sample(std::make_unique<RemoteRows>(Design(layout, whole.totals[0]), whole.roots[0], how,
-                                             analysis.run, ask, request),
-                analysis, method.base);
-  request.shape = sample.layout().family.shape;
-  request.starts = {0};
-  std::partial_sum(whole.counts.begin(), whole.counts.end(), std::back_inserter(request.starts));
+  Sample& sample = remote.sample;
 
   const Splitter splitter = splitter_for(dataset, analysis);
   Resampling resampling;
   resampling.folds = [&] {
-    check_folds(analysis.folds, whole.totals[0].rows);
+    check_folds(analysis.folds, sample.design().count());
     if (splitter.group && request.group_sizes.size() < 2)
       no_estimate("column '{}' has one value in these rows, so it cannot divide them",
                   splitter.group->name);
@@ -145,14 +78,7 @@ Fit fit_by_asking(const Frame& first_part, const Ask& ask, const Analysis& analy
   if (splitter.group) resampling.groups = resampling.unseeded = resampling.folds;
   request.unseeded = splitter.group && with_folds_for_criteria(method).value_or(method).is_tuned_by(
                                            catalogue::Tuning::groups);
-  const RowPass rows = [&](const RowQuery& query) {
-    if (auto found = whole.carried.answer(query, analysis.run)) return std::move(*found);
-    PartRequest for_residuals = request;
-    for_residuals.kind = PartRequest::Kind::residuals;
-    for_residuals.query = query;
-    return ask(for_residuals).residuals;
-  };
-  return report_fit(dataset, sample, method, options, std::move(resampling), rows);
+  return report_fit(dataset, sample, method, options, std::move(resampling), remote.rows());
 }
 
 /// Each part pays for a factor's contrasts, a square matrix over its levels. Parts are joined until
@@ -170,11 +96,7 @@ Index parts_in_a_batch(const Frame& first_part, const PartRequest& request) {
 
 Fit fit(const Frame& first_part, const std::function<Packet(const Packet&)>& pass,
         const Analysis& analysis, const FitOptions& options) {
-  const Ask ask = [&](PartRequest request) {
-    request.remote = true;
-    return answer_in(pass(to_packet(std::move(request))));
-  };
-  return fit_by_asking(first_part, ask, analysis, options);
+  return fit_by_asking(first_part, by_packets(pass), analysis, options);
 }
 
 Fit fit(const Parts& parts, const Analysis& analysis, const FitOptions& options) {

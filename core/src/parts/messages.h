@@ -23,11 +23,14 @@ struct PartRequest {
   std::vector<std::string> predictors;
   std::map<std::string, std::vector<std::string>> levels;
   std::vector<double> shift;
-  /// If not zero, blocks are laid out for this many rows, and so hold large factors as codes. A
-  /// summary is then `sums`, whose cost does not grow with the cube of the number of levels.
+  /// If not zero, blocks are laid out for this many rows, and so hold large factors as codes, or
+  /// leave out sparse columns. A summary is then `sums`, whose cost does not grow with the cube of
+  /// the number of columns.
   Index planned_rows = 0;
   /// Asks a summary to survey the columns' values as well, for the `mixed` scale.
   bool with_survey = false;
+  /// Factors are indicators, and none is left unpenalised as a fixed effect.
+  bool for_diagnosis = false;
   /// The parts are on other machines, and a summary carries some of its rows.
   bool remote = false;
   Vector at, step;

@@ -11,10 +11,6 @@
 namespace ridgelab {
 namespace {
 
-void require_no(const std::string& reason) {
-  if (!reason.empty()) throw NeedsAllRows("this fit needs all the rows in memory: " + reason);
-}
-
 bool gives_group(const Roles& roles) { return !roles.group.empty() && roles.group != "none"; }
 
 /// Only all the rows together can show a series or a panel. This says why the profile leaves one
@@ -70,16 +66,15 @@ Frame as_profiled(Frame part, const TableProfile& whole) {
 
 /// The predictors, and the names of the columns whose levels are yet to be listed.
 PartRequest terms_of(const Frame& first_part, const Analysis& analysis, const TableProfile& whole,
-                     std::vector<Note>& notes) {
+                     PartRequest request, std::vector<Note>& notes) {
   const Frame part = as_profiled(first_part, whole);
   const Variables variables = assign_roles(part, analysis, notes, &whole);
   if (may_have_unit_effects(variables, part.rows)) require_no("each group has a fixed effect");
-  PartRequest request;
   for (const Variables::Predictor& predictor : variables.predictors) {
     request.predictors.push_back(predictor.column.name);
     if (predictor.column.has_levels()) request.levels[predictor.column.name];
   }
-  if (variables.response->has_levels() || !analysis.roles.event.empty())
+  if (variables.response && (variables.response->has_levels() || !analysis.roles.event.empty()))
     request.levels[variables.response->name];
   if (variables.group) request.levels[variables.group->name];
   if (!request.levels.empty()) request.kind = PartRequest::Kind::levels;
@@ -105,22 +100,31 @@ void take_levels(PartRequest& request, const PartAnswer& answer, const Column* g
 /// Takes the shift from the first part that has a usable row, and decides how blocks are laid out.
 void fix_layout(PartRequest& request, const Frame& first_part, const Analysis& analysis,
                 const Ask& ask) {
-  const Dataset first = dataset_of(first_part, analysis, request);
-  if (first.design().layout().dense()) request.planned_rows = 0;
-  if (first.design().count() > 0) {
-    request.shift = shift_of(first);
-    return;
+  // A summary has the square of the columns. Beyond these, the rows themselves take less room.
+  constexpr Index most_columns = 20000;
+  constexpr Index most_sparse_columns = 5000;
+  std::optional<Dataset> first = dataset_of(first_part, analysis, request);
+  if (first->design().count() > 0) {
+    request.shift = shift_of(*first);
+  } else {
+    PartRequest for_shift = request;
+    for_shift.kind = PartRequest::Kind::shift;
+    request.shift = ask(for_shift).shift;
+    first = dataset_of(first_part, analysis, request);
   }
-  PartRequest for_shift = request;
-  for_shift.kind = PartRequest::Kind::shift;
-  request.shift = ask(for_shift).shift;
+  const Layout& layout = first->design().layout();
+  if (layout.size() > (layout.sparse ? most_sparse_columns : most_columns))
+    require_no(fmt::format("{} columns are too many to summarise", layout.size()));
+  request.planned_rows = layout.dense() ? 0 : std::max<Index>(request.planned_rows, 1);
 }
 
 }  // namespace
 
-std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
-                           const FitOptions& options) {
-  validate(analysis, options);
+void require_no(const std::string& reason) {
+  if (!reason.empty()) throw NeedsAllRows("this fit needs all the rows in memory: " + reason);
+}
+
+std::string needs_all_rows(const Frame& first_part, const Analysis& analysis) {
   const Roles& roles = analysis.roles;
   constexpr Index telling_length = 8;
   const Timeline timeline =
@@ -129,7 +133,6 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
                       timeline.periods->count() >= telling_length;
   if (series || (timeline.time != nullptr && !roles.time.empty()))
     return fmt::format("the rows are ordered in time by '{}'", timeline.time->name);
-  if (options.residuals) return "residuals are asked for";
   std::vector<std::string> terms = roles.predictors;
   terms.insert(terms.end(), roles.unpenalized.begin(), roles.unpenalized.end());
   terms.insert(terms.end(), {roles.response, roles.offset, roles.weights, analysis.folds.given});
@@ -139,7 +142,15 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
   if (gives_group(roles) && first_part.find(roles.group) == nullptr) return "the group is computed";
   if (analysis.vcov == Vcov::hac && roles.frequency_weights)
     return "HAC errors count each row's copies";
-  catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
+  return "";
+}
+
+std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
+                           const FitOptions& options) {
+  catalogue::Method method = validate(analysis, options);
+  const Roles& roles = analysis.roles;
+  if (std::string reason = needs_all_rows(first_part, analysis); !reason.empty()) return reason;
+  if (options.residuals) return "residuals are asked for";
   if (catalogue::resists_outliers(method.base)) return "a robust fit gives each row a weight";
   if (gives_group(roles)) method = with_folds_for_criteria(method).value_or(method);
   for (const catalogue::Parameter& parameter : method.parameters) {
@@ -157,21 +168,16 @@ std::string needs_all_rows(const Frame& first_part, const Analysis& analysis,
 }
 
 SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
-                           const FitOptions& options, const Ask& ask) {
+                           const PartRequest& wanted, const Ask& ask) {
   using Kind = PartRequest::Kind;
-  require_no(needs_all_rows(first_part, analysis, options));
-  const bool mixed =
-      catalogue::parse_method(options.method, analysis.methods).scale(analysis.methods) ==
-      Scale::mixed;
   // The first part nearly always shows the right terms, so the pass for the profile works on those.
   PartRequest guess;
   std::optional<PartAnswer> answer;
   try {
     std::vector<Note> unused;
-    guess = terms_of(first_part, analysis, profile_of(first_part, analysis.roles), unused);
+    guess = terms_of(first_part, analysis, profile_of(first_part, analysis.roles), wanted, unused);
     if (guess.kind == Kind::summary) fix_layout(guess, first_part, analysis, ask);
     guess.with_profile = true;
-    guess.with_survey = mixed;
     answer = ask(guess);
   } catch (const InputError&) {
     // The guess may be the cause. If it is not, the same refusal comes again below.
@@ -182,8 +188,7 @@ SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
 
   SharedTerms terms;
   PartRequest& request = terms.request;
-  request = terms_of(first_part, analysis, whole, terms.notes);
-  request.with_survey = mixed;
+  request = terms_of(first_part, analysis, whole, wanted, terms.notes);
   if (request.predictors != guess.predictors || request.levels != guess.levels) answer.reset();
   if (request.kind == Kind::levels) {
     if (!answer) answer = ask(request);
@@ -192,6 +197,7 @@ SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
     request.planned_rows = answer->missing.rows - answer->missing.dropped;
   } else if (answer) {
     request.shift = guess.shift;
+    request.planned_rows = guess.planned_rows;
     terms.summary = std::move(answer);
     return terms;
   }

@@ -17,8 +17,15 @@ struct SharedTerms {
   std::optional<PartAnswer> summary;
 };
 
-/// Throws `NeedsAllRows` if the fit cannot be made from summaries.
+/// Throws `NeedsAllRows` for this reason, unless it is empty.
+void require_no(const std::string& reason);
+
+/// What the roles alone show of `needs_all_rows`.
+std::string needs_all_rows(const Frame& first_part, const Analysis& analysis);
+
+/// The request starts from `wanted`, which says whether it is with a survey or for a diagnosis.
+/// Throws `NeedsAllRows` if the data turn out to need that.
 SharedTerms agree_on_terms(const Frame& first_part, const Analysis& analysis,
-                           const FitOptions& options, const Ask& ask);
+                           const PartRequest& wanted, const Ask& ask);
 
 }  // namespace ridgelab
