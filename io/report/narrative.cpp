@@ -53,10 +53,11 @@ Narrative of_fit(const Result& result, const Sources& sources) {
     values.push_back(parameter.name + " = " + io::cell_of(parameter, 0, 4).text);
   }
   if (!values.empty()) summary += fmt::format("has {}, and ", fmt::join(values, " and "));
-  summary +=
-      with_facts(result.facts.find("r_squared") != nullptr ? "reaches an R² of {r_squared}"
-                                                           : "reaches a deviance of {deviance}",
-                 result);
+  const auto has = [&](std::string_view fact) { return result.facts.find(fact) != nullptr; };
+  summary += with_facts(!has("r_squared")     ? "reaches a deviance of {deviance}"
+                        : has("robust_scale") ? "reaches a weighted R² of {r_squared}"
+                                              : "reaches an R² of {r_squared}",
+                        result);
   std::vector<std::string> sentences{
       on_the_model(result) + sources.sentence_on(result) +
           (io::base_words(result, method).empty() ? on_scaling(result) : ""),

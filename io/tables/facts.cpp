@@ -14,7 +14,7 @@ namespace {
 int line_in_fit(const std::string& name) {
   constexpr std::array lines{
       " method scale edf ", " n p response family theta precision events time df_residual ",
-      " r_squared sigma rss deviance null_deviance aic dispersion ",
+      " r_squared sigma robust_scale rss deviance null_deviance aic dispersion ",
       " vcov group clusters intervals level ", " durbin_watson durbin_watson_p "};
   const auto* const found = std::ranges::find_if(lines, [&](std::string_view names) {
     return names.find(" " + name + " ") != std::string_view::npos;
@@ -58,8 +58,9 @@ bool borrows_intervals(const Result& result) {
 std::string unshrunk_name(const Result& result) {
   const std::string usual = base_words(result, "ml");
   const std::string& heading = result.table("coefficients").find("unbiased")->group;
-  // The name of any other fit has its capital in a sentence too.
-  return heading.empty() || heading == capitalized(usual) ? usual : heading;
+  if (heading.empty() || heading == capitalized(usual)) return usual;
+  // Any other starts with a person's name or with the article.
+  return heading.starts_with("The ") ? "t" + heading.substr(1) : heading;
 }
 
 bool lacks_intervals(const Result& result) {

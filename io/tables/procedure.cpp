@@ -15,7 +15,10 @@ namespace {
 /// method's text.
 std::string chosen_by(const MethodCall& call, const std::string& parameter) {
   constexpr std::array criteria{"auto", "reml", "gcv", "cp", "min_mse", "loocv", "cv"};
-  for (const auto& [name, value] : call.arguments) {
+  // A call that gives only a base leaves every parameter at its default.
+  const bool bare = call.arguments.size() == 1 && call.arguments[0].first == "base";
+  const MethodCall complete = bare ? split_method(with_defaults(call.name)) : call;
+  for (const auto& [name, value] : complete.arguments) {
     if (name == parameter && std::ranges::count(criteria, value) > 0) {
       return " chosen by the " + criterion_words(value);
     }
@@ -146,6 +149,8 @@ std::vector<std::string> procedure_of(const Result& result, int digits) {
   }
   sentences.insert(sentences.end(),
                    {sentence_on_method(result, digits), sentence_on_errors(result, digits)});
+  if (result.facts.find("robust_scale") != nullptr && result.facts.find("rss") != nullptr)
+    sentences.emplace_back("R² and RSS count each row at its robustness weight.");
   // Unbiased intervals stand under their own estimator's heading, which says the same.
   if (fact_text(result, "intervals") != "unbiased")
     sentences.push_back(sentence_on_intervals(result));

@@ -35,6 +35,8 @@ _ON_INFERENCE = (
     "rank_deficient",
     "influential_rows",
     "wild_rows",
+    "outliers",
+    "zero_scale",
 )
 # The linear predictor at a probability of one half, under each link that keeps it from 0 to 1.
 _EVEN_ODDS = {"logit": 0.0, "probit": 0.0, "cloglog": float(np.log(np.log(2)))}

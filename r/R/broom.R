@@ -45,6 +45,7 @@ augment.ridgelab <- function(x, data = x$input$design$frame, newdata = NULL,
   }
   added$.resid <- unname(residuals(x, match.arg(type.residuals)))
   added[c(".hat", ".stud.resid", ".cooksd")] <- lapply(influence_of(x), unname)
+  if (is_robust(x)) added$.weight <- unname(weights(x, "robustness"))
   if (is.null(data)) {
     return(added)
   }

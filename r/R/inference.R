@@ -90,7 +90,7 @@ vcov.ridgelab <- function(object, estimator = NULL, ...) {
   if (tests_unbiased(object)) {
     refuse(
       "no covariance makes a valid test of a shrunken estimate. For tests, use coef(fit, ",
-      "\"unbiased\") with vcov(fit, \"unbiased\"), or update(fit, method = \"ols\"); ",
+      "\"unbiased\") with vcov(fit, \"unbiased\"), or an unshrunk method such as \"ols\"; ",
       "vcov(fit, \"shrunken\") is the sampling covariance of coef(fit)"
     )
   }

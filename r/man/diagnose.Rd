@@ -16,7 +16,8 @@ diagnose(formula, data = NULL, depth = "standard", family = "gaussian",
 \item{formula, data, x, y, family, weights, offset, subset, na.action}{As for \code{\link{ridgelab}}.}
 \item{depth}{\code{"vif"} takes one pass over the data. \code{"standard"} adds descriptives and
   correlations, and \code{"all"} the rest of the literature's measures.}
-\item{\dots}{Options of \code{\link{ridgelab}}.}
+\item{\dots}{Options of \code{\link{ridgelab}}, and \code{robust = TRUE} to leave out the rows whose
+  predictors are outliers by the minimum covariance determinant.}
 }
 \value{
 A data frame with a row for each term; for one of several columns, such as a factor, a polynomial or

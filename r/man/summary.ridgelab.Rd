@@ -10,6 +10,7 @@
 \alias{cooks.distance.ridgelab}
 \alias{fitted.ridgelab}
 \alias{residuals.ridgelab}
+\alias{weights.ridgelab}
 \alias{plot.ridgelab}
 \title{Inspect a Fit}
 \description{The usual methods for a fit from \code{\link{ridgelab}}.}
@@ -25,6 +26,7 @@
 \method{cooks.distance}{ridgelab}(model, ...)
 \method{fitted}{ridgelab}(object, ...)
 \method{residuals}{ridgelab}(object, type = c("response", "pearson", "deviance"), ...)
+\method{weights}{ridgelab}(object, type = c("prior", "robustness"), ...)
 \method{plot}{ridgelab}(x, ...)
 }
 \arguments{
@@ -33,7 +35,8 @@
   unshrunk fit: least squares, maximum likelihood, the method's \code{base}, or under separation
   Firth's fit.}
 \item{parm, level}{Which coefficients, and the level; by default the fit's.}
-\item{type}{The kind of residual.}
+\item{type}{The kind of residual or weight. \code{"robustness"} is the weight from 0 to 1 that
+  \code{"huber"} or \code{"robust"} gave each row.}
 \item{\dots}{For \code{plot}, settings of \code{\link{dotchart}}.}
 }
 \details{

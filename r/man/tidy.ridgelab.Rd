@@ -33,7 +33,8 @@ summary tests have a \code{statistic}, \code{df}, \code{p.value} and interval.
 \code{glance} gives one row of the fit's facts.
 
 \code{augment} gives a row for each observation, with \code{.fitted} and \code{.resid}. Its
-\code{.hat}, \code{.stud.resid} and \code{.cooksd} are those of the unshrunk fit.
+\code{.hat}, \code{.stud.resid} and \code{.cooksd} are those of the unshrunk fit. A robust fit adds
+\code{.weight}.
 }
 \examples{
 fit <- ridgelab(mpg ~ wt + hp + disp, mtcars)

@@ -44,6 +44,13 @@ def test_a_saved_model_predicts_the_mean(ridgelab):
             "ridge(k=hkb, base=firth)",
             ["It shrinks the fit by Firth's penalised", "those of Firth's fit, unshrunk."],
         ),
+        ("y", "gaussian", "huber", ["is Huber's M-estimation (Huber, 1964).", "a weighted R²"]),
+        (
+            "y",
+            "gaussian",
+            "liu(d=0.5, base=robust)",
+            ["the fit by MM-estimation (Yohai, 1987;", "those of the MM fit, unshrunk."],
+        ),
     ],
 )
 def test_a_report_says_what_was_fitted(ridgelab, response, family, method, sentences):
@@ -53,8 +60,8 @@ def test_a_report_says_what_was_fitted(ridgelab, response, family, method, sente
     page = html.unescape(Path("f.html").read_text())
     for sentence in sentences:
         assert sentence in page
-    assert ("scaled to unit length" in page) == (method not in ("ml", "firth"))
-    # Under separation, only the trace of Firth's fit could be drawn for this method.
+    assert ("scaled to unit length" in page) == (method not in ("ml", "firth", "huber"))
+    # A trace is drawn on the method's own base, which exists under separation too.
     assert "There is no trace" not in page
 
 
@@ -62,6 +69,14 @@ def test_a_report_says_what_was_fitted(ridgelab, response, family, method, sente
 def test_every_format_gives_a_link_that_is_not_canonical(ridgelab, form):
     printed = " ".join(ridgelab("fit", *MODEL, "--format", form).split())
     assert "A gamma model with the log link was fitted." in printed
+
+
+def test_a_robust_base_is_described(ridgelab):
+    said = " ".join(
+        ridgelab.json("fit", "hald.csv", "-y", "y", "-m", "ridge(base=huber)")["procedure"]
+    )
+    assert "chosen by the REML criterion" in said
+    assert "count each row at its robustness weight" in said
 
 
 def test_only_a_shrunken_prediction_lies_off_the_centre_of_its_interval(ridgelab):

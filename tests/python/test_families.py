@@ -1,4 +1,6 @@
+import json
 import pickle
+from pathlib import Path
 
 import dask.array as da
 import numpy as np
@@ -100,6 +102,7 @@ def test_shapes_maximise_scipys_likelihood_and_are_kept(family, shape, y, densit
 def test_a_model_is_the_same_after_saving_and_pickling(family):
     fit = ridgelab.fit(X, RESPONSES[family], family=family)
     fit.save("model.json")
+    assert json.loads(Path("model.json").read_text())["version"] == 2
     band = fit.predict(X, interval="confidence")
     assert (band[:, 1] < band[:, 2]).all()
     for kept in (ridgelab.load_model("model.json"), pickle.loads(pickle.dumps(fit))):
@@ -119,6 +122,13 @@ def test_partitions_give_the_same_fit(family, method):
         np.testing.assert_allclose(
             parts["coefficients"][column], whole["coefficients"][column], rtol=1e-6
         )
+
+
+def test_a_model_of_the_first_version_opens():
+    file = Path(__file__).parents[1] / "io/fixtures/model-1.json"
+    stored, model = json.loads(file.read_text()), ridgelab.load_model(file)
+    assert model.family == stored["family"]
+    assert [model.intercept, *model.coef] == stored["coefficients"]
 
 
 def test_a_regressor_takes_shares():
@@ -157,3 +167,17 @@ def test_firths_classifier_adds_a_half_to_each_cell():
 def test_a_plot_names_the_fit_that_has_the_intervals(intervals):
     fit = ridgelab.fit(X, EVENTS, "ridge(k=1, base=firth)", family="binomial", intervals=intervals)
     assert "95% interval of Firth's fit" in fit.plot().get_legend_handles_labels()[1]
+
+
+@pytest.mark.parametrize(("method", "name"), [("huber", "Huber's fit"), ("robust", "the MM fit")])
+def test_a_robust_base_serves_estimators_partitions_and_plots(method, name):
+    y = ETA + 0.1 * np.random.default_rng(2).normal(size=300)
+    y[:15] += 30
+    shrunken = f"ridge(k=0.001, base={method})"
+    fit = ridgelab.fit(X, y, shrunken, residuals=True)
+    np.testing.assert_allclose(fit.coef, [0.2, -0.15, 0.05], atol=0.02)
+    np.testing.assert_array_equal(np.flatnonzero(fit["residuals"]["weight"] < 0.1), range(15))
+    assert f"95% interval of {name}" in fit.plot().get_legend_handles_labels()[1]
+    np.testing.assert_allclose(ridgelab.Regressor(shrunken).fit(X, y).coef_, fit.coef)
+    parts = ridgelab.fit(da.from_array(X, (110, 3)), da.from_array(y, 110), shrunken)
+    np.testing.assert_allclose(parts.coef, fit.coef)

@@ -68,7 +68,8 @@ double deviance_explained(Family family, std::span<const double> y, std::span<co
     refuse("there are {} responses, but {} weights", y.size(), weights.size());
   for (const double value : y) {
     if (!family.accepts(value, 1, true))
-      refuse("a {} response must be {}, not {}", family->title, family->range, value);
+      refuse("in the {} family, the response must be {}, not {}", family->title, family->range,
+             value);
   }
   const auto mean_of = [&](std::span<const double> values) {
     double sum = 0;

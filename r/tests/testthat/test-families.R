@@ -258,3 +258,17 @@ test_that("every family has intervals, plots, comparisons and saved models", {
     expect_true(all(compared$cv_deviance > 0))
   }
 })
+
+test_that("a robust fit gives its weights, and its name to its tests", {
+  gappy <- stackloss
+  gappy$Air.Flow[7] <- NA
+  ours <- quietly(ridgelab(stack.loss ~ ., gappy, "liu(base=huber)", na.action = na.exclude))
+  theirs <- MASS::rlm(stack.loss ~ ., gappy, acc = 1e-12, maxit = 500)
+  expect_equal(unname(weights(ours, "robustness")), append(theirs$w, NA, 6), tolerance = 1e-4)
+  expect_identical(augment(ours, gappy)$.weight, unname(weights(ours, "robustness")))
+  expect_null(weights(ours))
+  expect_identical(unique(tidy(ours)$estimator), c("liu(base=huber)", "Huber's fit"))
+  plain <- quietly(ridgelab(mpg ~ wt, mtcars, weights = carb))
+  expect_identical(unname(weights(plain)), mtcars$carb)
+  expect_error(weights(plain, "robustness"), "huber or robust")
+})
