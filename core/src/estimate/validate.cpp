@@ -31,8 +31,8 @@ void validate(const catalogue::Method& method, Truth truth) {
 void validate(const catalogue::Method& method, Family family) {
   validate(method);
   if (!catalogue::resists_outliers(method.base) || family.linear()) return;
-  refuse("{} is for the linear model, and this is a {} model",
-         catalogue::kBaseNames[static_cast<std::size_t>(method.base)], family.model());
+  refuse("{} is for the linear model, not the family {}",
+         catalogue::kBaseNames[static_cast<std::size_t>(method.base)], name_of(family));
 }
 
 void validate(const Folds& folds) {
@@ -45,7 +45,7 @@ void validate(const Analysis& analysis) {
   if (analysis.sigma2 && !(*analysis.sigma2 > 0 && std::isfinite(*analysis.sigma2)))
     refuse("sigma2 must be positive, not {}", *analysis.sigma2);
   if (!analysis.roles.intercept && simd::is_confined(analysis.family)) {
-    refuse("a {} model with the {} link needs an intercept, to keep its means in range",
+    refuse("the {} family with the {} link needs an intercept, to keep its means in range",
            analysis.family->title, name_of(analysis.family.link));
   }
   validate(analysis.folds);
@@ -55,8 +55,8 @@ catalogue::Method validate(const Analysis& analysis, const FitOptions& options) 
   validate(analysis);
   check_level(options.level);
   if (options.ratios && analysis.family.ratios().empty())
-    refuse("ratios are for the logit, cloglog and log links; a {} model has none",
-           analysis.family.model());
+    refuse("ratios are for the logit, cloglog and log links; the {} link has none",
+           name_of(analysis.family.link));
   if (options.intervals == Intervals::none && (options.residuals || options.covariance))
     refuse("with intervals none a fit has coefficients alone, and no residuals or covariance");
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);

@@ -126,7 +126,7 @@ TEST(CoefficientTable, LabelsItsTwoEstimatorsAndSaysWhereTheyDisagree) {
   EXPECT_DOUBLE_EQ(ratios.numbers("conf_low")[1], std::exp(column(logistic, "conf_low")[1]));
   EXPECT_EQ(ratios.find("conf_low")->group, "Maximum likelihood");
   EXPECT_EQ(logistic.result.fact("events"), response(x, Family::binomial, 10).sum());
-  EXPECT_THAT([&] { fit(frame, of_y(), {.ratios = true}); }, refused("a linear model has none"));
+  EXPECT_THAT([&] { fit(frame, of_y(), {.ratios = true}); }, refused("the identity link has none"));
 }
 
 /// The share of pairs of independent AR(1) series of 30 values whose tests are withheld.
