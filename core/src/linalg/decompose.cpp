@@ -14,6 +14,9 @@ namespace {
 
 using Projected = std::pair<Eigenpairs, Vector>;
 
+/// Past this many columns, Jacobi's rotations cost many times what products do.
+constexpr Index kMostRotated = 64;
+
 /// Orthogonalises the columns of A by rotations, which also act on `vectors`.
 Projected jacobi(const Matrix& a, const Matrix& vectors, const Vector& y) {
   const Index n = a.cols();
@@ -33,29 +36,64 @@ Projected jacobi(const Matrix& a, const Matrix& vectors, const Vector& y) {
   return {{squares(order), both.middleRows(measured, n)(Eigen::all, order)}, projected(order)};
 }
 
+Projected deflated(const MatrixView& a, const Vector& y, Eigenpairs rough, const Run& run);
+
+/// Given the eigenpairs of A'A, which are good enough if A is well conditioned.
+Projected from_cross_products(const MatrixView& a, const Vector& y, Eigenpairs rough,
+                              const Run& run) {
+  if (rough.values.minCoeff() * kSafeCondition >= rough.values[0]) {
+    const Vector moments = a.transpose() * y;
+    Vector projected = rough.vectors.transpose() * moments;
+    return {std::move(rough), std::move(projected)};
+  }
+  if (a.cols() > kMostRotated && rough.values.allFinite())
+    return deflated(a, y, std::move(rough), run);
+  return jacobi(product(a, rough.vectors, run), rough.vectors, y);
+}
+
+/// The leading pairs of A'A, V1 and L1, keep nine digits. The other vectors V2 span nearly the
+/// right space, but rounding leaves in A V2 a part along A V1, whose coefficients are
+/// L1^-1 V1'A'(A V2). With that taken out, A V2 is a smaller problem of the same kind, on the
+/// scale of the small singular values. All of this is matrix products.
+Projected deflated(const MatrixView& a, const Vector& y, Eigenpairs rough, const Run& run) {
+  const Index large = (rough.values.array() * kSafeCondition >= rough.values[0]).count();
+  const Index small = a.cols() - large;
+  const auto leading = rough.vectors.leftCols(large);
+  auto rest = rough.vectors.rightCols(small);
+  const Matrix images = product(product(a, rest, run).transpose(), a, run);
+  const Matrix along =
+      product(images, leading, run) * rough.values.head(large).cwiseInverse().asDiagonal();
+  rest -= product(leading, along.transpose(), run);
+
+  const Matrix remainder = product(a, rest, run);
+  const auto [inner, inner_projected] =
+      from_cross_products(remainder, y, symmetric_eigen(gram(remainder, run), run), run);
+  rest = product(rest, inner.vectors, run);
+  rough.values.tail(small) = inner.values.cwiseMin(rough.values[large - 1]);
+  Vector projected(a.cols());
+  projected << leading.transpose() * Vector(a.transpose() * y), inner_projected;
+  return {std::move(rough), std::move(projected)};
+}
+
 Projected unsigned_singular(const MatrixView& a, const Vector& y, const Run& run) {
   constexpr Index small = 12;
-  constexpr double similar_squares = 1e4;
   const Index n = a.cols();
   if (n > small) {
     const Matrix cross = gram(a, run);
     Eigenpairs rough = symmetric_eigen(cross, run);
-    if (rough.values[n - 1] * kSafeCondition > rough.values[0]) {
-      const Vector moments = a.transpose() * y;
-      Vector projected = rough.vectors.transpose() * moments;
-      return {std::move(rough), std::move(projected)};
-    }
     // These vectors are a good start, unless they would mix columns of very different sizes.
-    if (cross.diagonal().minCoeff() * similar_squares > cross.diagonal().maxCoeff()) {
-      return jacobi(product(a, rough.vectors, run), rough.vectors, y);
-    }
+    const double similar_squares = n > kMostRotated ? 1e10 : 1e4;
+    if (rough.values[n - 1] * kSafeCondition > rough.values[0] ||
+        cross.diagonal().minCoeff() * similar_squares > cross.diagonal().maxCoeff())
+      return from_cross_products(a, y, std::move(rough), run);
   }
   return jacobi(a, Matrix::Identity(n, n), y);
 }
 
 /// Left-looking Cholesky of the leading columns of a matrix, in place, by blocks that are factored
-/// by smaller blocks. False if a pivot is not positive.
-bool factor_in_place(Eigen::Ref<Matrix> lower, const Run& run) {
+/// by smaller blocks. A column whose pivot is smaller than `negligible` becomes zero. False if any
+/// other pivot is not positive.
+bool factor_in_place(Eigen::Ref<Matrix> lower, const Run& run, double negligible = 0) {
   constexpr Index large = 144;
   constexpr Index small = 24;
   const Index n = lower.rows();
@@ -63,8 +101,9 @@ bool factor_in_place(Eigen::Ref<Matrix> lower, const Run& run) {
     for (Index j = 0; j < lower.cols(); ++j) {
       auto column = lower.col(j).tail(n - j);
       column.noalias() -= lower.block(j, 0, n - j, j) * lower.row(j).head(j).transpose();
-      if (!(column[0] > 0)) return false;
-      column *= 1 / std::sqrt(column[0]);
+      const bool dependent = std::abs(column[0]) < negligible;
+      if (!dependent && !(column[0] > 0)) return false;
+      column *= dependent ? 0 : 1 / std::sqrt(column[0]);
     }
     return true;
   }
@@ -75,7 +114,7 @@ bool factor_in_place(Eigen::Ref<Matrix> lower, const Run& run) {
     if (first > 0)
       columns -= product(lower.block(first, 0, n - first, first),
                          lower.block(first, 0, size, first).transpose(), run);
-    if (!factor_in_place(columns, {.threads = 1})) return false;
+    if (!factor_in_place(columns, {.threads = 1}, negligible)) return false;
   }
   return true;
 }
@@ -139,6 +178,27 @@ std::optional<Matrix> accurate_cholesky(const MatrixView& cross, const Run& run,
   if (!(condition_estimate(r) < limit)) return std::nullopt;
   for (Index j = 0; j < r.cols(); ++j) r.col(j) *= std::sqrt(cross(j, j));
   return r;
+}
+
+std::optional<SingularCholesky> singular_cholesky(const MatrixView& cross, const Run& run) {
+  constexpr double negligible = 1e-10;
+  Matrix r = equilibrated(cross);
+  if (!factor_in_place(r, run, negligible)) return std::nullopt;
+  r.triangularView<Eigen::StrictlyUpper>().setZero();
+  r.transposeInPlace();
+  std::vector<Index> kept;
+  std::vector<Index> dependent;
+  for (Index j = 0; j < r.cols(); ++j) (r(j, j) > 0 ? kept : dependent).push_back(j);
+  const Matrix independent = r(kept, kept);
+  if (dependent.empty() || kept.empty() || !(condition_estimate(independent) < kSafeCondition))
+    return std::nullopt;
+
+  Matrix null = Matrix::Identity(r.cols(), r.cols())(Eigen::all, dependent);
+  null(kept, Eigen::all) = -solve_upper(independent, r(kept, dependent));
+  const Vector lengths = cross.diagonal().cwiseSqrt();
+  const Vector inverse = (lengths.array() > 0).select(lengths.cwiseInverse(), 0);
+  return SingularCholesky{r * lengths.asDiagonal(),
+                          inverse.asDiagonal() * null.colwise().normalized()};
 }
 
 Matrix square_root(const MatrixView& cross) {

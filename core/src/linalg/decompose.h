@@ -19,8 +19,8 @@ inline constexpr double kSafeCondition = 2e6;
 Eigenpairs symmetric_eigen(const MatrixView& symmetric, const Run& run = {.threads = 1});
 
 /// The eigenpairs of A'A, as accurate as a singular value decomposition of A: however differently
-/// the columns are scaled, small values keep the digits that the data give them. Each vector's
-/// largest entry is positive.
+/// the columns are scaled, small values keep the digits that the data give them, or nine. Each
+/// vector's largest entry is positive.
 Eigenpairs right_singular(const MatrixView& a, const Run& run = {.threads = 1});
 
 /// The same, and (A V)'y, which A'y would give with only half the digits.
@@ -35,6 +35,17 @@ inline Matrix equilibrated(const MatrixView& cross) { return equilibrated(cross,
 /// the limit. A column of zeros stays one.
 std::optional<Matrix> accurate_cholesky(const MatrixView& cross, const Run& run = {.threads = 1},
                                         double limit = kSafeCondition);
+
+/// The Cholesky factor of cross-products A'A in which some columns seem to depend on earlier ones.
+struct SingularCholesky {
+  /// Its row for each of those columns is zero.
+  Matrix root;
+  /// A column v for each, of length 1 when A's columns are. Cross-products show only that |A v| is
+  /// under about 1e-5, so the rows must say whether it is zero.
+  Matrix null;
+};
+/// Nothing unless some column seems so, and the others are well conditioned.
+std::optional<SingularCholesky> singular_cholesky(const MatrixView& cross, const Run& run);
 
 /// Some A with A'A = `cross`, which may be singular.
 Matrix square_root(const MatrixView& cross);

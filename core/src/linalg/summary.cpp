@@ -4,6 +4,8 @@
 // Cholesky factor R has errors of about eps cond(A)^2, with the columns at unit length (Higham
 // 2002, section 20.4), so it is used only while that is small.
 //
+// Columns that depend exactly on others do not count toward that condition number.
+//
 // Otherwise Householder reflections fold each block into R, since the factor of R stacked on A_b
 // is that of all the rows so far (Demmel, Grigori, Hoemmen and Langou 2012). That costs 2 n p^2,
 // and its errors are those of rounding A itself.
@@ -91,6 +93,23 @@ std::vector<Panels> sums_by_group(const BlockSource& source, Index groups, const
   return reduce(source, groups, worth_a_merge * groups, shape, run, absorb, add);
 }
 
+/// Exact dependences, such as those of one-hot columns, need no reflections if a pass confirms
+/// them.
+std::optional<Matrix> root_of_dependent(const BlockSource& source, const Matrix& cross,
+                                        const Run& run) {
+  // The factor is then that of columns which differ from these by this share of their length.
+  constexpr double rounding = 1e-12;
+  std::optional<SingularCholesky> found = singular_cholesky(cross, run);
+  if (!found) return std::nullopt;
+  const BlockSource images = times(source, found->null);
+  Vector squares(images.blocks);
+  for_each_block(images, run, [&](Index block, const Panels& rows) {
+    squares[block] = to_matrix(rows).colwise().squaredNorm().maxCoeff();
+  });
+  if (!(squares.sum() < rounding * rounding)) return std::nullopt;
+  return std::move(found->root);
+}
+
 }  // namespace
 
 Matrix cross_products_of(const BlockSource& source, const Matrix& sums, const Run& run) {
@@ -127,6 +146,7 @@ Matrix& Gram::root(const Run& run) {
   if (!cross.diagonal().allFinite()) return root_ = std::move(cross);
   auto r =
       accurate_cholesky(cross, run, gram_work(source_) > small ? kSafeCondition : mild_condition);
+  if (!r && gram_work(source_) > small) r = root_of_dependent(source_, cross, run);
   return root_ = r ? std::move(*r) : reflect_rows(source_, run);
 }
 

@@ -4,6 +4,7 @@
 
 #include <numbers>
 
+#include "linalg/summary.h"
 #include "random.h"
 
 namespace ridgelab::test {
@@ -54,6 +55,41 @@ TEST_P(AnySize, EigenvectorsStayOrthogonalWhenValuesCrowd) {
     const auto [values, vectors] = symmetric_eigen(matrix, {.threads = 2});
     EXPECT_LT(gap(gram(vectors), Matrix::Identity(n, n)), 1e-14);
     EXPECT_LT(gap(product(matrix, vectors), vectors * values.asDiagonal()), 1e-14);
+  }
+}
+
+TEST(RightSingular, ManyColumnsKeepSmallValuesAndFindZeros) {
+  const Index n = 150;
+  const Matrix u = symmetric_eigen(gram(normals(400, 300, 1))).vectors.leftCols(n);
+  const Matrix v = symmetric_eigen(gram(normals(200, n, 2))).vectors;
+  Vector values = Vector::LinSpaced(n, 0, -22).array().exp();
+  values.tail(20).setZero();
+  const Matrix a = product(u * values.asDiagonal(), v.transpose());
+  const Vector y = normals(300, 1, 3);
+  const auto [pairs, projected] = right_singular(a, y, {.threads = 2});
+  for (Index i = 0; i < n; ++i) {
+    // Rounding A itself moves each singular value by about eps.
+    EXPECT_NEAR(std::sqrt(pairs.values[i]), values[i], 1e-9 * values[i] + 1e-15) << i;
+    EXPECT_NEAR(std::abs(projected[i]), values[i] * std::abs(u.col(i).dot(y)),
+                1e-8 * values[i] + 1e-14)
+        << i;
+  }
+  EXPECT_LT(gap(gram(pairs.vectors), Matrix::Identity(n, n)), 1e-9);
+}
+
+TEST(Summary, ExactAndNearDependencesKeepTheirDigits) {
+  for (const double apart : {0.0, 1e-10, 1e-7}) {
+    Matrix a = normals(3000, 70, 4);
+    const Vector noise = apart * normals(3000, 1, 5);
+    a.col(30) = a.col(3) - 2 * a.col(11) + noise;
+    a.col(69) = a.col(40);
+    const BlockSource rows{70, 12, 250, [&](Index block, Panels& out) {
+                             out = to_panels(a.middleRows(250 * block, 250));
+                           }};
+    const Matrix r = summarize(rows, {.threads = 2});
+    EXPECT_LT(gap(gram(r), gram(a)), 1e-13);
+    EXPECT_NEAR((r.col(30) - r.col(3) + 2 * r.col(11)).norm(), noise.norm(), 1e-12);
+    EXPECT_LT((r.col(69) - r.col(40)).norm(), 1e-12);
   }
 }
 
