@@ -17,6 +17,17 @@ bool exceeds_family(const simd::FitStatistics& fit, double df, double c) {
   return fit.pearson > material * df && fit.pearson - fit.pearson_skew > limit;
 }
 
+/// Tuning estimates a free dispersion from the penalised deviance. But a response of zero has a
+/// tiny deviance under a small mean, however large the dispersion, so where zeros can occur that
+/// estimate needs a floor. It is Pearson's estimate. With no residuals it is that of the null
+/// model, of which the predictors are taken to explain at most the share of rows that are not zero.
+double least_dispersion(Family family, const simd::FitStatistics& fit, const Totals& totals,
+                        double df) {
+  if (std::isinf(family->floor)) return 0;
+  if (df > 0) return fit.pearson / df;
+  return fit.pearson / static_cast<double>(totals.rows) * fit.at_ends / totals.weight;
+}
+
 }  // namespace
 
 double s2_divisor(Divisor divisor, double n, double rank, double free, bool intercept) {
@@ -54,11 +65,11 @@ Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const T
     found.phi = df > 0 ? fit.pearson / df : kNaN;
     if (df > 0) found.degrees_of_freedom = df;
     found.quasi = true;
-    found.least = 0;
+    found.least = least_dispersion(family, fit, totals, df);
   } else if (counts || totals.shares > 0) {
     // Weights that are neither trials nor exposures leave the family no scale of its own.
     const bool scale_free = totals.uncounted > 0;
-    if (scale_free) found.least = 0;
+    if (scale_free) found.least = df > 0 ? 0 : least_dispersion(family, fit, totals, df);
     found.overdispersed =
         df > 0 && !scale_free && exceeds_family(fit, df, counts ? 1 : totals.trial_pairs / rows);
     found.quasi = found.overdispersed || scale_free || df < enough_to_test;

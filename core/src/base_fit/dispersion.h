@@ -27,8 +27,8 @@ struct Dispersion {
 /// What divides the residual sum of squares in the `s2` of rules.
 double s2_divisor(Divisor divisor, double n, double rank, double free, bool intercept);
 
-/// From a base fit that leaves `df` residual degrees of freedom. The family is as it was asked for,
-/// before any shape was estimated.
+/// From a base fit that leaves `df` residual degrees of freedom, or if it leaves none, from the
+/// null model. The family is as it was asked for, before any shape was estimated.
 Dispersion glm_dispersion(Family family, const simd::FitStatistics& fit, const Totals& totals,
                           double df, double divisor, Variance s2);
 

@@ -41,8 +41,7 @@ class Firth : public BaseFit {
     // A family that has a dispersion takes it from the pilot.
     if (family->estimates_dispersion) strength_ = starts.penalized()->statistics.pearson / df;
     const JeffreysObjective objective(*tall, strength_, strength_);
-    const Quadratic& start = starts.suggested() ? *starts.suggested() : *starts.null();
-    const JeffreysObjective::Point minimum = objective.minimize(objective.theta_of(start.at));
+    const JeffreysObjective::Point minimum = objective.minimize(objective.theta_of(start()));
     if (std::isnan(minimum.value)) return;
     quadratic_ = std::make_shared<Recentered>(
         decomposer, decomposer.linearize(objective.basis() * minimum.theta, {}));
@@ -53,7 +52,9 @@ class Firth : public BaseFit {
   [[nodiscard]] double jeffreys_strength() const override { return strength_; }
 
   [[nodiscard]] Dispersion dispersion(double df, double divisor, Variance s2) const override {
-    const Quadratic& fit = quadratic_ ? *quadratic_ : *starts_.penalized();
+    const Quadratic& fit = df <= 0      ? *starts_.null()
+                           : quadratic_ ? *quadratic_
+                                        : *starts_.penalized();
     return glm_dispersion(family_, fit.statistics, decomposer_.design().totals(), df, divisor, s2);
   }
 
@@ -63,6 +64,15 @@ class Firth : public BaseFit {
   }
 
  private:
+  /// A rough ridge fit exists under separation too, and its steps need no leverages.
+  Vector start() {
+    if (starts_.suggested()) return starts_.suggested()->at;
+    const Optimum rough =
+        newton(decomposer_, starts_.first(), {pilot_penalty(decomposer_), 1, Wanted::coefficients});
+    return rough.converged() && !simd::is_confined(family_) ? rough.coefficients
+                                                            : starts_.null()->at;
+  }
+
   const Decomposer& decomposer_;
   Family family_;
   Starts& starts_;

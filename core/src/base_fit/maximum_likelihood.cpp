@@ -64,7 +64,9 @@ class MaximumLikelihood : public BaseFit {
   }
 
   [[nodiscard]] Dispersion dispersion(double df, double divisor, Variance s2) const override {
-    const Quadratic& fit = optimum_.converged() ? *optimum_.end : *starts_.penalized();
+    const Quadratic& fit = df <= 0                ? *starts_.null()
+                           : optimum_.converged() ? *optimum_.end
+                                                  : *starts_.penalized();
     return glm_dispersion(family_, fit.statistics, decomposer_.design().totals(), df, divisor, s2);
   }
 

@@ -10,7 +10,7 @@ std::span<const Formula> criteria() {
        "REML with a weak prior that keeps k from 0 and infinity, and a binary fit from "
        "separation. For k only."},
       {"reml",
-       "if(known, if(quasi, quasi_deviance, penalized_rss / phi), df * log(penalized_rss)) - "
+       "if(quasi, quasi_deviance, if(known, penalized_rss / phi, df * log(penalized_rss))) - "
        "sum(log(k / (lambda + k))) + log_det_free",
        "Patterson and Thompson (1971)", "By the Laplace approximation in a GLM. For k only."},
       {"reml_prior(up, down)", "reml - up * log(shrunk) - down * log(rank - shrunk)", "",

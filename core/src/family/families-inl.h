@@ -102,9 +102,7 @@ struct Glm : Distribution {
     // A step needs weights that are not negative. A response at an end of a confined range has no
     // curvature to keep its mean inside, and the expected information, which is infinite there,
     // serves as a barrier.
-    const Mask at_end =
-        hn::Or(y == all(Distribution::facts.floor), y == all(Distribution::facts.ceiling));
-    const Vec least = confined ? hn::IfThenElseZero(at_end, found.expected) : zero();
+    const Vec least = confined ? hn::IfThenElseZero(is_end(y), found.expected) : zero();
     Response response{mu, variance, found.score, found.expected, zero(), found.growth, zero()};
     if (observed) {
       response.information = hn::Max(found.observed, least);
@@ -128,6 +126,10 @@ struct Glm : Distribution {
   [[nodiscard]] HWY_INLINE Vec unit_loss(Vec eta, Vec y) const {
     if constexpr (requires { &Distribution::loss; }) return this->loss(y, G::mean(eta, y));
     return unit_deviance(eta, y);
+  }
+
+  static HWY_INLINE Mask is_end(Vec y) {
+    return hn::Or(y == all(Distribution::facts.floor), y == all(Distribution::facts.ceiling));
   }
 
   /// What a change in eta is multiplied by to free it of the units of y. Under a confined link, a

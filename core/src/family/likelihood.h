@@ -52,6 +52,8 @@ struct FitStatistics {
   double saturated = 0;
   /// The largest of one row's terms in `pearson`.
   double largest_pearson = 0;
+  /// The weight of the rows whose response is at an end of its range.
+  double at_ends = 0;
 
   void add(const FitStatistics& other) {
     deviance += other.deviance;
@@ -68,6 +70,7 @@ struct FitStatistics {
     shape_score += other.shape_score;
     shape_information += other.shape_information;
     saturated += other.saturated;
+    at_ends += other.at_ends;
     largest_pearson = std::max(largest_pearson, other.largest_pearson);
   }
 };

@@ -56,6 +56,7 @@ HWY_NOINLINE FitStatistics linearize_as(const Glm& glm, Observations rows, const
   Vec deviance = zero();
   Vec pearson = zero();
   Vec largest = zero();
+  Vec at_ends = zero();
   Vec squares = zero();
   Vec skew = zero();
   Vec movement = zero();
@@ -85,6 +86,7 @@ HWY_NOINLINE FitStatistics linearize_as(const Glm& glm, Observations rows, const
     squares = hn::MulAdd(row.weight * residual, residual, squares);
     skew = hn::MulAdd((rows.frequencies ? row.weight : one_where(row.inside)) * over_variance,
                       glm.variance_slope(response.mean), skew);
+    at_ends += hn::IfThenElseZero(Glm::is_end(row.y), row.weight);
     damped += response.damped;
     scores = hn::MulAdd(row.weight, response.score, scores);
     weights = hn::MulAdd(row.weight, information, weights);
@@ -99,6 +101,7 @@ HWY_NOINLINE FitStatistics linearize_as(const Glm& glm, Observations rows, const
   FitStatistics found{total(deviance),    total(pearson), total(skew),    total(squares),
                       greatest(movement), greatest(gain), greatest(loss), -greatest(wrong_side),
                       total(damped),      total(scores),  total(weights)};
+  found.at_ends = total(at_ends);
   found.largest_pearson = greatest(largest);
   if constexpr (Glm::fits_shape) add_shape_terms(glm, rows, eta, found);
   return found;

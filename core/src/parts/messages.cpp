@@ -84,7 +84,7 @@ class Serializer {
     (*this)(a.missing.rows, a.missing.dropped, a.missing.by_column);
     (*this)(e.deviance, e.pearson, e.pearson_skew, e.squares, e.movement, e.gain, e.loss, e.margin);
     (*this)(e.damped, e.score, e.information, e.shape_score, e.shape_information, e.saturated,
-            e.largest_pearson);
+            e.largest_pearson, e.at_ends);
   }
 
   Packet packet_;

@@ -59,7 +59,8 @@ JeffreysObjective::Point JeffreysObjective::evaluate(const Vector& theta) const 
 
 void JeffreysObjective::add_penalty_gradient(Point& point) const {
   if (strength_ == 0) return;
-  const Matrix whitening = solve_upper_transposed(point.root, basis_.transpose()).transpose();
+  const Matrix whitening = product(
+      basis_, solve_upper(point.root, Matrix::Identity(basis_.cols(), basis_.cols())), rows_.run());
   const Vector gradient = rows_.log_det_gradient(basis_ * point.theta, whitening);
   point.descent += point.root.transpose() * (gradient * (strength_ / 2));
 }
@@ -69,7 +70,7 @@ JeffreysObjective::Point JeffreysObjective::minimize(const Vector& start,
   constexpr int most_passes = 400;
   constexpr std::size_t memory = 8;
   // These are lengths of steps, in standard errors.
-  constexpr double last_step = 3e-7;
+  constexpr double last_step = 1e-6;
   constexpr double too_short_to_check = 1e-4;
   constexpr double nearly_quadratic = 1;
   std::deque<Secant> secants;

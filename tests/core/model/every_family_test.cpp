@@ -2,6 +2,7 @@
 #include "likelihoods.h"
 #include "ridgelab/compare.h"
 #include "ridgelab/diagnose.h"
+#include "tables.h"
 
 namespace ridgelab::test {
 namespace {
@@ -54,7 +55,8 @@ TEST_P(EveryGlm, TheDevianceAndTheAicFollowTheLikelihood) {
 }
 
 TEST_P(EveryGlm, EveryAnalysisRuns) {
-  const Matrix x = collinear(160, 4, 0.9, 7);
+  // With fewer events, the best fit under the log link can give some row a probability of 1.
+  const Matrix x = collinear(GetParam()->binary ? 600 : 160, 4, 0.9, 7);
   const Frame frame = frame_of(x, mild_response(x, GetParam(), 8));
   const Analysis analysis = of_y({}, GetParam());
   CompareOptions methods{{"ml", "ridge", "ridge(k=cv)", "ridge(k=loocv)", "liu", "pcr"}};
@@ -62,7 +64,8 @@ TEST_P(EveryGlm, EveryAnalysisRuns) {
   if (!GetParam()->binary || !simd::is_confined(GetParam()))
     methods.methods.insert(methods.methods.end(), {"firth", "kl(base=firth)"});
   const Result raced = compare(frame, analysis, methods);
-  EXPECT_TRUE(vector_of(raced.table("methods").numbers("train_deviance")).allFinite());
+  EXPECT_TRUE(vector_of(raced.table("methods").numbers("train_deviance")).allFinite())
+      << testing::PrintToString(messages_of(raced));
   EXPECT_TRUE(vector_of(path(frame, analysis, {.points = 5}).table("criteria").numbers("auto"))
                   .allFinite());
   EXPECT_GT(diagnose(frame, analysis).fact("condition_number"), 3);
@@ -125,6 +128,21 @@ TEST(Shapes, AWideModelHasADefaultFitThatBeatsTheMean) {
     EXPECT_LT((y - means).tail(1000).norm(),
               (y.tail(1000).array() - y.head(60).mean()).matrix().norm())
         << name;
+  }
+}
+
+TEST(Zeros, DoNotMakeTheDefaultFitFollowNoise) {
+  for (const char* name : {"tweedie", "negbin", "quasipoisson"}) {
+    for (const Index n : {30, 400}) {
+      double edf = 0;
+      for (unsigned seed = 1; seed <= 6; ++seed) {
+        const Vector y = (3 * normals(n, 1, seed).array() - 2).max(0).round();
+        edf += fit(frame_of(normals(n, 40, 50 + seed), y), of_y({}, from_name<Family>(name)))
+                   .result.fact("edf") /
+               6;
+      }
+      EXPECT_LT(edf, 12) << name << n;
+    }
   }
 }
 
