@@ -1,12 +1,9 @@
 """A study as one would write it in NumPy: every replication of a batch at once, from its rows."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
+from numpy_fits import Floats, huber_fit, maximum_likelihood, penalized_fit
 from workloads import Simulation
 
-Floats = NDArray[np.floating[Any]]
 BATCH = 1000
 GRID = np.geomspace(1e-2, 1e4, 40)
 
@@ -54,25 +51,33 @@ def ten_fold(x: Floats, y: Floats) -> Floats:
     return np.asarray(GRID[losses.argmin(1)])
 
 
-def penalized_fit(
-    family: str, x: Floats, y: Floats, k: Floats, start: Floats
-) -> tuple[Floats, Floats, Floats]:
-    """The slopes, the information and the residuals. Linear models take one step."""
-    slopes = start.copy()
-    ridge = k[:, None, None] * np.eye(x.shape[2])
-    while True:
-        eta = x @ slopes
-        if family == "gaussian":
-            information = x.mT @ x
-            slopes = np.linalg.solve(information, x.mT @ y)
-            return slopes, information, y - x @ slopes
-        means = np.exp(eta) if family == "poisson" else 1 / (1 + np.exp(-eta))
-        information = x.mT @ (x * (means if family == "poisson" else means - means**2))
-        step = np.linalg.solve(information + ridge, x.mT @ (y - means) - ridge @ slopes)
-        reach = np.abs(x @ step).max(1, keepdims=True)
-        slopes += step * 2 / reach.clip(2)
-        if reach.max() < 5e-4:
-            return slopes, information, y - means
+def draw_response(study: Simulation, eta: Floats, rng: np.random.Generator) -> Floats:
+    if study.family == "gaussian":
+        normal = study.errors == "normal"
+        y = eta + (
+            rng.standard_normal(eta.shape)
+            if normal
+            else rng.standard_t(5, eta.shape) * np.sqrt(0.6)
+        )
+        # The rows are in random order already.
+        y[:, : round(study.n / 10) if study.huber else 0] += 10
+        return y
+    if study.family == "binomial":
+        return (rng.logistic(size=eta.shape) < eta).astype(float)
+    means, phi = np.exp(eta), study.dispersion or 1
+    if study.family == "gamma":
+        return means * rng.gamma(1 / phi, phi, eta.shape)
+    if study.family == "inverse_gaussian":
+        return rng.wald(means, 1 / phi)
+    if study.family == "tweedie":
+        claim = phi * np.sqrt(means) / 2
+        return rng.gamma(rng.poisson(means / claim), claim)
+    if study.family == "beta":
+        part = 1 / (phi * (1 + means))
+        return rng.beta(means * part, part).clip(1e-100, 1 - 2**-53)
+    if study.family == "negbin":
+        means *= rng.gamma(1 / phi, phi, eta.shape)
+    return rng.poisson(means).astype(float)
 
 
 def batch_losses(
@@ -82,25 +87,15 @@ def batch_losses(
     truth = np.full((p, 1), 1 / np.sqrt(p))
     x = np.sqrt(1 - rho**2) * rng.standard_normal((count, n, p))
     x += rho * rng.standard_normal((count, n, 1))
-    eta = x @ truth
-    if family == "gaussian":
-        normal = study.errors == "normal"
-        y = eta + (
-            rng.standard_normal(eta.shape)
-            if normal
-            else rng.standard_t(5, eta.shape) * np.sqrt(0.6)
-        )
-    elif family == "poisson":
-        y = rng.poisson(np.exp(eta)).astype(float)
+    y = draw_response(study, x @ truth, rng)
+    if study.huber:
+        unbiased, information, s2 = huber_fit(x, y)
     else:
-        y = (rng.logistic(size=eta.shape) < eta).astype(float)
-
-    unbiased, information, residuals = penalized_fit(
-        family, x, y, np.zeros(count), np.zeros((count, p, 1))
-    )
+        unbiased, information, residuals, shape = maximum_likelihood(family, x, y)
+        s2 = (residuals**2).sum((1, 2)) / (n - p)
     eigenvalues, vectors = np.linalg.eigh(information)
     canonical = (vectors.mT @ unbiased)[..., 0]
-    constants = ridge_constants(eigenvalues, canonical, (residuals**2).sum((1, 2)) / (n - p), n)
+    constants = ridge_constants(eigenvalues, canonical, s2, n)
     if study.last_rule == "loocv":
         constants["loocv"] = leave_one_out(x @ vectors, y, eigenvalues)
     if study.last_rule == "cv":
@@ -110,7 +105,7 @@ def batch_losses(
         k = constants[rule]
         shrunk = vectors @ (canonical * eigenvalues / (eigenvalues + k[:, None]))[..., None]
         estimates.append(
-            shrunk if family == "gaussian" else penalized_fit(family, x, y, k, shrunk)[0]
+            shrunk if family == "gaussian" else penalized_fit(family, x, y, k, shrunk, shape)[0]
         )
     return [((estimate - truth) ** 2).sum((1, 2)) for estimate in estimates]
 

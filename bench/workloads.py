@@ -94,6 +94,9 @@ class Simulation:
     cells: int = 1
     """They differ in rho, which goes down to 0.5."""
     catalogue: bool = False
+    dispersion: float | None = None
+    huber: bool = False
+    """Every method has that base, and a tenth of the responses are shifted by 10."""
 
     @property
     def rhos(self) -> list[float]:
@@ -104,6 +107,7 @@ class Simulation:
         kind = self.family if self.errors == "normal" else f"{self.errors} errors"
         notes = [
             f"{kind} study",
+            "Huber's fit, 10% outliers" if self.huber else "",
             {"loocv": "leave-one-out", "cv": "10-fold"}.get(self.last_rule, ""),
             "the whole catalogue" if self.catalogue else "",
             f"{self.cells:,} cells of {self.replications}" if self.cells > 1 else "",
@@ -112,12 +116,18 @@ class Simulation:
         return ", ".join(filter(None, notes))
 
     def write(self, folder: Path) -> None:
-        methods = ["ols", *(f"ridge(k={rule})" for rule in (*self.rules, self.last_rule))]
+        base = ", base=huber" if self.huber else ""
+        methods = [
+            "huber" if self.huber else "ols",
+            *(f"ridge(k={rule}{base})" for rule in (*self.rules, self.last_rule)),
+        ]
         (folder / "study.toml").write_text(
             f"family = '{self.family}'\nreplications = {self.replications}\ns2 = 'response'\n"
             f"methods = {['all'] if self.catalogue else methods}\n"
             f"[design]\nn = {self.n}\np = {self.p}\nrho = {self.rhos}\n"
             f"errors = '{self.errors}'\nintercept = false\nscale = 'none'\n"
+            + (f"dispersion = {self.dispersion}\n" if self.dispersion else "")
+            + ("contamination = 0.1\n" if self.huber else "")
         )
 
 
@@ -144,6 +154,12 @@ WORKLOADS: list[Fitting | Simulation] = [
     Fitting("17a", "Huber", 100_000, 50, 8),
     Fitting("17b", "MM", 10_000, 20, 5),
     Fitting("18", "Firth", 1000, 50, 2, "binomial"),
+    Simulation("19a", 100, 4, 0.9, 4000, 12, "gamma", last_rule="k9p", dispersion=0.5),
+    Simulation("19b", 100, 4, 0.9, 4000, 12, "inverse_gaussian", last_rule="k9p", dispersion=0.1),
+    Simulation("19c", 100, 4, 0.9, 4000, 12, "tweedie", last_rule="k9p", dispersion=1),
+    Simulation("19d", 100, 4, 0.9, 4000, 12, "negbin", last_rule="k9p", dispersion=0.5),
+    Simulation("19e", 100, 4, 0.9, 4000, 12, "beta", last_rule="k9l", dispersion=0.05),
+    Simulation("19f", 100, 4, 0.9, 10_000, 12, huber=True),
     # Other shapes.
     Fitting("a", "one k", 333_331, 37, 2, order="F"),
     Fitting("b", "one k", 200_003, 61, 2, weighted=True),

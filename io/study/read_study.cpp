@@ -143,6 +143,10 @@ StudyDesign read_design(const Entry& table, const DataReader& read_data, const P
   read_values(keys.find("x"), design.x);
   read_values(keys.find("errors"), design.errors);
   read_values(keys.find("vcov"), design.vcov, read_or_default<Vcov>);
+  read_values(keys.find("trials"), design.trials);
+  read_values(keys.find("contamination"), design.contamination);
+  read_values(keys.find("shift"), design.shift);
+  read_values(keys.find("leverage"), design.leverage);
   std::vector<std::string> columns;
   keys.read("columns", columns);
   // In TOML, a key typed at the end of the file falls into the last table.

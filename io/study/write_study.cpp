@@ -50,7 +50,11 @@ json::Members design_members(const StudyDesign& design) {
       {"scale", json::list_of(design.scale, or_default)},
       {"x", json::of(design.x)},
       {"errors", json::of(design.errors)},
-      {"vcov", json::list_of(design.vcov, or_default)}};
+      {"vcov", json::list_of(design.vcov, or_default)},
+      {"trials", json::of(design.trials)},
+      {"contamination", json::of(design.contamination)},
+      {"shift", json::of(design.shift)},
+      {"leverage", json::of(design.leverage)}};
   std::erase_if(members, [](const auto& member) { return member.second == "[]"; });
   return members;
 }

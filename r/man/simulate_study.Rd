@@ -23,7 +23,8 @@ draw_replication(study, cell = 1, number = 1, seed = NULL)
 \item{study}{A TOML file, its text, or a list of the same structure: \code{methods}, \code{design}
   and optionally \code{family}, \code{replications}, \code{seed}, \code{rules} and \code{measures}.
   The design's \code{n}, \code{p}, \code{correlation} (or \code{rho}, \code{ar1}, or a matrix as
-  \code{data}), \code{sigma}, \code{beta}, \code{intercept}, \code{scale}, \code{errors} and
+  \code{data}), \code{sigma} (or \code{dispersion}), \code{trials}, \code{beta}, \code{intercept},
+  \code{scale}, \code{errors}, \code{contamination} (with \code{shift} and \code{leverage}) and
   \code{vcov} each take one value or several, which are crossed. Without \code{vcov}, standard errors
   are chosen from each replication's data if the errors are heteroscedastic, serially correlated or
   clustered, and are classical otherwise.}

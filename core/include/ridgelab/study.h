@@ -31,8 +31,9 @@ struct Spelling<Dependence::Kind> {
   static constexpr std::array names{"rho", "correlation", "ar1", "matrix", "data"};
 };
 
-/// The size of the errors. Where the mean fixes the variance, `signal` stands in for it: the
-/// standard deviation of X beta, to which the slopes are scaled.
+/// The size of the errors. The dispersion of the negative binomial and the beta is 1 over their
+/// shape. Where the mean fixes the variance, `signal` stands in for it: the standard deviation of X
+/// beta, to which the slopes are scaled.
 struct Noise {
   enum class Kind { sigma, variance, snr, r2, dispersion, signal };
   Kind kind = Kind::sigma;
@@ -114,6 +115,15 @@ struct StudyDesign {
   /// Unset is classical where the errors are independent with one variance, and otherwise chosen
   /// from each replication's data, as in `fit`.
   std::vector<std::optional<Vcov>> vcov{std::nullopt};
+  /// For each row of a binomial response. Empty is 1.
+  std::vector<int> trials;
+  /// The share of the rows that are contaminated. Empty is 0.
+  std::vector<double> contamination;
+  /// What is added to their responses, in error standard deviations, or in a GLM to their linear
+  /// predictors. Empty is 10, or in a GLM 2.
+  std::vector<double> shift;
+  /// What is added to each of their predictors, in its standard deviations. Empty is 0.
+  std::vector<double> leverage;
 };
 
 struct Study {
@@ -179,8 +189,8 @@ Tally simulate(const Study& study, const SimulateOptions& options = {});
 /// column that is ranked. Throws `InputError` unless the tallies cover the study exactly once.
 Result summarize(const Study& study, const std::vector<Tally>& tallies);
 
-/// The data of one replication, both counted from 1: `x1`, ..., `y`, and `group` or `time` if the
-/// fits were given one.
+/// The data of one replication, both counted from 1: `x1`, ..., `y`, and `trials`, `group` or
+/// `time` if the fits were given one.
 Frame replication(const Study& study, std::int64_t cell, std::int64_t number);
 
 }  // namespace ridgelab

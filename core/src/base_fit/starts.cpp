@@ -4,18 +4,23 @@
 
 namespace ridgelab {
 
+double pilot_units(Family family, std::optional<double> mean) {
+  if (!mean) return 1;
+  // Under the identity and inverse links the linear predictor has units, and its scale is that at
+  // which the mean changes by its own size.
+  const simd::AtMean at = simd::at_mean(family, *mean);
+  // A deviance with a free dispersion has the units of y too.
+  if (family->estimates_dispersion) return at.information;
+  return family.unit_free() ? 1 : std::pow(at.slope / *mean, 2);
+}
+
 Penalty pilot_penalty(const Decomposer& decomposer) {
   const double variance =
       decomposer.linear_spectrum()->lambda.sum() / decomposer.design().total_weight();
   const Layout& layout = decomposer.layout();
-  // Under the identity and inverse links the linear predictor has units, and its scale is that at
-  // which the mean changes by its own size.
-  const double mean = decomposer.scaling().means[layout.size()];
-  const simd::AtMean at = simd::at_mean(layout.family, mean);
-  const double pace = layout.family.unit_free() ? 1 : at.slope / mean;
-  // A deviance with a free dispersion has the units of y too.
-  const double phi = layout.family->estimates_dispersion ? at.information / (pace * pace) : 1;
-  return {(kPilotPenalty * variance + kEpsilon) * pace * pace * phi};
+  std::optional<double> mean;
+  if (layout.intercept) mean = decomposer.scaling().means[layout.size()];
+  return {(kPilotPenalty * variance + kEpsilon) * pilot_units(layout.family, mean)};
 }
 
 const std::shared_ptr<Quadratic>& Starts::null() {

@@ -7,6 +7,9 @@ namespace ridgelab {
 /// Where ML has no fit, the pilot is ridge with this k times the total variance of Z: a prior under
 /// which the linear predictor has a standard deviation of about 3.
 inline constexpr double kPilotPenalty = 0.1;
+/// What gives that k the units of the deviance, for a response with this mean. A model with no
+/// intercept has none, and starts from a linear predictor of 0.
+double pilot_units(Family family, std::optional<double> mean);
 Penalty pilot_penalty(const Decomposer& decomposer);
 
 /// The points that a GLM's iterations start from. Each is made when it is first asked for.

@@ -21,6 +21,7 @@ RIDGELAB_BEGIN_TARGET_NAMESPACE
 ///   cumulant(eta), safe_step        if it takes its canonical link; see solver/step_policy.h;
 ///   derivatives(y, mean)            where those of an exponential family are wrong or inexact;
 ///   loss(y, mean)                   a cheaper deviance, which is right up to a term in y alone;
+///   log_terms(eta, y), log_safe_step    a study's Newton steps under the log link, in closed form;
 ///   Vec shape                       its only data member, if it has a shape;
 ///   shape_terms(y, mean), saturated(y)  if that shape can be estimated.
 template <int number>
@@ -38,6 +39,11 @@ struct Derivatives {
   Vec observed;  ///< -l''.
   Vec expected;  ///< Its expectation, the working weight w.
   Vec growth;    ///< w' / w.
+};
+
+/// -l up to a term in y alone, and then l', -l'' and -l''', under the log link.
+struct LogTerms {
+  Vec loss, score, observed, skew;
 };
 
 /// The first derivative of l in the logarithm of the shape, and minus the second.

@@ -18,7 +18,8 @@ enum class Purpose : std::uint32_t {
   contamination,
   beta,
   means,
-  basis
+  basis,
+  subset
 };
 
 struct Stream {
@@ -54,10 +55,23 @@ struct ErrorLaw {
 /// plus `second`.
 extern const Kernel<void(const Stream& stream, const ErrorLaw& law, Lanes& rows)> draw_errors;
 
-/// Draws a GLM's response, whose linear predictor is `intercept` plus the first columns of `x`
-/// times `beta`. A family that fixes its dispersion ignores the one given.
-extern const Kernel<void(const Stream& stream, Family family, double dispersion, const Lanes& x,
-                         const Lanes& beta, double intercept, Lanes& y)>
+/// Puts 1 in `count` rows, chosen at random, and 0 in the rest.
+extern const Kernel<void(const Stream& stream, Index count, Lanes& out)> draw_subset;
+
+/// The response of a GLM, given its linear predictor less `intercept`.
+struct ResponseLaw {
+  Family family;
+  double intercept = 0;
+  /// A family that fixes its dispersion ignores this. With a shape, it is 1 over that.
+  double dispersion = 1;
+  /// A binary response is the share of events among this many.
+  double trials = 1;
+};
+
+/// The linear predictor is the intercept, plus the first columns of `x` times `beta`, plus any
+/// `offsets`.
+extern const Kernel<void(const Stream& stream, const ResponseLaw& law, const Lanes& x,
+                         const Lanes& beta, const Lanes* offsets, Lanes& y)>
     draw_response;
 
 }  // namespace ridgelab::simd

@@ -4,6 +4,7 @@
 #include "simd/each_target.h"
 // These must follow it, to be compiled for each target.
 #include "family/families-inl.h"
+#include "random/binomial-inl.h"
 
 RIDGELAB_BEGIN_TARGET_NAMESPACE
 
@@ -129,26 +130,74 @@ void draw_errors(const Stream& stream, const ErrorLaw& law, Lanes& rows) {
   }
 }
 
-void draw_response(const Stream& stream, Family family, double dispersion, const Lanes& x,
-                   const Lanes& beta, double intercept, Lanes& y) {
-  with_family(family, [&]<class Glm>(const Glm& glm) HWY_ATTR {
-    for (Index lane = 0; lane < x.lanes(); lane += kLanes) {
-      for (Index row = 0; row < x.rows(); ++row) {
-        Vec eta = all(intercept);
-        for (Index j = 0; j < beta.rows(); ++j)
-          eta = hn::MulAdd(load(x(row, j) + lane), load(beta(j) + lane), eta);
-        store(Glm::G::mean(eta, zero()).value, y(row) + lane);
+/// Selection sampling: each row is taken with the chance of those still wanted among those left.
+void draw_subset(const Stream& stream, Index count, Lanes& out) {
+  for (Index lane = 0; lane < out.lanes(); lane += kLanes) {
+    Vec wanted = all(static_cast<double>(count));
+    Pair u{};
+    for (Index row = 0; row < out.rows(); ++row) {
+      if (row % 2 == 0) u = Place{stream, lane, row}.uniforms();
+      const Vec taken = one_where(u[row % 2] * all(static_cast<double>(out.rows() - row)) < wanted);
+      store(taken, out(row) + lane);
+      wanted -= taken;
+    }
+  }
+}
+
+/// Turns linear predictors into means. One that leaves a confined range stays just inside it.
+void true_means(Family family, Lanes& y) {
+  with_family(family, [&]<class Glm>(const Glm&) HWY_ATTR {
+    for (double* cell = y(); cell < y(y.rows()); cell += kLanes) {
+      Vec mean = Glm::G::mean(load(cell), zero()).value;
+      if constexpr (Glm::confined) {
+        mean = hn::IfThenElse(mean > zero(), mean, all(kEpsilon));
+        mean = hn::Min(mean, all(Glm::facts.binary ? 1 - kEpsilon : 1e50));
       }
-      if constexpr (!Glm::linear) {
-        for (Index first = 0; first < x.rows(); first += 2) {
-          const Index second = std::min(first + 1, x.rows() - 1);
-          const Pair drawn = glm.draw({stream, lane, first},
-                                      {load(y(first) + lane), load(y(second) + lane)}, dispersion);
-          // An odd last row is both, and keeps the first draw.
-          store(drawn[1], y(second) + lane);
-          store(drawn[0], y(first) + lane);
-        }
-      }
+      store(mean, cell);
+    }
+  });
+}
+
+/// Replaces each mean by a draw.
+template <class Draw>
+HWY_INLINE void draw_pairs(const Stream& stream, Lanes& y, Draw draw) {
+  for (Index lane = 0; lane < y.lanes(); lane += kLanes) {
+    for (Index first = 0; first < y.rows(); first += 2) {
+      const Index second = std::min(first + 1, y.rows() - 1);
+      const Pair drawn =
+          draw(Place{stream, lane, first}, Pair{load(y(first) + lane), load(y(second) + lane)});
+      // An odd last row is both, and keeps the first draw.
+      store(drawn[1], y(second) + lane);
+      store(drawn[0], y(first) + lane);
+    }
+  }
+}
+
+void draw_response(const Stream& stream, const ResponseLaw& law, const Lanes& x, const Lanes& beta,
+                   const Lanes* offsets, Lanes& y) {
+  for (Index lane = 0; lane < x.lanes(); lane += kLanes) {
+    for (Index row = 0; row < x.rows(); ++row) {
+      Vec eta = all(law.intercept);
+      for (Index j = 0; j < beta.rows(); ++j)
+        eta = hn::MulAdd(load(x(row, j) + lane), load(beta(j) + lane), eta);
+      store(offsets == nullptr ? eta : eta + load((*offsets)(row) + lane), y(row) + lane);
+    }
+  }
+  true_means(law.family, y);
+  if (law.trials > 1) {
+    return draw_pairs(stream, y, [&](const Place& place, const Pair& chance) HWY_ATTR {
+      const Pair events = binomial(place, chance, law.trials);
+      return Pair{events[0] / all(law.trials), events[1] / all(law.trials)};
+    });
+  }
+  // The draws do not depend on the link, so they are compiled for one alone.
+  Family plain = law.family;
+  plain.link = plain->links[0];
+  with_family(plain, [&]<class Glm>(const Glm& glm) HWY_ATTR {
+    if constexpr (std::is_same_v<typename Glm::G, LinkFunction<Glm::facts.links[0]>>) {
+      draw_pairs(stream, y,
+                 [glm, dispersion = law.dispersion](const Place& place, const Pair& mean)
+                     HWY_ATTR { return glm.draw(place, mean, dispersion); });
     }
   });
 }
@@ -160,4 +209,5 @@ RIDGELAB_KERNEL(draw_normals);
 RIDGELAB_KERNEL(draw_bartlett);
 RIDGELAB_KERNEL(draw_chi_squared);
 RIDGELAB_KERNEL(draw_errors);
+RIDGELAB_KERNEL(draw_subset);
 RIDGELAB_KERNEL(draw_response);

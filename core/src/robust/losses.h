@@ -45,4 +45,20 @@ inline constexpr Bisquare kResistantBisquare{1.54764};
 /// The median of |u| under standard normal errors, rounded as MASS's rlm has it.
 inline constexpr double kNormalMad = 0.6745;
 
+/// Sums over the rows of a fit with the scale s: of 1, w, psi', psi'^2 and (s psi)^2.
+struct RowSums {
+  double count, weights, slopes, squared_slopes, squares;
+};
+
+/// Huber's (1981, 7.6) dispersion for p coefficients, as MASS's summary.rlm has it with method
+/// "XtWX": kappa^2 s^2 sum(psi^2) / (n - p) mean(w) / mean(psi')^2, where
+/// kappa = 1 + p var(psi') / (n mean(psi')^2).
+inline double dispersion_of(const RowSums& sums, double p) {
+  const double n = sums.count;
+  const double slope = sums.slopes / n;
+  const double variance = (sums.squared_slopes - slope * sums.slopes) / (n - 1);
+  const double gain = (1 + p * variance / (n * slope * slope)) / slope;
+  return gain * gain * sums.squares / (n - p) * sums.weights / n;
+}
+
 }  // namespace ridgelab::robust

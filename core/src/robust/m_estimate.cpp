@@ -53,9 +53,6 @@ Point s_estimate(const Regression& rows, std::uint64_t seed) {
   return best;
 }
 
-/// The dispersion is Huber's (1981, 7.6), as MASS's summary.rlm has it with method "XtWX":
-/// kappa^2 s^2 sum(psi^2) / (n - p) mean(w) / mean(psi')^2, where
-/// kappa = 1 + p var(psi') / (n mean(psi')^2).
 MEstimate estimate_at(const Point& end, const auto& loss, const Regression& rows,
                       std::string name) {
   const Vector& counts = rows.counts();
@@ -74,12 +71,13 @@ MEstimate estimate_at(const Point& end, const auto& loss, const Regression& rows
     return fit;
   }
   if (!end.converged) no_estimate("{} did not converge", fit.name);
-  const double n = rows.design().n();
-  const double slope = counts.dot(fit.slopes) / n;
-  const double variance = counts.dot((fit.slopes.array() - slope).square().matrix()) / (n - 1);
-  const double kappa = 1 + static_cast<double>(rows.rank()) * variance / (n * slope * slope);
-  const double squares = counts.dot(fit.weights.cwiseProduct(u).cwiseAbs2()) / rows.df();
-  fit.dispersion = std::pow(kappa * end.scale / slope, 2) * squares * counts.dot(fit.weights) / n;
+  fit.dispersion =
+      dispersion_of({.count = rows.design().n(),
+                     .weights = counts.dot(fit.weights),
+                     .slopes = counts.dot(fit.slopes),
+                     .squared_slopes = counts.dot(fit.slopes.cwiseAbs2()),
+                     .squares = counts.dot(fit.weights.cwiseProduct(end.residuals).cwiseAbs2())},
+                    static_cast<double>(rows.rank()));
   return fit;
 }
 

@@ -85,13 +85,16 @@ struct Sweep {
   Index step;
 };
 
-template <Index count, class Function>
+/// Which halves of a sweep are made.
+enum class Halves { both, product, sums };
+
+template <Halves halves, Index count, class Function>
 HWY_INLINE void sweep_rows(const double* x, Index col_step, Index row_step, Index cols, Index first,
                            Sweep sweep, Function& f) {
   std::array<Vec, count> values;
   HWY_UNROLL(8)
   for (Vec& value : values) value = zero();
-  for (Index j = 0; j < cols; ++j) {
+  for (Index j = 0; halves != Halves::sums && j < cols; ++j) {
     const Vec b = load(sweep.b + j * sweep.step);
     HWY_UNROLL(8)
     for (Index r = 0; r < count; ++r)
@@ -99,7 +102,7 @@ HWY_INLINE void sweep_rows(const double* x, Index col_step, Index row_step, Inde
   }
   HWY_UNROLL(8)
   for (Index r = 0; r < count; ++r) values[r] = f(first + r, values[r]);
-  for (Index j = 0; j < cols; ++j) {
+  for (Index j = 0; halves != Halves::product && j < cols; ++j) {
     Vec sum = load(sweep.sums + j * sweep.step);
     HWY_UNROLL(8)
     for (Index r = 0; r < count; ++r)
@@ -109,18 +112,35 @@ HWY_INLINE void sweep_rows(const double* x, Index col_step, Index row_step, Inde
 }
 
 /// sums = X' f(row, X b) for the first `cols` columns, in one trip through X.
-template <class Function>
+template <Halves halves = Halves::both, class Function>
 HWY_INLINE void lane_sweep(const Lanes& x, Index cols, Index lane, Sweep sweep, Function f) {
   constexpr Index together = 8;
   const double* cells = x() + lane;
   const Index rows = x.rows();
   const Index col_step = x.lanes();
   const Index row_step = col_step * x.cols();
-  for (Index j = 0; j < cols; ++j) store(zero(), sweep.sums + j * sweep.step);
+  for (Index j = 0; halves != Halves::product && j < cols; ++j)
+    store(zero(), sweep.sums + j * sweep.step);
   Index first = 0;
   for (; first + together <= rows; first += together)
-    sweep_rows<together>(cells, col_step, row_step, cols, first, sweep, f);
-  for (; first < rows; ++first) sweep_rows<1>(cells, col_step, row_step, cols, first, sweep, f);
+    sweep_rows<halves, together>(cells, col_step, row_step, cols, first, sweep, f);
+  for (; first < rows; ++first)
+    sweep_rows<halves, 1>(cells, col_step, row_step, cols, first, sweep, f);
+}
+
+/// X b, as a vector for each row.
+HWY_INLINE void lane_multiply(const Lanes& x, Index cols, Index lane, Sweep sweep, double* out) {
+  lane_sweep<Halves::product>(x, cols, lane, sweep, [out](Index i, Vec value) HWY_ATTR {
+    store(value, out + i * kLanes);
+    return value;
+  });
+}
+
+/// sums = X' times a vector for each row.
+HWY_INLINE void lane_multiply_transposed(const Lanes& x, Index cols, Index lane, Sweep sweep,
+                                         const double* values) {
+  lane_sweep<Halves::sums>(x, cols, lane, sweep,
+                           [values](Index i, Vec) HWY_ATTR { return load(values + i * kLanes); });
 }
 
 RIDGELAB_END_TARGET_NAMESPACE

@@ -1,21 +1,9 @@
 #pragma once
 
-#include "ridgelab/family.h"
 #include "simd/kernel.h"
-#include "simd/lanes.h"
+#include "solver/lane_model.h"
 
 namespace ridgelab::simd {
-
-/// A GLM in each lane. The first `penalized` columns of `x` are penalised, and `size` are used.
-struct LaneModel {
-  Family family;
-  const Lanes& x;
-  const Lanes& y;
-  Index penalized;
-  Index size;
-  /// Two vectors for each row, and `size` + 2 for each column.
-  Buffer& scratch;
-};
 
 /// Coefficients, and the quadratic model of the likelihood around them.
 struct LanePoint {
@@ -24,16 +12,21 @@ struct LanePoint {
         score(lanes, size),
         information(lanes, size, size),
         eta(lanes * rows),
-        skew(eta) {}
+        further(eta),
+        damped(lanes, 1),
+        separated(lanes, 1) {}
 
   Lanes at, score;
   Lanes information;  ///< Its upper triangle.
-  /// The rows' linear predictors and third derivatives, for one vector of lanes after another.
-  Buffer eta, skew;
+  /// The rows' linear predictors, and their third derivatives or paces, for one vector of lanes
+  /// after another.
+  Buffer eta, further;
+  /// The model has the observed information. If not, and the link is not canonical, `lane_newton`
+  /// starts by building it anew.
+  bool observed = false;
+  /// 1 where the model's weights were damped, and where the last search found separation.
+  Lanes damped, separated;
 };
-
-/// Rows of the statistics that `lane_examine` gives; see `FitStatistics`.
-enum StatisticRow : Index { kDeviance, kPearson, kPearsonSkew, kSquares, kStatisticRows };
 
 /// Builds the quadratic model at `point.at` from the expected information, and the statistics there
 /// if they are wanted.
@@ -45,5 +38,9 @@ extern const Kernel<void(const LaneModel& model, LanePoint& point, Lanes* statis
 extern const Kernel<void(const LaneModel& model, const double* penalty, LanePoint& point,
                          Lanes& solution)>
     lane_newton;
+
+/// In two rows, the score and the observed information of the logarithm of the shape.
+extern const Kernel<void(const LaneModel& model, const Lanes& coefficients, Lanes& terms)>
+    lane_shape_terms;
 
 }  // namespace ridgelab::simd

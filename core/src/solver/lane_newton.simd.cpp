@@ -9,213 +9,202 @@
 // These must follow it, to be compiled for each target.
 #include "family/families-inl.h"
 #include "simd/lane_products-inl.h"
+#include "solver/lane_elimination-inl.h"
+#include "solver/lane_likelihood-inl.h"
 
 RIDGELAB_BEGIN_TARGET_NAMESPACE
 
-/// A scalar rule's answer in each lane.
-template <class Rule>
-HWY_INLINE Vec in_each_lane(Rule rule, Vec a, Vec b) {
-  std::array<double, kLanes> first;
-  std::array<double, kLanes> second;
-  store(a, first.data());
-  store(b, second.data());
-  for (Index i = 0; i < kLanes; ++i) first[i] = rule(first[i], second[i]);
-  return load(first.data());
-}
+/// Stands for every `Glm` whose link is not canonical. They share one solver.
+struct Noncanonical {
+  static constexpr bool canonical = false;
+};
 
-/// Newton's method for one vector's worth of lanes. Under a canonical link, short steps get
-/// Chebyshev's correction, which costs less than a step and makes convergence cubic.
+/// Newton's method for one vector's worth of lanes. Where third derivatives are at hand, short
+/// steps get Chebyshev's correction, which costs less than a step and makes convergence cubic.
 template <class Glm>
 class Solver {
  public:
   Solver(const Glm& glm, const LaneModel& model, LanePoint& point, Index lane)
       : glm_(glm),
+        assured_(assurances_of(model.family)),
         model_(model),
         point_(point),
         lane_(lane),
         n_(model.x.rows()),
         size_(model.size),
         eta_(&point.eta[lane * n_]),
-        skew_(&point.skew[lane * n_]),
+        further_(&point.further[lane * n_]),
         change_(model.scratch.data()),
         weights_(change_ + n_ * kLanes),
         step_(weights_ + n_ * kLanes),
         sums_(step_ + size_ * kLanes),
-        factor_(sums_ + size_ * kLanes) {}
+        elimination_(sums_ + size_ * kLanes, size_) {}
 
-  __attribute__((flatten)) void examine(bool observed) {
-    const auto score = [glm = glm_, observed, eta_out = eta_, skew = skew_, weights = weights_,
-                        y = model_.y() + lane_,
-                        lanes = model_.y.lanes()](Index i, Vec eta) HWY_ATTR {
-      const Response response = glm.respond(eta, load(y + i * lanes), observed);
-      store(eta, eta_out + i * kLanes);
-      store(response.information, weights + i * kLanes);
-      store(response.skew, skew + i * kLanes);
-      return response.score;
-    };
-    lane_sweep(model_.x, size_, lane_,
-               {point_.at() + lane_, point_.score() + lane_, point_.at.lanes()}, score);
-    lane_cross_products(model_.x, size_, lane_, weights_, false, point_.information);
-  }
-
-  void sum_statistics(Lanes& statistics) const {
-    std::array<Vec, kStatisticRows> sums = {zero(), zero(), zero(), zero()};
-    for (Index i = 0; i < n_; ++i) {
-      const Vec eta = load(eta_ + i * kLanes);
-      const Response response = glm_.respond(eta, y(i));
-      const Vec residual = response.mean.residual;
-      sums[kDeviance] += glm_.unit_deviance(eta, y(i));
-      sums[kSquares] += residual * residual;
-      // A binary response has no dispersion to test.
-      if (Glm::facts.binary) continue;
-      const Vec over_variance = residual / (response.variance + all(1e-250));
-      sums[kPearson] += residual * over_variance;
-      sums[kPearsonSkew] += glm_.variance_slope(response.mean) * over_variance;
+  /// With the observed information if `exact` is given; see `observed_terms`.
+  __attribute__((flatten)) void examine(const Mask* exact) {
+    const Sweep sweep{point_.at() + lane_, point_.score() + lane_, point_.at.lanes()};
+    if constexpr (Glm::canonical) {
+      lane_sweep(model_.x, size_, lane_, sweep,
+                 [glm = glm_, eta_out = eta_, skew = further_, weights = weights_,
+                  y = model_.y() + lane_, lanes = model_.y.lanes()](Index i, Vec eta) HWY_ATTR {
+                   const Response response = glm.respond(eta, load(y + i * lanes));
+                   store(eta, eta_out + i * kLanes);
+                   store(response.information, weights + i * kLanes);
+                   store(response.skew, skew + i * kLanes);
+                   return response.score;
+                 });
+    } else {
+      lane_multiply(model_.x, size_, lane_, sweep, eta_);
+      const RowTerms terms{change_, weights_, further_};
+      if (exact == nullptr) {
+        expected_terms(model_, lane_, eta_, terms);
+      } else {
+        store(one_where(observed_terms(model_, lane_, eta_, *exact, terms)),
+              point_.damped() + lane_);
+      }
+      lane_multiply_transposed(model_.x, size_, lane_, sweep, terms.scores);
     }
-    for (Index row = 0; row < kStatisticRows; ++row) store(sums[row], statistics(row) + lane_);
+    lane_cross_products(model_.x, size_, lane_, weights_, false, point_.information);
   }
 
   void minimize(Vec penalty, Lanes& solution) {
     // The step that ends the search leaves an error of about its cube, or uncorrected its square.
-    constexpr double tolerance = Glm::canonical ? 5e-3 : 3e-4;
-    // Only plain steps are sure to descend, so a search that drags on keeps to those.
-    constexpr int most_corrected = 12;
-    constexpr int most_steps = 60;
-    if (!Glm::canonical) examine(true);
+    constexpr double uncorrected = 3e-4;
+    const double tolerance = assured_.skewed ? 5e-3 : uncorrected;
+    // Short steps are corrected, and go unchecked; under a confined link they cannot leave the
+    // range. Only plain steps that are safe or checked are sure to descend, so a search that drags
+    // on keeps to those.
+    constexpr int most_trusted = 12;
+    constexpr double short_step = 0.4;
+    const int most_steps = Glm::canonical ? 60 : 300;
     Mask open = penalty >= zero();
+    if (!Glm::canonical && !point_.observed) examine(&open);
     penalty = hn::IfThenElseZero(open, penalty);
     for (Index j = 0; j < size_; ++j) store(all(kNaN), solution(j) + lane_);
+    Mask separation = hn::FirstN(kTag, 0);
     for (int count = 0; count < most_steps; ++count) {
-      find_step(penalty);
+      const bool trusted = count < most_trusted;
+      const double safe =
+          step_policy::checked_beyond(std::max(assured_.safe_step, trusted ? short_step : 0));
+      find_step(penalty, open);
+      const Mask damped = load(point_.damped() + lane_) > zero();
       const Vec reach = try_step();
-      if (Glm::canonical) correct_step(reach < all(count < most_corrected ? 1 : tolerance));
+      if (assured_.skewed)
+        correct_step(hn::AndNot(damped, reach < all(trusted ? std::min(1.0, safe) : tolerance)));
       Vec probe = zero();
       for (Index j = 0; j < size_; ++j) probe += load(step_ + j * kLanes);
       open = hn::And(open, hn::IsFinite(probe));
-      const Mask converged = hn::And(open, reach < all(tolerance));
+      const Vec last =
+          hn::IfThenElse(damped, all(step_policy::last_step(uncorrected, true)), all(tolerance));
+      const Mask converged = hn::And(open, reach < last);
       for (Index j = 0; j < size_; ++j) {
         store(
             hn::IfThenElse(converged, at(j) + load(step_ + j * kLanes), load(solution(j) + lane_)),
             solution(j) + lane_);
       }
       open = hn::AndNot(converged, open);
-      if (count > 3 && any(hn::And(open, penalty == zero())))
-        open = hn::AndNot(hn::And(penalty == zero(), separated()), open);
-      if (!any(open)) return;
-      advance(open, step_length(open, reach, penalty));
-      examine(true);
+      if (const Mask free = hn::And(open, penalty == zero()); count > 3 && any(free)) {
+        separation = hn::Or(separation, hn::And(free, separated()));
+        open = hn::AndNot(separation, open);
+      }
+      if (!any(open)) break;
+      const Vec length = step_length(open, reach, penalty, safe);
+      advance(open, length);
+      // Near the optimum the exact curvature serves, though some rows' parts of it are negative.
+      const Mask near = hn::Or(hn::Not(open), reach < all(1));
+      examine(&near);
     }
+    store(one_where(separation), point_.separated() + lane_);
   }
 
  private:
-  [[nodiscard]] Vec y(Index i) const { return load(model_.y(i) + lane_); }
   [[nodiscard]] Vec at(Index j) const { return load(point_.at(j) + lane_); }
 
-  /// The step's reach. Leaves X'(b''' (X step)^2) in `sums_`, which is -2 times the score that
-  /// remains
-  /// after the step, to second order. Chebyshev's correction is a Newton step for that score.
+  void find_step(Vec penalty, Mask open) {
+    elimination_.factor(point_.information, lane_, penalty, model_.penalized);
+    if (!Glm::canonical && any(hn::And(open, elimination_.failed()))) {
+      const Mask exact = hn::AndNot(elimination_.failed(), load(point_.damped() + lane_) == zero());
+      examine(&exact);
+      elimination_.factor(point_.information, lane_, penalty, model_.penalized);
+    }
+    for (Index i = 0; i < size_; ++i) {
+      const Vec own = i < model_.penalized ? penalty : zero();
+      store(hn::NegMulAdd(own, at(i), load(point_.score(i) + lane_)), step_ + i * kLanes);
+    }
+    elimination_.solve(step_);
+  }
+
+  /// The step's reach. With third derivatives, it leaves X'(b''' (X step)^2) in `sums_`, which is
+  /// -2 times the score that remains after the step, to second order. Chebyshev's correction is a
+  /// Newton step for that score.
   __attribute__((flatten)) Vec try_step() {
     Vec reach = zero();
-    lane_sweep(model_.x, size_, lane_, {step_, sums_, kLanes},
-               [&reach, changes = change_, skew = skew_](Index i, Vec change) HWY_ATTR {
-                 store(change, changes + i * kLanes);
-                 reach = hn::Max(reach, hn::Abs(change));
-                 return load(skew + i * kLanes) * change * change;
-               });
+    const Sweep sweep{step_, sums_, kLanes};
+    if (Glm::canonical || assured_.skewed) {
+      lane_sweep(model_.x, size_, lane_, sweep,
+                 [&reach, changes = change_, skew = further_](Index i, Vec change) HWY_ATTR {
+                   store(change, changes + i * kLanes);
+                   reach = hn::Max(reach, hn::Abs(change));
+                   return load(skew + i * kLanes) * change * change;
+                 });
+      return reach;
+    }
+    lane_multiply(model_.x, size_, lane_, sweep, change_);
+    for (Index i = 0; i < n_ * kLanes; i += kLanes) {
+      const Vec pace = assured_.confined ? load(further_ + i) : all(1);
+      reach = hn::Max(reach, pace * hn::Abs(load(change_ + i)));
+    }
     return reach;
   }
 
   void correct_step(Mask wanted) {
-    solve(sums_);
+    elimination_.solve(sums_);
     for (Index j = 0; j < size_ * kLanes; j += kLanes)
       store(load(step_ + j) - hn::IfThenElseZero(wanted, all(0.5) * load(sums_ + j)), step_ + j);
   }
 
-  [[nodiscard]] double* cell(Index i, Index j) const { return factor_ + (i * size_ + j) * kLanes; }
-
-  /// The Newton step, by Gaussian elimination on the upper triangle.
-  void find_step(Vec penalty) {
-    for (Index i = 0; i < size_; ++i) {
-      const Vec own = i < model_.penalized ? penalty : zero();
-      for (Index j = i; j < size_; ++j) store(load(point_.information(i, j) + lane_), cell(i, j));
-      store(load(cell(i, i)) + own, cell(i, i));
-      store(hn::NegMulAdd(own, at(i), load(point_.score(i) + lane_)), step_ + i * kLanes);
-    }
-    for (Index k = 0; k < size_; ++k) {
-      const Vec inverse = nan_where(load(cell(k, k)) <= zero(), all(1) / load(cell(k, k)));
-      store(inverse, cell(k, k));
-      for (Index i = k + 1; i < size_; ++i) {
-        const Vec multiple = load(cell(k, i)) * inverse;
-        for (Index j = i; j < size_; ++j)
-          store(hn::NegMulAdd(multiple, load(cell(k, j)), load(cell(i, j))), cell(i, j));
-        store(multiple, cell(k, i));
-      }
-    }
-    solve(step_);
-  }
-
-  /// In place, with the U' D U that elimination left: U above the diagonal, and 1 / D on it.
-  void solve(double* x) const {
-    for (Index i = 1; i < size_; ++i) {
-      Vec sum = load(x + i * kLanes);
-      for (Index k = 0; k < i; ++k)
-        sum = hn::NegMulAdd(load(cell(k, i)), load(x + k * kLanes), sum);
-      store(sum, x + i * kLanes);
-    }
-    for (Index i = size_ - 1; i >= 0; --i) {
-      Vec sum = load(x + i * kLanes) * load(cell(i, i));
-      for (Index j = size_ - 1; j > i; --j)
-        sum = hn::NegMulAdd(load(cell(i, j)), load(x + j * kLanes), sum);
-      store(sum, x + i * kLanes);
-    }
-  }
-
   /// The fit has every row on the side of its response, or the step moves none away from it.
   [[nodiscard]] Mask separated() const {
-    Vec margin = all(kInfinity);
-    Vec gain = zero();
-    Vec least = zero();
-    for (Index i = 0; i < n_; ++i) {
-      margin = hn::Min(margin, Glm::toward_response(load(eta_ + i * kLanes), y(i)));
-      const Vec toward = Glm::toward_response(load(change_ + i * kLanes), y(i));
-      gain = hn::Max(gain, toward);
-      least = hn::Min(least, toward);
-    }
+    const Vec margin = moves_toward_response(model_, lane_, eta_)[0];
+    const auto [least, gain] = moves_toward_response(model_, lane_, change_);
     const auto recedes = [](double up, double down) {
       return step_policy::recedes(up, -down, 1e-9);
     };
     return hn::Or(margin > zero(), in_each_lane(recedes, gain, least) > zero());
   }
 
-  /// The penalised deviance, up to a constant, this far along the step.
-  [[nodiscard]] Vec objective(Vec length, Vec penalty) const {
-    constexpr Index run = 512;
-    Vec half = zero();
-    for (Index first = 0; first < n_; first += run) {
-      Vec product = all(1);
-      for (Index i = first; i < std::min(n_, first + run); ++i) {
-        const Vec eta = hn::MulAdd(length, load(change_ + i * kLanes), load(eta_ + i * kLanes));
-        if constexpr (Glm::canonical) {
+  /// The deviance, up to a constant, this far along the step.
+  [[nodiscard]] Vec loss(Vec length) const {
+    if constexpr (Glm::canonical) {
+      constexpr Index run = 512;
+      Vec half = zero();
+      for (Index first = 0; first < n_; first += run) {
+        Vec product = all(1);
+        for (Index i = first; i < std::min(n_, first + run); ++i) {
+          const Vec eta = hn::MulAdd(length, load(change_ + i * kLanes), load(eta_ + i * kLanes));
           const Cumulant b = glm_.cumulant(eta);
           product *= b.factor;
-          half += hn::NegMulAdd(y(i), eta, b.term);
-        } else {
-          half = hn::MulAdd(all(0.5), glm_.unit_loss(eta, y(i)), half);
+          half += hn::NegMulAdd(load(model_.y(i) + lane_), eta, b.term);
         }
+        if (any(product > all(1))) half += hn::Log(kTag, product);
       }
-      if (any(product > all(1))) half += hn::Log(kTag, product);
+      return half + half;
+    } else {
+      return total_loss(model_, lane_, eta_, change_, length);
     }
+  }
+
+  [[nodiscard]] Vec objective(Vec length, Vec penalty) const {
     Vec squares = zero();
     for (Index j = 0; j < model_.penalized; ++j) {
       const Vec slope = hn::MulAdd(length, load(step_ + j * kLanes), at(j));
       squares = hn::MulAdd(slope, slope, squares);
     }
-    return hn::MulAdd(penalty, squares, half + half);
+    return hn::MulAdd(penalty, squares, loss(length));
   }
 
-  /// The share of the step to take.
-  [[nodiscard]] Vec step_length(Mask open, Vec reach, Vec penalty) const {
-    constexpr double safe = step_policy::checked_beyond(Glm::longest_safe_step());
+  /// The share of the step to take. One that reaches no further than `safe` is not checked.
+  [[nodiscard]] Vec step_length(Mask open, Vec reach, Vec penalty, double safe) const {
     Vec length = all(1);
     Mask doubtful = hn::And(open, reach > all(safe));
     if (!any(doubtful)) return length;
@@ -240,38 +229,57 @@ class Solver {
   }
 
   Glm glm_;
+  Assurances assured_;
   const LaneModel& model_;
   LanePoint& point_;
   Index lane_, n_, size_;
-  double *eta_, *skew_, *change_, *weights_, *step_, *sums_, *factor_;
+  double *eta_, *further_, *change_, *weights_, *step_, *sums_;
+  Elimination elimination_;
 };
 
 template <class Use>
 HWY_INLINE void each_solver(const LaneModel& model, LanePoint& point, Use use) {
   assert(model.x.lanes() % kWide == 0 && model.y.rows() == model.x.rows());
   assert(model.penalized <= model.size && model.size <= model.x.cols());
+  const auto each = [&]<class Glm>(const Glm& glm) HWY_ATTR {
+    for (Index lane = 0; lane < model.x.lanes(); lane += kLanes)
+      use(Solver<Glm>(glm, model, point, lane), lane);
+  };
+  if (!model.family.canonical()) return each(Noncanonical());
   with_family(model.family, [&]<class Glm>(const Glm& glm) HWY_ATTR {
-    if constexpr (!Glm::linear) {
-      for (Index lane = 0; lane < model.x.lanes(); lane += kLanes)
-        use(Solver<Glm>(glm, model, point, lane), lane);
-    }
+    if constexpr (Glm::canonical && !Glm::linear) each(glm);
   });
 }
 
 void lane_examine(const LaneModel& model, LanePoint& point, Lanes* statistics) {
-  each_solver(model, point, [&](auto solver, Index /*lane*/) HWY_ATTR {
-    solver.examine(false);
-    if (statistics != nullptr) solver.sum_statistics(*statistics);
+  each_solver(model, point, [&](auto solver, Index lane) HWY_ATTR {
+    solver.examine(nullptr);
+    if (statistics != nullptr)
+      sum_statistics(model, lane, &point.eta[lane * model.x.rows()], *statistics);
   });
+  point.observed = false;
 }
 
 void lane_newton(const LaneModel& model, const double* penalty, LanePoint& point, Lanes& solution) {
   each_solver(model, point, [&](auto solver, Index lane) HWY_ATTR {
     solver.minimize(load(penalty + lane), solution);
   });
+  point.observed = true;
+}
+
+void lane_shape_terms(const LaneModel& model, const Lanes& coefficients, Lanes& terms) {
+  double* eta = model.scratch.data();
+  for (Index lane = 0; lane < model.x.lanes(); lane += kLanes) {
+    lane_multiply(model.x, model.size, lane, {coefficients() + lane, nullptr, model.x.lanes()},
+                  eta);
+    const auto [score, information] = sum_shape_terms(model, lane, eta);
+    store(score, terms(0) + lane);
+    store(information, terms(1) + lane);
+  }
 }
 
 RIDGELAB_END_TARGET_NAMESPACE
 
 RIDGELAB_KERNEL(lane_examine);
 RIDGELAB_KERNEL(lane_newton);
+RIDGELAB_KERNEL(lane_shape_terms);

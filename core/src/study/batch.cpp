@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base_fit/sample.h"
+#include "study/columns.h"
 
 namespace ridgelab {
 
@@ -19,6 +20,7 @@ Batch::Batch(const Study& study, const Cell& cell, const Program& program, Index
       s2(lanes, 1),
       response_s2(lanes, 1),
       quasi(lanes, 1),
+      least_phi(lanes, 1),
       lambda0(lanes, cell.p()),
       log_det_free(lanes, 1),
       absent(lanes, 1),
@@ -35,7 +37,6 @@ formula::Evaluator Batch::evaluator(const std::vector<formula::Value>& outputs,
   evaluator.broadcast(input::n, static_cast<double>(cell.n() - held_out));
   evaluator.broadcast(input::df, static_cast<double>(cell.df() - held_out));
   evaluator.broadcast(input::p, static_cast<double>(cell.p()));
-  evaluator.broadcast(input::least_phi, study.family.estimates_dispersion() ? 0 : 1);
   return evaluator;
 }
 
@@ -51,6 +52,7 @@ void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra
       {input::s2, s2},
       {input::response_s2, response_s2},
       {input::quasi, quasi},
+      {input::least_phi, least_phi},
       {input::log_det_free, log_det_free},
       {input::beta, draws.beta},
       {Program::kRotatedBeta, spectra.rotated_beta},
@@ -69,6 +71,19 @@ void Batch::feed(formula::Evaluator& evaluator, const simd::LaneSpectra& spectra
     Eigen::Map<Eigen::ArrayXXd>(truth, lanes, 1) = array(draws.sigma).square();
   const double* shared = draws.shared_vectors();
   evaluator.set_vectors(shared == nullptr ? spectra.vectors() : shared, shared != nullptr);
+}
+
+Analysis Batch::analysis() const {
+  Analysis analysis{.roles = roles_of(cell.p(), cell.intercept.has_value()),
+                    .family = study.family,
+                    .methods = program.options,
+                    .folds = {.count = study.folds},
+                    .vcov = program.kind.robust ? cell.vcov : Vcov::classical,
+                    .run = {.threads = 1}};
+  if (cell.errors.groups > 0) analysis.roles.group = kGroupColumn;
+  if (cell.time_ordered) analysis.roles.time = kTimeColumn;
+  if (cell.trials > 1) analysis.roles.weights = kTrialsColumn;
+  return analysis;
 }
 
 double Batch::divisor(Index held_out) const {

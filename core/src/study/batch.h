@@ -18,6 +18,8 @@ struct Batch {
             Index held_out = 0) const;
   /// What divides the residual sum of squares in the rules' `s2`.
   [[nodiscard]] double divisor(Index held_out = 0) const;
+  /// The options under which one replication is fitted as a data set.
+  [[nodiscard]] Analysis analysis() const;
   [[nodiscard]] bool unit() const { return cell.scale != Scale::none; }
 
   const Study& study;
@@ -27,7 +29,7 @@ struct Batch {
   Draws draws;
   Lanes multiplier;
   /// These are a GLM's only.
-  Lanes phi, s2, response_s2, quasi, lambda0, log_det_free, absent, scales;
+  Lanes phi, s2, response_s2, quasi, least_phi, lambda0, log_det_free, absent, scales;
 };
 
 }  // namespace ridgelab

@@ -6,6 +6,7 @@
 
 #include "formula/columns.h"
 #include "ridgelab/text.h"
+#include "study/true_means.h"
 
 namespace ridgelab {
 namespace {
@@ -26,22 +27,58 @@ Index rows_for(const std::string& text, Index p) {
   return std::llround(n);
 }
 
-void check_noise(const Noise& noise, Family family) {
+/// A shape that the family gives is the true one too, unless the design has a dispersion.
+Noise noise_for(const Noise& noise, Family family) {
   const bool unset = noise.kind == Noise::Kind::sigma && noise.value == 1;
-  const bool estimated = family->estimates_dispersion;
+  const bool has_shape = !family->shape.name.empty() && !family->estimates_dispersion;
+  const bool dispersed = family->estimates_dispersion || has_shape;
   const bool taken =
       family.linear() ? noise.kind != Noise::Kind::signal
-                      : noise.kind == (estimated ? Noise::Kind::dispersion : Noise::Kind::signal);
+                      : noise.kind == (dispersed ? Noise::Kind::dispersion : Noise::Kind::signal);
   if (!unset && !taken) {
     refuse("a {} study takes no {}: {}", name_of(family), name_of(noise.kind),
            family.linear() ? "give its snr or r2"
-           : estimated     ? "give its dispersion"
+           : dispersed     ? "give its dispersion"
+           : family.quasi  ? fmt::format("its responses are drawn as {}", family->title)
                            : "its mean fixes its variance");
   }
   if (!(noise.value > 0 && noise.value < (noise.kind == Noise::Kind::r2 ? 1 : 1e100))) {
     refuse("{} must be positive{}, not {}", name_of(noise.kind),
            noise.kind == Noise::Kind::r2 ? " and below 1" : "", noise.value);
   }
+  if (!has_shape || !unset) return noise;
+  return {Noise::Kind::dispersion, family.estimates_shape() ? 1 : 1 / family.shape};
+}
+
+std::vector<int> trials_for(const StudyDesign& design, Family family) {
+  constexpr int most_trials = 1'000'000'000;
+  if (design.trials.empty()) return {1};
+  if (!family->binary) refuse("trials are for a binomial study, not a {} one", name_of(family));
+  for (const int trials : design.trials) {
+    if (trials < 1 || trials > most_trials)
+      refuse("trials must be from 1 to {}, not {}", most_trials, trials);
+  }
+  return design.trials;
+}
+
+/// A setting counts only where it is in use, so that a new one changes the draws of no other cell.
+std::uint64_t key_of(const Cell& cell, Family family) {
+  Hash hash(cell.population->key);
+  hash.add(static_cast<double>(family.number))
+      .add(static_cast<double>(cell.noise.kind))
+      .add(cell.noise.value);
+  const auto& [law, pattern, strength, groups, icc] = cell.errors;
+  hash.add(cell.intercept.value_or(kInfinity)).add(static_cast<double>(law.kind));
+  hash.add(law.first).add(law.second).add_all(cell.beta);
+  if (cell.errors.patterned()) hash.add(static_cast<double>(pattern)).add(strength);
+  if (groups > 0) hash.add(icc).add(static_cast<double>(groups));
+  // Each of these leads with a number of its own, so that none can pass for another.
+  if (family.link != family->links[0]) hash.add(-1).add(static_cast<double>(family.link));
+  if (family->estimates_dispersion && family.shape != 0) hash.add(-2).add(family.shape);
+  if (cell.trials > 1) hash.add(-3).add(cell.trials);
+  if (const Contamination& moved = cell.contamination; moved.rows > 0)
+    hash.add(-4).add(moved.share).add(moved.shift).add(moved.leverage);
+  return hash.value();
 }
 
 Vcov vcov_for(std::optional<Vcov> asked, const Cell& cell) {
@@ -60,12 +97,6 @@ Vcov vcov_for(std::optional<Vcov> asked, const Cell& cell) {
   }
   return asked.value_or(errors.tied_to_rows() || errors.serial() ? Vcov::automatic
                                                                  : Vcov::classical);
-}
-
-/// The variance of X beta.
-double variance_of_signal(const Cell& cell) {
-  const Eigenpairs& eigen = cell.population->eigen;
-  return eigen.values.dot((eigen.vectors.transpose() * cell.beta).cwiseAbs2());
 }
 
 class Crossing {
@@ -99,6 +130,9 @@ class Crossing {
           d.x.size(), d.errors.size(), d.vcov.size()}) {
       count *= static_cast<double>(size);
     }
+    for (const std::size_t size :
+         {d.trials.size(), d.contamination.size(), d.shift.size(), d.leverage.size()})
+      count *= static_cast<double>(std::max<std::size_t>(size, 1));
     if (count == 0) refuse("a list in the design is empty");
     if ((planned_ += count) > kMostCells)
       refuse("a study may have {:.0f} cells, and this one has {:.0f} or more", kMostCells,
@@ -135,15 +169,14 @@ class Crossing {
   void add(const StudyDesign& design, Cell cell) {
     bool has_beta = false;
     for (const Noise& noise : design.noise) {
-      check_noise(noise, study_.family);
-      cell.noise = noise;
+      cell.noise = noise_for(noise, study_.family);
       for (const Beta& beta : design.beta) {
         const bool given = beta.kind == Beta::Kind::given;
         if (given && std::ssize(beta.values) != cell.p()) continue;
         has_beta = true;
         cell.beta = true_slopes(beta, *cell.population);
         if (noise.kind == Noise::Kind::signal && cell.beta.size() > 0)
-          cell.beta *= noise.value / std::sqrt(variance_of_signal(cell));
+          cell.beta *= noise.value / std::sqrt(cell.signal());
         cell.beta_name =
             given ? fmt::format("({})", fmt::join(beta.values, ", ")) : name_of(beta.kind);
         if (!cell.beta.allFinite() || cell.sigma() == 0)
@@ -161,16 +194,19 @@ class Crossing {
     if (!study_.family.linear() && !cell.errors.is_iid_normal()) {
       refuse("a {} study has no errors to choose", name_of(study_.family));
     }
-    Hash hash(cell.population->key);
-    hash.add(static_cast<double>(study_.family.number))
-        .add(static_cast<double>(cell.noise.kind))
-        .add(cell.noise.value);
-    const auto& [law, pattern, strength, groups, icc] = cell.errors;
-    hash.add(cell.intercept.value_or(kInfinity)).add(static_cast<double>(law.kind));
-    hash.add(law.first).add(law.second).add_all(cell.beta);
-    if (cell.errors.patterned()) hash.add(static_cast<double>(pattern)).add(strength);
-    if (groups > 0) hash.add(icc).add(static_cast<double>(groups));
-    cell.key = hash.value();
+    for (const int trials : trials_for(design, study_.family)) {
+      cell.trials = trials;
+      for (const Contamination& moved : contaminations(design, *cell.population, study_.family)) {
+        cell.contamination = moved;
+        check_true_means(cell, study_.family);
+        cell.key = key_of(cell, study_.family);
+        add_analyses(design, cell);
+      }
+    }
+  }
+
+  /// These cells differ in how the same data is fitted.
+  void add_analyses(const StudyDesign& design, Cell& cell) {
     for (const std::optional<Scale>& scale : design.scale) {
       cell.scale = scale;
       for (const std::optional<Vcov>& vcov : design.vcov) {
@@ -207,7 +243,13 @@ double Cell::sigma(double signal) const {
   }
 }
 
-double Cell::sigma() const { return sigma(beta.size() == 0 ? kNaN : variance_of_signal(*this)); }
+double Cell::sigma() const { return sigma(signal()); }
+
+double Cell::signal() const {
+  if (beta.size() == 0) return kNaN;
+  const Eigenpairs& eigen = population->eigen;
+  return eigen.values.dot((eigen.vectors.transpose() * beta).cwiseAbs2());
+}
 
 std::vector<Cell> make_cells(const Study& study) {
   if (study.designs.empty()) refuse("the study has no design");

@@ -10,6 +10,7 @@
 #include "linalg/decompose.h"
 #include "ridgelab/study.h"
 #include "simd/lane_rows.h"
+#include "study/contamination.h"
 #include "study/errors.h"
 
 namespace ridgelab {
@@ -49,6 +50,8 @@ struct Cell {
   std::optional<Scale> scale;
   CellErrors errors;
   std::string errors_name;
+  int trials = 1;
+  Contamination contamination;
   Vcov vcov = Vcov::classical;
   /// The fits are told that the rows are in time order.
   bool time_ordered = false;
@@ -62,6 +65,8 @@ struct Cell {
   [[nodiscard]] std::uint64_t seed_of(std::int64_t replication) const {
     return Hash(key).add(static_cast<double>(replication)).value();
   }
+  /// The variance of X beta. NaN if it varies with a random beta.
+  [[nodiscard]] double signal() const;
   /// The errors' standard deviation, given the variance of X beta.
   [[nodiscard]] double sigma(double signal) const;
   /// NaN if it varies with a random beta.

@@ -9,6 +9,7 @@ namespace ridgelab {
 
 inline constexpr const char* kGroupColumn = "group";
 inline constexpr const char* kTimeColumn = "time";
+inline constexpr const char* kTrialsColumn = "trials";
 
 /// The columns of [X y], named `x1`, ..., `y`.
 Frame frame_of(const Matrix& data);

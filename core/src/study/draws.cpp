@@ -64,6 +64,7 @@ Draws::Draws(const Cell& cell, Family family, Route route, Index lanes)
   if (route != Route::canonical && family.linear()) cross_ = Lanes(lanes, p + 1, p + 1);
   if (route == Route::wishart && !cell.errors.is_iid_normal()) errors_ = Lanes(lanes, cell.n());
   if (cell.errors.groups > 0) shared_ = Lanes(lanes, cell.errors.groups, p + 1);
+  if (cell.contamination.rows > 0) shifts_ = Lanes(lanes, cell.n());
   if (cell.beta.size() > 0) array(beta).rowwise() = cell.beta.array().transpose();
   array(sigma) = array(noise).setConstant(cell.sigma());
 }
@@ -108,12 +109,30 @@ void Draws::draw_rows() {
     simd::draw_errors(stream(Purpose::errors), cell_.errors.law, rows);
     share_within_groups(p, p + 1);
     if (cell_.errors.patterned()) scale_errors();
-    return;
   }
+  const bool contaminated = shifts_.rows() > 0;
+  if (contaminated) contaminate();
+  if (family_.linear()) return;
   for (Index i = 0; i < cell_.n(); ++i) std::fill_n(rows(i, p), rows.lanes(), 1.0);
   const double dispersion = cell_.noise.kind == Noise::Kind::dispersion ? cell_.noise.value : 1;
-  simd::draw_response(stream(Purpose::errors), family_, dispersion, rows, beta,
-                      cell_.intercept.value_or(0), y);
+  const simd::ResponseLaw law{family_, cell_.intercept.value_or(0), dispersion,
+                              static_cast<double>(cell_.trials)};
+  simd::draw_response(stream(Purpose::errors), law, rows, beta, contaminated ? &shifts_ : nullptr,
+                      y);
+}
+
+void Draws::contaminate() {
+  const Contamination& moved = cell_.contamination;
+  const Index p = cell_.p();
+  simd::draw_subset(stream(Purpose::subset), moved.rows, shifts_);
+  for (Index i = 0; i < cell_.n(); ++i) {
+    auto row = array(rows).middleCols(i * (p + 1), p + 1);
+    auto chosen = array(shifts_).col(i);
+    for (Index j = 0; moved.leverage != 0 && j < p; ++j)
+      row.col(j) += moved.displacement[j] * chosen;
+    chosen *= moved.shift;
+    if (family_.linear()) row.col(p) += chosen;
+  }
 }
 
 /// z becomes sqrt(1 - icc) z + sqrt(icc) g, which keeps its variance.
@@ -224,6 +243,9 @@ Frame Draws::frame(Index lane) const {
     data.col(p) = lane_of(y, lane);
   }
   Frame frame = frame_of(data);
+  if (cell_.trials > 1)
+    frame.columns.push_back(
+        Column::of(kTrialsColumn, std::vector<double>(cell_.n(), cell_.trials)));
   const bool grouped = cell_.errors.groups > 0;
   if (grouped || cell_.time_ordered) {
     std::vector<double> labels(cell_.n());

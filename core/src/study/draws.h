@@ -56,6 +56,8 @@ class Draws {
   /// Mixes a draw for each group into columns `first` to `end` of its rows.
   void share_within_groups(Index first, Index end);
   void scale_errors();
+  /// Moves the contaminated rows, and leaves their shifts in `shifts_`.
+  void contaminate();
   void draw_wishart();
   void decompose_fixed(simd::LaneSpectra& spectra);
   [[nodiscard]] Matrix complete_rows(Index lane) const;
@@ -69,6 +71,7 @@ class Draws {
   Lanes chi_squared_;
   /// The part of [X e] that the rows of a group share, a row for each group.
   Lanes shared_;
+  Lanes shifts_;
   Eigenpairs fixed_;
 };
 

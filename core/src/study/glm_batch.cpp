@@ -1,7 +1,6 @@
 #include "study/glm_batch.h"
 
 #include "base/distributions.h"
-#include "base_fit/sample.h"
 
 namespace ridgelab {
 namespace {
@@ -28,16 +27,22 @@ std::vector<formula::Value> penalty_nodes(const std::vector<const Program::Part*
 GlmBatch::GlmBatch(Batch& batch)
     : batch_(batch),
       p_(batch.cell.p()),
+      trials_(batch.cell.trials),
       parts_(penalized_parts(batch.program)),
-      scratch_((2 * batch.cell.n() + (p_ + 1) * (p_ + 3)) * kWide),
+      scratch_(simd::LaneModel::scratch_size(batch.cell.n(), p_ + 1)),
+      shape_(batch.lanes, 1),
       model_{batch.study.family,
              batch.draws.rows,
              batch.draws.y,
+             shape_,
              p_,
              p_ + (batch.cell.intercept ? 1 : 0),
+             !batch.study.family->binary || batch.study.family.quasi || trials_ > 1,
              scratch_},
       pilot_(batch.lanes, batch.cell.n(), model_.size),
       point_(pilot_),
+      null_(batch.lanes, model_.size),
+      separated_(batch.lanes, 1),
       solution_(batch.lanes, model_.size),
       statistics_(batch.lanes, simd::kStatisticRows),
       cross_(batch.lanes, p_ + 1, p_ + 1),
@@ -49,52 +54,14 @@ GlmBatch::GlmBatch(Batch& batch)
       solutions_(batch.lanes, k_.rows(), model_.size),
       turns_(k_.cells().size()),
       rules_(batch.evaluator(penalty_nodes(parts_))),
-      own_spectra_(batch.lanes, p_,
-                   batch.study.intervals != Intervals::unbiased ||
-                       batch.program.variates.contains({0, Quantity::plug_in})),
+      own_spectra_(
+          batch.lanes, p_,
+          batch.study.intervals != Intervals::unbiased || needs_standard_errors(batch.study)),
       normal_multiplier_(interval_multiplier(batch.study.level, kInfinity)),
       t_multiplier_(
           interval_multiplier(batch.study.level, static_cast<double>(batch.cell.df() - p_))) {
   array(ones_) = 1;
-}
-
-void GlmBatch::start_from_null() {
-  array(pilot_.at) = 0;
-  if (batch_.cell.intercept) {
-    const Eigen::ArrayXd mean = array(batch_.draws.y).rowwise().mean();
-    const Eigen::ArrayXd link =
-        mean.unaryExpr([&](double mu) { return simd::at_mean(model_.family, mu).eta; });
-    // A constant response leaves NaN here, and then no method has a fit.
-    array(pilot_.at).col(p_) = link.isFinite().select(link, kNaN);
-  }
-  simd::lane_examine(model_, pilot_, nullptr);
-}
-
-void GlmBatch::decompose(simd::LaneSpectra& spectra) {
-  const bool centered = batch_.cell.intercept.has_value();
-  if (centered || batch_.unit())
-    simd::standardize(batch_.draws.rows, p_, centered, batch_.unit() ? &batch_.scales : nullptr);
-  start_from_null();
-  point_ = pilot_;
-  if (rules_.input(catalogue::input::lambda0) != nullptr) {
-    spectra_at(pilot_, own_spectra_);
-    batch_.lambda0 = own_spectra_.lambda;
-  }
-  array(penalty_) = 0;
-  simd::lane_newton(model_, penalty_(), pilot_, solution_);
-  array(batch_.absent) = 0 * array(solution_).col(0);
-  if (array(batch_.absent).hasNaN()) {
-    const Lanes maximum_likelihood = solution_;
-    const auto rows = array(batch_.draws.rows);
-    array(penalty_) =
-        (rows.square().rowwise().sum() / static_cast<double>(batch_.cell.n()) - 1) * kPilotPenalty;
-    simd::lane_newton(model_, penalty_(), point_, solution_);
-    array(solution_) =
-        array(maximum_likelihood).isNaN().select(array(solution_), array(maximum_likelihood));
-  }
-  settle(pilot_);
-  spectra_at(pilot_, spectra);
-  estimate_dispersions();
+  array(shape_) = model_.family.shape;
 }
 
 void GlmBatch::settle(simd::LanePoint& point) {
@@ -115,34 +82,19 @@ void GlmBatch::spectra_at(const simd::LanePoint& point, simd::LaneSpectra& spect
     }
   }
   array(cross_).rightCols(1) = array(statistics_).col(simd::kDeviance);
+  if (trials_ > 1) array(cross_) *= trials_;
   array(slopes_) = array(point.at).leftCols(p_);
-  if (intercept) array(batch_.log_det_free) = AcrossLanes(point.information(p_, p_)).log();
+  if (intercept)
+    array(batch_.log_det_free) = (trials_ * AcrossLanes(point.information(p_, p_))).log();
   simd::lane_decompose(cross_, slopes_, ones_, false, spectra);
-}
-
-void GlmBatch::estimate_dispersions() {
-  for (Index lane = 0; lane < batch_.lanes; ++lane) {
-    const simd::FitStatistics fit{.deviance = statistics_(simd::kDeviance)[lane],
-                                  .pearson = statistics_(simd::kPearson)[lane],
-                                  .pearson_skew = statistics_(simd::kPearsonSkew)[lane],
-                                  .squares = statistics_(simd::kSquares)[lane]};
-    const Dispersion found = glm_dispersion(model_.family, fit, {.rows = batch_.cell.n()},
-                                            static_cast<double>(batch_.cell.df() - p_),
-                                            batch_.divisor(), batch_.study.options.s2);
-    batch_.quasi()[lane] = found.quasi ? 1 : 0;
-    batch_.phi()[lane] = found.phi;
-    batch_.s2()[lane] = found.s2;
-    batch_.response_s2()[lane] = found.response_s2;
-    batch_.multiplier()[lane] =
-        std::isinf(found.degrees_of_freedom) ? normal_multiplier_ : t_multiplier_;
-  }
 }
 
 void GlmBatch::find_penalties(const Program::Part& part, const double* k, double* penalties) {
   for (Index lane = 0; lane < batch_.lanes; ++lane) {
     const bool no_fit = k[lane] == 0 && std::isnan(batch_.absent()[lane]);
     penalties[lane] =
-        no_fit ? kNaN : std::min(k[lane], catalogue::kHugeK) / rules_[part.k_factor][lane];
+        no_fit ? kNaN
+               : std::min(k[lane], catalogue::kHugeK) / rules_[part.k_factor][lane] / trials_;
   }
 }
 

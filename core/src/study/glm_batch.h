@@ -7,15 +7,26 @@
 
 namespace ridgelab {
 
-/// The fits of a GLM to a batch of replications.
+/// The fits of a GLM to a batch of replications. The solvers give each row a weight of 1, so with
+/// several trials a row, their penalties are divided and their sums multiplied by that number.
 class GlmBatch {
  public:
   explicit GlmBatch(Batch& batch);
+
+  /// Some formula reads `lambda0`, which the batch is then given.
+  void want_null_spectrum() { wants_null_spectrum_ = true; }
 
   /// Fits by maximum likelihood, and gives the batch its dispersions. A lane that has no such fit
   /// is marked absent, and gets the spectrum of a mild ridge fit, from which the methods that need
   /// no ML fit can start.
   void decompose(simd::LaneSpectra& spectra);
+
+  /// Gives `measures` what intervals need besides that fit: Firth's fit where the response is
+  /// separated, and how an estimated shape is tied to the slopes.
+  void support_intervals(formula::Evaluator& measures);
+
+  /// Puts Firth's fit in the place of maximum likelihood, in the spectra and in the batch.
+  void decompose_firth(simd::LaneSpectra& spectra, formula::Evaluator& measures);
 
   /// Fits each penalised method, and gives `measures` its parameter, slopes and variances.
   void fit_penalized(const simd::LaneSpectra& spectra, formula::Evaluator& measures);
@@ -23,7 +34,17 @@ class GlmBatch {
   formula::Evaluator& rules() { return rules_; }
 
  private:
-  void start_from_null();
+  /// The model with an intercept alone.
+  void find_null();
+  /// Fits at `penalty_` from `point.at`, at which there is no quadratic model yet.
+  void fit_afresh(simd::LanePoint& point);
+  void find_pilot_penalties();
+  /// The mild ridge fits, by way of `point_`. Where there is none, the null model stands in.
+  void fit_pilots();
+  void estimate_shapes();
+  void couple_shapes(formula::Evaluator& measures);
+  /// In the lanes where `wanted` is positive.
+  void fit_firth(const Lanes& wanted, simd::LaneSpectra& spectra);
   void estimate_dispersions();
   /// Moves `point` to the solution, in the lanes that have one, and examines it.
   void settle(simd::LanePoint& point);
@@ -43,11 +64,13 @@ class GlmBatch {
 
   Batch& batch_;
   Index p_;
+  double trials_;
   std::vector<const Program::Part*> parts_;
   Buffer scratch_;
+  Lanes shape_;
   simd::LaneModel model_;
   simd::LanePoint pilot_, point_;
-  Lanes solution_, statistics_, cross_, slopes_, ones_, penalty_;
+  Lanes null_, separated_, solution_, statistics_, cross_, slopes_, ones_, penalty_;
   /// A row for each of `parts_`.
   Lanes k_, penalties_, solutions_;
   /// A penalty, and its row.
@@ -57,6 +80,7 @@ class GlmBatch {
   std::map<formula::Id, formula::Evaluator> own_evaluators_;
   simd::LaneSpectra own_spectra_;
   double normal_multiplier_, t_multiplier_;
+  bool wants_null_spectrum_ = false;
 };
 
 }  // namespace ridgelab

@@ -25,6 +25,8 @@ std::vector<catalogue::Method> checked_methods(const Study& study) {
   std::vector<catalogue::Method> methods;
   for (const std::string& text : catalogue::expand_methods(study.methods, study.options)) {
     validate(methods.emplace_back(catalogue::parse_method(text, study.options)), Truth::known);
+    if (catalogue::resists_outliers(methods.back().base) && !study.family.linear())
+      refuse("{} is for the linear model, and this is a {} study", text, study.family.model());
   }
   return methods;
 }
@@ -51,6 +53,12 @@ StudyPlan::StudyPlan(const Study& given)
 }
 
 void StudyPlan::check(const Cell& cell, const Program& program) const {
+  const Index coefficients = cell.p() + (cell.intercept ? 1 : 0);
+  for (const catalogue::Method& method : methods) {
+    if (!catalogue::resists_outliers(method.base) || cell.n() >= 2 * coefficients) continue;
+    refuse("{} needs twice as many rows as coefficients, but a cell has {} for {}", method.text,
+           counted(cell.n(), "row"), counted(coefficients, "coefficient"));
+  }
   if (!program.kind.wide) return;
   for (std::size_t m = 0; m < methods.size(); ++m) {
     const std::string needs = methods[m].is_unbiased() ? "a unique fit and s2"

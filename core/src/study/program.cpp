@@ -4,6 +4,7 @@ namespace ridgelab {
 namespace {
 
 namespace input = catalogue::input;
+using catalogue::Base;
 using catalogue::Compiler;
 using catalogue::Method;
 using catalogue::Tuning;
@@ -32,10 +33,13 @@ class Builder {
   }
 
   void add(const Method& method) {
-    const int key = Program::kFirstOwn + 6 * static_cast<int>(program_.parts.size());
+    const int key = Program::kFirstOwn + 7 * static_cast<int>(program_.parts.size());
     Program::Part& part = program_.parts.emplace_back(
         Program::Part{Program::strategy_of(method, study_.family, program_.kind), key, key + 1,
-                      key + 2, key + 3, key + 4, key + 5});
+                      key + 2, key + 3, key + 4, key + 5, key + 6});
+    const Base base = Program::base_of(method, study_.family);
+    part.refits_base = part.strategy == Program::Strategy::refit && base != Base::ml;
+    if (!part.refits_base) part.base = base;
     catalogue::Given given;
     for (const catalogue::Parameter& parameter : method.parameters) {
       if (!parameter.tuning) continue;
@@ -44,8 +48,9 @@ class Builder {
     }
     Compiler compiler(program_.graph, setting_, method, given);
     const catalogue::Plan plan = compiler.plan();
-    part.needs = !linear_ && !method.penalizes ? "the maximum-likelihood fit"
-                                               : compiler.needs_unbiased_fit();
+    part.needs = !linear_ && !method.penalizes
+                     ? base == Base::firth ? "Firth's fit" : "the maximum-likelihood fit"
+                     : compiler.needs_unbiased_fit();
     // NaN where the method has no estimate for want of the ML fit, and otherwise 0.
     const Value absent = linear_ || part.needs.empty() ? number(0) : own(Program::kAbsent);
 
@@ -54,6 +59,7 @@ class Builder {
     if (part.strategy != Program::Strategy::penalized &&
         part.strategy != Program::Strategy::refit) {
       outcome = filtered(compiler, plan.filter, plan.estimate + absent);
+      outcome.variances = with_shape(outcome.variances, compiler, plan.filter);
       const bool has_one =
           !plan.arguments.empty() && plan.arguments[0].used.shape() == Shape::scalar;
       outcome.parameter = has_one ? plan.arguments[0].used + absent : number(0) / number(0);
@@ -69,19 +75,26 @@ class Builder {
       unbiased_ =
           filtered(compiler, number(1),
                    compiler.base(input::alpha) + (linear_ ? number(0) : own(Program::kAbsent)));
+      program_.base_variances = unbiased_.variances;
+      unbiased_.variances = with_shape(unbiased_.variances, compiler, number(1));
+      reference_ = linear_ ? unbiased_ : or_firth(unbiased_);
       beta_ = compiler.base(input::beta);
     }
     outcomes_.push_back(outcome);
   }
 
   Value measure(const MomentLayout::Variate& variate) {
-    const Outcome& outcome =
-        variate.method < std::ssize(outcomes_) ? outcomes_[variate.method] : unbiased_;
+    const bool listed = variate.method < std::ssize(outcomes_);
+    const Outcome& outcome = listed ? outcomes_[variate.method] : unbiased_;
+    const bool refits_base = listed && program_.parts[variate.method].refits_base;
     const Value errors = outcome.slopes - beta_;
-    const Value bias = outcome.slopes - unbiased_.slopes;
-    const bool supplied = program_.kind.robust && variate.method < std::ssize(outcomes_);
+    const Value bias =
+        outcome.slopes -
+        (refits_base ? own(program_.parts[variate.method].unshrunk_key, Shape::coefficients)
+                     : unbiased_.slopes);
+    const bool supplied = refits_base || (program_.kind.robust && listed);
     const auto [center, half_width] = supplied ? supplied_interval(program_.parts[variate.method])
-                                               : classical_interval(outcome, errors, bias);
+                                               : classical_interval(outcome, errors);
     const Value covered = (center - beta_).apply(Op::abs) <= half_width;
     const Value rejected = half_width <= center.apply(Op::abs);
     const Value null = beta_.apply(Op::equal, number(0));
@@ -117,11 +130,12 @@ class Builder {
   }
 
   /// The centres and the half-widths.
-  std::pair<Value, Value> classical_interval(const Outcome& outcome, Value errors, Value bias) {
+  std::pair<Value, Value> classical_interval(const Outcome& outcome, Value errors) {
+    const Value bias = outcome.slopes - reference_.slopes;
     // A method that failed has no interval, even if the interval would not be its own.
     const Value center =
-        study_.intervals == Intervals::unbiased ? unbiased_.slopes + 0 * errors : outcome.slopes;
-    const Value variances = study_.intervals == Intervals::unbiased ? unbiased_.variances
+        study_.intervals == Intervals::unbiased ? reference_.slopes + 0 * errors : outcome.slopes;
+    const Value variances = study_.intervals == Intervals::unbiased ? reference_.variances
                             : study_.intervals == Intervals::sampling
                                 ? outcome.variances
                                 : outcome.variances + squared(bias);
@@ -130,6 +144,27 @@ class Builder {
 
   std::pair<Value, Value> supplied_interval(const Program::Part& part) {
     return {own(part.centers_key, Shape::coefficients), own(part.margins_key, Shape::coefficients)};
+  }
+
+  /// Under separation, intervals rest on Firth's fit.
+  Outcome or_firth(const Outcome& fit) {
+    const auto choose = [&](int key, Value otherwise) {
+      return own(Program::kSeparated).apply(Op::select, own(key, Shape::coefficients), otherwise);
+    };
+    return {choose(Program::kFirthSlopes, fit.slopes),
+            choose(Program::kFirthVariances, fit.variances)};
+  }
+
+  /// Adds what estimating the shape adds to the variances of a filtered ML fit. With the cross
+  /// information g and the shape's own d, the slopes' covariance gains u u' / (d - g'u), where
+  /// u = (Z'WZ)^-1 g.
+  Value with_shape(Value variances, Compiler& compiler, Value filter) {
+    if (!study_.family.estimates_shape() || study_.family->shape.orthogonal) return variances;
+    const Value cross = own(Program::kShapeCross, Shape::coefficients).apply(Op::rotate);
+    const Value drift = cross / compiler.base(input::lambda);
+    const Value room = own(Program::kShapeRoom) - sum(cross * drift);
+    const Value moved = (filter * drift).apply(Op::unrotate) / compiler.base(input::scales);
+    return variances + (number(0) <= room) * squared(moved) / room;
   }
 
   Outcome filtered(Compiler& compiler, Value filter, Value estimate) {
@@ -162,7 +197,8 @@ class Builder {
   bool linear_;
   catalogue::Setting setting_;
   std::vector<Outcome> outcomes_;
-  Outcome unbiased_;
+  /// The base fit, and the fit that intervals rest on.
+  Outcome unbiased_, reference_;
   Value beta_;
 };
 
@@ -177,6 +213,8 @@ Program::Strategy Program::strategy_of(const Method& method, Family family, cons
   if (cells.robust ||
       (cells.stepped && cells.scale.value_or(method.source_scale) == Scale::mixed) ||
       (cells.grouped && std::ranges::any_of(method.parameters, &catalogue::Parameter::is_searched)))
+    return Strategy::refit;
+  if (base_of(method, family) != Base::ml && count(Tuning::cv) + count(Tuning::loocv) > 0)
     return Strategy::refit;
   if (cells.wide || count(Tuning::cv1se) > 0 || count(Tuning::loocv) > (linear ? 1 : 0))
     return Strategy::refit;

@@ -51,6 +51,14 @@ class Program {
     kMultiplier,
     kAbsent,
     kCandidate,
+    /// 1 where the response is separated, and there Firth's slopes and their variances.
+    kSeparated,
+    kFirthSlopes,
+    kFirthVariances,
+    /// With the intercept partialled out: the information that the slopes share with the logarithm
+    /// of an estimated shape, and that logarithm's own.
+    kShapeCross,
+    kShapeRoom,
     kFirstOwn
   };
 
@@ -58,8 +66,12 @@ class Program {
     Strategy strategy = Strategy::formula;
     /// Its own inputs: a parameter, slopes in original units, and their variances.
     int parameter_key, slopes_key, variances_key;
-    /// In a robust cell: its intervals' centres and half-widths, and 1 if its errors are classical.
-    int centers_key, margins_key, classical_key;
+    /// If it supplies its intervals: their centres and half-widths, and 1 if its errors are
+    /// classical. If it is refitted on a base of its own: the slopes of that base.
+    int centers_key, margins_key, classical_key, unshrunk_key;
+    /// The base on whose spectra it is measured. That of a method which is refitted is `ml`.
+    catalogue::Base base = catalogue::Base::ml;
+    bool refits_base = false;
     /// The name of what it needs of the unbiased fit, if anything.
     std::string needs;
     /// The parameter that is the best fixed value, or that held-out rows choose.
@@ -79,10 +91,22 @@ class Program {
 
   static Strategy strategy_of(const catalogue::Method& method, Family family, const Kind& cells);
 
+  /// Jeffreys's prior is flat in a linear model, so there Firth's fit is least squares.
+  static catalogue::Base base_of(const catalogue::Method& method, Family family) {
+    return family.linear() && method.base == catalogue::Base::firth ? catalogue::Base::ml
+                                                                    : method.base;
+  }
+  /// The base on whose spectra a variate is measured.
+  [[nodiscard]] catalogue::Base base_of(const MomentLayout::Variate& variate) const {
+    return variate.method < std::ssize(parts) ? parts[variate.method].base : catalogue::Base::ml;
+  }
+
   Kind kind;
   MethodOptions options;
   formula::Graph graph;
   std::vector<Part> parts;
+  /// Of the unshrunk slopes of any spectra.
+  formula::Value base_variances;
   /// The node of each variate; for risk, that of the errors.
   std::map<MomentLayout::Variate, formula::Value> variates;
 };

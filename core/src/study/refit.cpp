@@ -2,31 +2,19 @@
 
 #include "base/distributions.h"
 #include "inference/inference.h"
-#include "study/columns.h"
 
 namespace ridgelab {
 namespace {
 
-Analysis analysis_of(const Batch& batch) {
-  const Cell& cell = batch.cell;
-  Analysis analysis{.roles = roles_of(cell.p(), cell.intercept.has_value()),
-                    .family = batch.study.family,
-                    .methods = batch.program.options,
-                    .folds = {.count = batch.study.folds},
-                    .vcov = batch.program.kind.robust ? cell.vcov : Vcov::classical,
-                    .run = {.threads = 1}};
-  if (cell.errors.groups > 0) analysis.roles.group = kGroupColumn;
-  if (cell.time_ordered) analysis.roles.time = kTimeColumn;
-  return analysis;
-}
-
-/// One replication on one scale, which all the methods on that scale share.
+/// One replication on one scale and base, which all the methods on those share.
 class ScaledReplication {
  public:
-  ScaledReplication(const Dataset& dataset, Scale scale, const Analysis& analysis)
+  ScaledReplication(const Dataset& dataset, Scale scale, catalogue::Base base,
+                    const Analysis& analysis)
       : dataset_(dataset),
         none_({}, dataset),
-        sample_(dataset.design(), preparation_for(scale, dataset.design(), analysis.run), analysis),
+        sample_(dataset.design(), preparation_for(scale, dataset.design(), analysis.run), analysis,
+                base),
         fitter_(sample_, resampling_of(sample_, splitter_for(dataset, analysis)), none_) {}
 
   Estimate fit(const catalogue::Method& method) { return fitter_.fit(method); }
@@ -55,7 +43,8 @@ class LaneFits {
         frame_(batch.draws.frame(lane)) {}
 
   void add(const catalogue::Method& method, const Program::Part& part) {
-    for (const int key : {part.slopes_key, part.variances_key, part.centers_key, part.margins_key})
+    for (const int key : {part.slopes_key, part.variances_key, part.centers_key, part.margins_key,
+                          part.unshrunk_key})
       give(key, Vector::Constant(p_, kNaN));
     for (const int key : {part.parameter_key, part.classical_key}) give(key, kNaN);
     try {
@@ -67,6 +56,8 @@ class LaneFits {
           give(part.variances_key, factor.bottomRows(p_).rowwise().squaredNorm());
       }
       if (wants(part.margins_key)) add_intervals(scaled.inference(), estimate, part);
+      if (wants(part.unshrunk_key) && scaled.inference().unbiased())
+        give(part.unshrunk_key, scaled.inference().unbiased()->coefficients.tail(p_));
       if (wants(part.classical_key))
         give(part.classical_key, scaled.inference().vcov() == Vcov::classical ? 1 : 0);
       give(part.slopes_key, estimate.coefficients.tail(p_));
@@ -80,10 +71,11 @@ class LaneFits {
  private:
   ScaledReplication& on_scale_of(const catalogue::Method& method) {
     if (!dataset_) dataset_.emplace(frame_, analysis_);
-    if (batch_.program.kind.stepped && method.scale(analysis_.methods) == Scale::mixed)
-      return mixed_ ? *mixed_ : mixed_.emplace(*dataset_, Scale::mixed, analysis_);
-    return plain_ ? *plain_
-                  : plain_.emplace(*dataset_, batch_.unit() ? Scale::unit : Scale::none, analysis_);
+    const bool mixed =
+        batch_.program.kind.stepped && method.scale(analysis_.methods) == Scale::mixed;
+    const Scale scale = mixed ? Scale::mixed : batch_.unit() ? Scale::unit : Scale::none;
+    return scaled_.try_emplace({scale, method.base}, *dataset_, scale, method.base, analysis_)
+        .first->second;
   }
 
   /// A withheld interval stays NaN, so the replication is left out of the measures that need it.
@@ -114,14 +106,14 @@ class LaneFits {
   formula::Evaluator& measures_;
   Frame frame_;
   std::optional<Dataset> dataset_;
-  std::optional<ScaledReplication> plain_, mixed_;
+  std::map<std::pair<Scale, catalogue::Base>, ScaledReplication> scaled_;
 };
 
 }  // namespace
 
 void refit(const Batch& batch, const std::vector<catalogue::Method>& methods, std::int64_t first,
            Index count, formula::Evaluator& measures) {
-  Analysis analysis = analysis_of(batch);
+  Analysis analysis = batch.analysis();
   for (Index lane = 0; lane < count; ++lane) {
     analysis.seed = batch.cell.seed_of(first + lane);
     LaneFits fits(batch, analysis, lane, measures);

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "base/distributions.h"
-#include "base/lists.h"
 #include "ridgelab/text.h"
 #include "simd/moments.h"
 #include "study/refit.h"
@@ -11,6 +10,7 @@
 namespace ridgelab {
 namespace {
 
+using catalogue::Base;
 using Strategy = Program::Strategy;
 
 Index power_of_two(double value, Index least, Index most) {
@@ -39,11 +39,15 @@ Schedule schedule_for(const Study& study, const std::vector<catalogue::Method>& 
       return Program::strategy_of(method, study.family, kind) == strategy;
     });
   };
-  const bool slow = uses(Strategy::refit) || uses(Strategy::folds);
+  const auto rests_on = [&](Base base) {
+    return std::ranges::count(methods, base, &catalogue::Method::base) > 0;
+  };
+  const bool slow = uses(Strategy::refit) || uses(Strategy::folds) || rests_on(Base::robust);
   const bool fixed = cell.population->fixed();
   const bool linear = study.family.linear();
   const bool rows = study.sampling == Sampling::rows || !linear || slow ||
-                    uses(Strategy::leave_one_out) ||
+                    uses(Strategy::leave_one_out) || rests_on(Base::huber) ||
+                    cell.contamination.rows > 0 ||
                     (fixed ? !cell.errors.is_iid_normal() : cell.errors.tied_to_rows());
   const auto n = static_cast<double>(cell.n());
   const auto columns = static_cast<double>(cell.p() + 1);
@@ -76,24 +80,34 @@ Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods
     : layout_(layout),
       block_(schedule.block),
       batch_(study, cell, program, schedule.lanes),
-      measures_(
-          batch_.evaluator(mapped(program.variates, [](const auto& one) { return one.second; }))),
       tuner_(batch_) {
   const Index p = cell.p();
   const bool linear = study.family.linear();
+  std::map<Base, std::vector<formula::Value>> outputs{{Base::ml, {}}};
+  for (const auto& [variate, value] : program.variates)
+    outputs[program.base_of(variate)].push_back(value);
+  for (const auto& [base, values] : outputs) passes_.push_back({base, batch_.evaluator(values)});
+  const auto any_evaluator = [&](auto test) {
+    return std::ranges::any_of(passes_, test, &Pass::measures) || (glm_ && test(glm_->rules()));
+  };
   if (!linear && !program.kind.wide) glm_.emplace(batch_);
+  if (linear && passes_.size() > 1) robust_.emplace(batch_);
   if (std::ranges::count(program.parts, Strategy::refit, &Program::Part::strategy) > 0)
     methods_ = methods;
   for (const auto& [m, value] : best) {
-    measures_.broadcast(program.parts[m].parameter_key, value);
+    for (Pass& pass : passes_) pass.measures.broadcast(program.parts[m].parameter_key, value);
     if (glm_) glm_->rules().broadcast(program.parts[m].parameter_key, value);
     if (!methods_.empty()) methods_[m] = with_value(methods[m], program.parts[m].open, value);
   }
+  if (glm_ && any_evaluator([](formula::Evaluator& one) {
+        return one.input(catalogue::input::lambda0) != nullptr;
+      }))
+    glm_->want_null_spectrum();
   const bool vectors =
-      measures_.needs_vectors() || !tuner_.empty() || (glm_ && glm_->rules().needs_vectors());
+      !tuner_.empty() || any_evaluator([](formula::Evaluator& one) { return one.needs_vectors(); });
   spectra_ = simd::LaneSpectra(batch_.lanes, p, vectors && program.kind.route != Route::canonical);
   if (program.kind.wide) array(spectra_.alpha) = array(spectra_.lambda).setConstant(kNaN);
-  if (measures_.input(Program::kMultiplier) != nullptr && !program.kind.wide) {
+  if (needs_standard_errors(study) && !program.kind.wide) {
     array(batch_.multiplier) = interval_multiplier(study.level, static_cast<double>(cell.df() - p));
   }
 
@@ -128,30 +142,45 @@ std::vector<double> Runner::run(std::int64_t first, Index count) {
 }
 
 void Runner::run_batch(std::int64_t first, Index wanted) {
+  formula::Evaluator& measures = passes_[0].measures;
   batch_.draws.draw(first);
-  if (!methods_.empty()) refit(batch_, methods_, first, wanted, measures_);
+  if (!methods_.empty()) refit(batch_, methods_, first, wanted, measures);
   if (glm_) {
     glm_->decompose(spectra_);
   } else if (!batch_.program.kind.wide) {
     batch_.draws.decompose(batch_.unit(), spectra_);
   }
-  batch_.feed(measures_, spectra_);
-  if (glm_) glm_->fit_penalized(spectra_, measures_);
-  if (!tuner_.empty()) tuner_.choose(first, spectra_, measures_);
-  measures_.run();
+  batch_.feed(measures, spectra_);
+  if (glm_) {
+    glm_->support_intervals(measures);
+    glm_->fit_penalized(spectra_, measures);
+  }
+  if (!tuner_.empty()) tuner_.choose(first, spectra_, measures);
+  measures.run();
+  for (Pass& pass : std::span(passes_).subspan(1)) {
+    if (glm_) {
+      glm_->decompose_firth(spectra_, pass.measures);
+    } else {
+      robust_->decompose(pass.base, first, wanted, spectra_);
+    }
+    batch_.feed(pass.measures, spectra_);
+    pass.measures.run();
+  }
 }
 
 void Runner::record(Index at) {
   double* row = values_.data() + at;
   for (const auto& [variate, value] : batch_.program.variates) {
+    const formula::Evaluator& measures =
+        std::ranges::find(passes_, batch_.program.base_of(variate), &Pass::base)->measures;
     if (variate.quantity == Quantity::risk) {
-      simd::quadratic_form(batch_.cell.population->mixing, measures_[value], batch_.lanes,
+      simd::quadratic_form(batch_.cell.population->mixing, measures[value], batch_.lanes,
                            std::exchange(row, row + block_));
       continue;
     }
     for (Index j = 0; j < MomentLayout::width(variate.quantity, batch_.cell.p());
          ++j, row += block_) {
-      std::copy_n(measures_[value] + j * batch_.lanes, batch_.lanes, row);
+      std::copy_n(measures[value] + j * batch_.lanes, batch_.lanes, row);
     }
   }
 }

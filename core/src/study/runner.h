@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "study/glm_batch.h"
+#include "study/robust_batch.h"
 #include "study/tuner.h"
 
 namespace ridgelab {
@@ -33,6 +34,12 @@ class Runner {
   std::vector<double> run(std::int64_t first, Index count);
 
  private:
+  /// The measures of the methods on one base.
+  struct Pass {
+    catalogue::Base base;
+    formula::Evaluator measures;
+  };
+
   void run_batch(std::int64_t first, Index wanted);
   void record(Index at);
 
@@ -40,9 +47,11 @@ class Runner {
   std::vector<catalogue::Method> methods_;
   Index block_;
   Batch batch_;
-  formula::Evaluator measures_;
+  /// The first is that of least squares or maximum likelihood.
+  std::vector<Pass> passes_;
   Tuner tuner_;
   std::optional<GlmBatch> glm_;
+  std::optional<RobustBatch> robust_;
   simd::LaneSpectra spectra_;
   /// Each variate's values over the block, and for each set, the rows of those that it holds.
   Buffer values_, scratch_;

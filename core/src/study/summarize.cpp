@@ -41,6 +41,13 @@ std::vector<Field> design_fields(const Cell& cell, Family family,
                        : x.fixed()          ? "fixed"
                                             : "random"}});
   if (family.linear()) fields.emplace_back("errors", cell.errors_name);
+  if (used.contains("trials")) fields.emplace_back("trials", cell.trials);
+  if (used.contains("contamination")) {
+    const Contamination& moved = cell.contamination;
+    fields.insert(
+        fields.end(),
+        {{"contamination", moved.share}, {"shift", moved.shift}, {"leverage", moved.leverage}});
+  }
   if (used.contains("vcov")) fields.emplace_back("vcov", name_of(cell.vcov));
   return fields;
 }
@@ -56,8 +63,12 @@ std::string varying_factors(const Table& results, const std::vector<Field>& desi
     const auto differ = [](double a, double b) {
       return a != b && !(std::isnan(a) && std::isnan(b));
     };
+    std::vector<double> numbers = series.numbers;
+    // A clean cell has neither, which does not make them vary.
+    if (field.name == "shift" || field.name == "leverage")
+      std::erase_if(numbers, [](double x) { return std::isnan(x); });
     const bool varies =
-        std::ranges::adjacent_find(series.numbers, differ) != series.numbers.end() ||
+        std::ranges::adjacent_find(numbers, differ) != numbers.end() ||
         std::ranges::adjacent_find(series.texts, std::not_equal_to()) != series.texts.end();
     if (varies && !derived) names.push_back(field.name);
   }
@@ -224,8 +235,11 @@ Result summarize(const Study& study, const std::vector<Tally>& tallies) {
     for (const Tally::Piece& piece : tally.pieces) tree.add(piece);
   }
   std::set<std::string> used;
-  for (const Cell& cell : plan.cells)
+  for (const Cell& cell : plan.cells) {
     used.insert({name_of(cell.population->kind), name_of(cell.noise.kind)});
+    if (cell.trials > 1) used.insert("trials");
+    if (cell.contamination.rows > 0) used.insert("contamination");
+  }
   const auto names_vcov = [](const StudyDesign& design) {
     return design.vcov.size() > 1 || design.vcov[0].has_value();
   };

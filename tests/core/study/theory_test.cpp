@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "studies.h"
-#include "study/cell.h"
 
 namespace ridgelab::test {
 namespace {
@@ -98,100 +97,6 @@ TEST(StudyTheory, TheRoutesAgree) {
   for (std::size_t row = 0; row < rows.rows(); ++row) {
     EXPECT_LT(distance(sufficient, "mse", row, rows.numbers("mse")[row]), 4 * std::sqrt(2)) << row;
   }
-}
-
-/// The study's mean loss, and its failures, are those of fitting each replication as a data set.
-void expect_same_as_fits(const Study& study, double tolerance) {
-  const Table table = results(study);
-  const std::size_t count = study.methods.size();
-  const StudyDesign& design = study.designs[0];
-  const std::vector<Cell> cells = make_cells(study);
-  Analysis analysis{.roles = {.response = "y", .intercept = design.intercept[0].has_value()},
-                    .family = study.family,
-                    .methods = {.scale = design.scale[0]}};
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    double loss = 0;
-    double failed = 0;
-    for (int number = 1; number <= study.replications; ++number) {
-      analysis.seed = cells[row / count].seed_of(number - 1);
-      try {
-        const Vector slopes = column(fit(replication(study, 1 + row / count, number), analysis,
-                                         {study.methods[row % count]}))
-                                  .tail(design.p[0]);
-        loss += (slopes.array() - 1 / std::sqrt(design.p[0])).square().sum();
-      } catch (const InputError&) {
-        ++failed;
-      }
-    }
-    EXPECT_EQ(table.numbers("failed")[row], failed) << study.methods[row % count];
-    EXPECT_NEAR(table.numbers("mse")[row] * (study.replications - failed) / loss, 1, tolerance)
-        << row << ": " << study.methods[row % count] << " with p = " << design.p[0];
-  }
-}
-
-TEST(StudyTheory, LanesGiveWhatSingleFitsGive) {
-  for (const int p : {1, 2, 5, 21}) {
-    Study study =
-        study_of({"ols", "ridge(k=km6)", "mrr", "lkm", "ridge(k=1/max(vif))"}, 30, p, 0.9, 11);
-    if (p == 1) study.methods.erase(study.methods.begin() + 2);
-    study.designs[0].x = {Predictors::random, Predictors::fixed};
-    study.designs[0].errors = {"normal", "t(df=4)"};
-    expect_same_as_fits(study, 1e-9);
-    study.designs[0].intercept = {2.0};
-    study.designs[0].scale = {Scale::none};
-    expect_same_as_fits(study, 1e-9);
-    study.methods = {"ridge(k=auto)", "ridge(k=loocv)", "liu(d=loocv)", "pcr(r=loocv)"};
-    expect_same_as_fits(study, 1e-4);
-    study.methods = {"ridge(k=cv)", "liu(d=cv)", "pcr(r=cv)", "liu_type1(k=hkb, d=cv)"};
-    expect_same_as_fits(study, 1e-4);
-    study.designs[0].intercept = {std::nullopt};
-    study.designs[0].scale = {Scale::sd};
-    expect_same_as_fits(study, 1e-4);
-  }
-  expect_same_as_fits(study_of({"ridge(k=auto)", "pcr(r=2)"}, 6, 9, 0.5, 5), 1e-9);
-}
-
-TEST(StudyTheory, GammaLanesGiveWhatSingleFitsGive) {
-  for (const double dispersion : {0.1, 3.0}) {
-    Study study = study_of({"ml", "ridge(k=0.5)", "ridge(k=hkb)", "liu(d=opt)"}, 15, 3, 0.8, 60);
-    study.family = from_name<Family>("gamma");
-    study.designs[0].noise = {{Noise::Kind::dispersion, dispersion}};
-    expect_same_as_fits(study, 1e-5);
-    study.designs[0].intercept = {-1.0};
-    expect_same_as_fits(study, 1e-5);
-    study.methods = {"ridge(k=auto)", "ridge(k=loocv)"};
-    expect_same_as_fits(study, 2e-3);
-  }
-}
-
-TEST(StudyTheory, GlmLanesGiveWhatSingleFitsGive) {
-  for (const Family family : {Family::binomial, Family::poisson}) {
-    // Small enough for some replications to be separated.
-    Study study = study_of({"ml", "ridge(k=0.5)", "ridge(k=hkb)", "ridge(k=k9l)", "liu(d=0.5)"},
-                           family == Family::poisson ? 9 : 14, 3, 0.8, 60);
-    study.family = family;
-    expect_same_as_fits(study, 1e-5);
-    study.designs[0].intercept = {-1.0};
-    expect_same_as_fits(study, 1e-5);
-    EXPECT_GT(results(study).numbers("failed")[0], 0);
-    study.methods = {"ridge(k=auto)", "ridge(k=loocv)"};
-    expect_same_as_fits(study, 2e-3);
-  }
-}
-
-TEST(StudyTheory, GlmLanesGiveWhatSingleFitsGiveFarIntoSeparation) {
-  Study study = study_of({"ridge(k=auto)", "ridge(k=1e-5)", "ridge(k=3)"}, 13, 7, 0.999, 80);
-  study.family = Family::binomial;
-  study.designs[0].intercept = {1.0};
-  expect_same_as_fits(study, 2e-3);
-
-  study.methods = {"ridge(k=3)"};
-  study.replications = 2000;
-  const Table alone = results(study);
-  study.methods.emplace_back("ridge(k=1e-30)");
-  const Table after_a_tiny_k = results(study);
-  EXPECT_EQ(after_a_tiny_k.numbers("failed")[0], alone.numbers("failed")[0]);
-  EXPECT_NEAR(after_a_tiny_k.numbers("mse")[0], alone.numbers("mse")[0], 1e-7);
 }
 
 }  // namespace

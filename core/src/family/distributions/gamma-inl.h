@@ -34,6 +34,13 @@ struct Law<3> {
     return all(2) * ((ratio - all(1)) - logarithm(ratio));
   }
 
+  /// -l = y / mu + eta, so |l'''| = -l''.
+  static constexpr double log_safe_step = 1.75;
+  static HWY_INLINE LogTerms log_terms(Vec eta, Vec y) {
+    const Vec ratio = y * bounded_exp(hn::Min(hn::Neg(eta), all(700)));
+    return {ratio + eta, ratio - all(1), ratio, hn::Neg(ratio)};
+  }
+
   /// mu phi times a gamma variate of shape 1 / phi, which can underflow when phi is large.
   static HWY_INLINE Pair draw(const Place& place, Pair mean, double dispersion) {
     const Pair variates = place.gammas({all(1 / dispersion), all(1 / dispersion)});

@@ -32,6 +32,15 @@ struct Law<4> {
     return relative * relative / y;
   }
 
+  /// -l = y / (2 mu^2) - 1 / mu, which is not convex.
+  static constexpr double log_safe_step = 0;
+  static HWY_INLINE LogTerms log_terms(Vec eta, Vec y) {
+    const Vec b = bounded_exp(hn::Min(hn::Neg(eta), all(300)));
+    const Vec a = y * b * b;
+    return {hn::MulSub(all(0.5), a, b), a - b, hn::MulSub(all(2), a, b),
+            hn::NegMulAdd(all(4), a, b)};
+  }
+
   /// The deviance over phi is a squared normal z^2, which y / mu = r and 1 / r both give, for
   /// r = 1 + a + sqrt(a (a + 2)) and a = mu phi z^2 / 2. The larger has the chance 1 / (1 + r)
   /// (Michael, Schucany and Haas 1976).

@@ -40,6 +40,17 @@ struct Law<5> {
                      (y + shape) * hn::CopySign(gap, mu.residual));
   }
 
+  /// -l = (y + theta) log(1 + mu / theta) - y eta, which is logistic in eta, so |l'''| <= -l''.
+  static constexpr double log_safe_step = 1.75;
+  [[nodiscard]] HWY_INLINE LogTerms log_terms(Vec eta, Vec y) const {
+    const Vec mu = bounded_exp(hn::Min(eta, all(300)));
+    const Vec inverse = all(1) / (mu + shape);
+    const Vec rest = shape * inverse;
+    const Vec observed = (y + shape) * mu * inverse * rest;
+    return {hn::MulSub(y + shape, hn::Log1p(kTag, mu / shape), y * eta), (y - mu) * rest, observed,
+            observed * hn::MulSub(all(2), rest, all(1))};
+  }
+
   /// What -2 l at mu = y has beyond the Poisson's.
   [[nodiscard]] HWY_INLINE Vec saturated(Vec y) const {
     return all(2) * (log_gamma_remainder(shape) - log_gamma_remainder(y + shape));

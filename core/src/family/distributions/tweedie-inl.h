@@ -38,6 +38,18 @@ struct Law<6> {
            (fitted - own) * (all(2) / (all(2) - shape));
   }
 
+  /// -l = y mu^(1 - p) / (p - 1) + mu^(2 - p) / (2 - p). Neither power exceeds 1 in size, so
+  /// |l'''| <= -l''.
+  static constexpr double log_safe_step = 1.75;
+  [[nodiscard]] HWY_INLINE LogTerms log_terms(Vec eta, Vec y) const {
+    const Vec down = shape - all(1);
+    const Vec up = all(2) - shape;
+    const Vec a = y * bounded_exp(hn::Min(hn::Neg(down) * eta, all(300)));
+    const Vec b = bounded_exp(hn::Min(up * eta, all(300)));
+    return {a * (all(1) / down) + b * (all(1) / up), a - b, hn::MulAdd(down, a, up * b),
+            hn::MulSub(up * up, b, down * down * a)};
+  }
+
   /// The claims number mu^(2 - p) / (phi (2 - p)) on average, and each has the shape
   /// (2 - p) / (p - 1).
   [[nodiscard]] HWY_INLINE Pair draw(const Place& place, Pair mean, double dispersion) const {
