@@ -98,6 +98,8 @@ void options_of(CompareOptions& compare, auto&& option) {
 
 void options_of(DiagnoseOptions& diagnose, auto&& option) {
   option(diagnose.depth, "depth");
+  option(diagnose.robust, "robust", "--robust", "",
+         "Leave out rows whose predictors are outliers, by the MCD");
   option(diagnose.term_of, "term_of");
 }
 

@@ -15,6 +15,7 @@ Result run_diagnose(CLI::App& app, Context& context) {
   };
   add_depth("--all", Depth::all, "Add the rest of the literature's measures");
   add_depth("--brief", Depth::vif, "Only VIFs and condition indices")->excludes("--all");
+  io::options_of(options, Flags{app});
   given.declare(app);
   context.parse();
 

@@ -137,9 +137,11 @@ std::string add_wild_rows(const Sample& sample, Result& result) {
   sentence += !create && !hide
                   ? fmt::format("the fit: see what changes without {}.{}", one ? "it" : "them",
                                 robust_remedy(sample))
-                  : fmt::format("the collinearity: the largest VIF is {} with {} and {} without.",
-                                rounded(wild.vif_with), one ? "it" : "them",
-                                wild.vif_without > 1e13 ? "infinite" : rounded(wild.vif_without));
+                  : fmt::format(
+                        "the collinearity: the largest VIF is {} with {} and {} without. A robust "
+                        "diagnosis leaves out such rows.",
+                        rounded(wild.vif_with), one ? "it" : "them",
+                        wild.vif_without > 1e13 ? "infinite" : rounded(wild.vif_without));
   result.notes.push_back({"wild_rows", sentence});
   return sentence;
 }

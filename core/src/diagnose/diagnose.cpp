@@ -7,6 +7,7 @@
 #include "base/lists.h"
 #include "diagnose/diagnosis.h"
 #include "diagnose/tables.h"
+#include "diagnose/typical_rows.h"
 #include "estimate/validate.h"
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
@@ -262,6 +263,18 @@ void check_size(const Design& design) {
   }
 }
 
+void add_left_out(const Design& all, const std::vector<Index>& kept, Result& result) {
+  std::vector<Index> outliers;
+  std::ranges::set_difference(indices_below(all.count()), kept, std::back_inserter(outliers));
+  result.facts.extend({{"outliers", outliers.size()}});
+  if (outliers.empty()) return;
+  const std::string sentence =
+      fmt::format("This leaves out {} whose predictors lie far from the others: {}.",
+                  counted(std::ssize(outliers), "row"), row_list(all, outliers));
+  result.verdict.push_back(sentence);
+  result.notes.push_back({"outliers", sentence});
+}
+
 }  // namespace
 
 Result report_diagnosis(const Dataset& dataset, Sample& sample, const DiagnoseOptions& options,
@@ -279,11 +292,16 @@ Result diagnose(const Frame& data, const Analysis& analysis, const DiagnoseOptio
   const Dataset dataset(data, all_penalized,
                         {.coding = Coding::indicators, .fixed_effects = false});
   check_size(dataset.design());
-  Sample sample(decompose(dataset.design(), {}, analysis.run), all_penalized);
-  return report_diagnosis(dataset, sample, options,
-                          dataset.variables().response
-                              ? response_correlations(dataset, sample.decomposer())
-                              : Vector());
+  const std::vector<Index> kept =
+      options.robust ? typical_rows(dataset, analysis.run) : std::vector<Index>();
+  Sample sample(options.robust ? dataset.design().subset(kept) : dataset.design(), {},
+                all_penalized);
+  Result result = report_diagnosis(dataset, sample, options,
+                                   dataset.variables().response
+                                       ? response_correlations(dataset, sample.decomposer())
+                                       : Vector());
+  if (options.robust) add_left_out(dataset.design(), kept, result);
+  return result;
 }
 
 }  // namespace ridgelab
