@@ -5,7 +5,7 @@
 // A step is C^-1 Q' W r, for the weights W = psi(u) / u. With the curvature C = Q'WQ this is
 // iteratively reweighted least squares, which always lowers the loss but converges slowly. Near the
 // solution C is Newton's Q' diag(psi') Q. Either is kept for as long as the steps shrink fast, so
-// most steps cost two products with a vector and no cross-products.
+// most steps cost one pass over the rows and no cross-products.
 
 #include "linalg/decompose.h"
 #include "robust/regression.h"
@@ -36,51 +36,55 @@ class Descent {
 
   /// Begins with the curvature that the rows would have if psi' were the same in all of them.
   Descent& assume_even_curvature() {
-    const double mean =
-        rows_.counts().dot(each([&](double u) { return loss_.slope(u); })) / rows_.design().n();
-    whitening_ = Matrix::Identity(rows_.rank(), rows_.rank()) / std::sqrt(std::max(mean, 0.5));
+    even_ = true;
     return *this;
   }
 
   /// Ends when a step would move the fitted values by less than this share of the scale.
   Point run(double tolerance, int most_steps = 2000) {
     constexpr double near = 0.03;
-    constexpr double fast = 0.3;
     double last = kInfinity;
-    at_.converged = false;
+    int newton_from = 0;
+    start_afresh();
     for (int count = 0; count < most_steps; ++count) {
-      const bool reweighted = whitening_.size() == 0;
-      if (reweighted && !find_curvature(last < near && count >= newton_from_)) continue;
-      const Vector psi = each([&](double u) { return loss_.weight(u) * u; });
-      const Vector whitened = whitening_.transpose() * rows_.score(psi);
-      const double size = whitened.norm() / std::sqrt(rows_.design().n());
+      if (even_) {
+        whitening_ =
+            Matrix::Identity(rows_.rank(), rows_.rank()) / std::sqrt(std::max(mean_slope_, 0.5));
+      }
+      const bool fresh = whitening_.size() == 0;
+      if (fresh && !find_curvature(last < near && count >= newton_from)) continue;
+      const Vector whitened = whitening_.transpose() * score_;
+      const double size = whitened.norm() / (at_.scale * std::sqrt(rows_.design().n()));
       at_.converged = size < tolerance && std::abs(drift_) < 100 * tolerance;
       if (at_.converged) break;
-      if (!take(at_.scale * (whitening_ * whitened), size > 1, reweighted && !newton_)) {
+      const bool taken = take(whitening_ * whitened, size > 1, fresh && !newton_);
+      if (!taken) newton_from = count + 4;
+      // A new curvature is kept only near the solution, and an old one only while it is fast.
+      const bool slow = size > (even_ ? 0.5 : 0.3) * last;
+      if (!taken || (fresh && size > near) || (slow && !(fresh && newton_))) {
         whitening_ = {};
-        newton_from_ = count + 4;
-        continue;
+        even_ = false;
       }
-      // The last curvature will not do if it is slow, or if it has not been tried near enough.
-      const bool slow = size > fast * last && (size > near || !newton_ || !reweighted);
-      if (slow || (reweighted && size > near)) whitening_ = {};
       last = size;
     }
     return std::move(at_);
   }
 
  private:
-  /// A function of each residual over the scale.
-  [[nodiscard]] Vector each(auto function) const {
-    return (at_.residuals * (1 / at_.scale)).unaryExpr(function);
-  }
+  /// What a pass finds at the present scale.
+  struct Sweep {
+    /// Q'Wr, and its derivative in the scale.
+    Matrix scores;
+    /// The loss before and after the step, and the sum of psi' after it.
+    Eigen::Vector3d sums;
+  };
 
   /// False if it had to move the fit instead.
   bool find_curvature(bool try_newton) {
     constexpr double lost = 1e-24;
     constexpr double flat = 0.02;
-    const Eigenpairs pairs =
-        right_singular(rows_.root(each([&](double u) { return loss_.weight(u); })), rows_.run());
+    const Eigen::ArrayXd u = at_.residuals / at_.scale;
+    const Eigenpairs pairs = right_singular(rows_.root(loss_.weight(u)), rows_.run());
     const Index kept = (pairs.values.array() > lost * pairs.values[0]).count();
     if (kept < rows_.rank() && rescues_++ < rows_.rank()) {
       rescue(pairs.vectors.rightCols(1));
@@ -90,8 +94,7 @@ class Descent {
                  pairs.values.head(kept).cwiseSqrt().cwiseInverse().asDiagonal();
     newton_ = false;
     if (!try_newton) return true;
-    const Matrix shortfall =
-        rows_.root(each([&](double u) { return std::max(loss_.weight(u) - loss_.slope(u), 0.0); }));
+    const Matrix shortfall = rows_.root((loss_.weight(u) - loss_.slope(u)).max(0));
     const Eigenpairs own = relative_curvature(product(shortfall, whitening_), rows_.run());
     newton_ = own.values.minCoeff() > flat;
     if (newton_)
@@ -112,45 +115,73 @@ class Descent {
     const auto middle = lengths.begin() + std::ssize(lengths) / 2;
     std::ranges::nth_element(lengths, middle);
     at_.coefficients += *middle * direction;
-    at_.residuals = rows_.residuals(at_.coefficients);
+    start_afresh();
   }
 
-  /// Declines a step that raises the loss, unless it is `certain` not to. After a short step the
-  /// residuals are updated and not found afresh, so that their rounding errors stay as they are.
+  /// Leaves the residuals after the step in `next_`. After a short step they are updated and not
+  /// found afresh, so that their rounding errors stay as they are.
+  Sweep sweep(const Vector& step, bool afresh) {
+    Eigen::Matrix3Xd sums(3, rows_.blocks());
+    const auto visit = [&](const Regression::Stretch& rows) {
+      using Array = Eigen::Array<double, Eigen::Dynamic, 1, 0, Design::kMostBlockRows>;
+      const auto before = at_.residuals.segment(rows.first, rows.count).array();
+      const auto counts = rows_.counts().segment(rows.first, rows.count).array();
+      auto after = next_.segment(rows.first, rows.count).array();
+      after = Eigen::ArrayXd::Map(rows.values, rows.count);
+      if (!afresh) after += before;
+      const Array old = before * (1 / at_.scale);
+      const Array u = after * (1 / at_.scale);
+      const Array weights = loss_.weight(u);
+      const Array slopes = loss_.slope(u);
+      Eigen::ArrayXd::Map(rows.u, rows.count) = weights * after;
+      Eigen::ArrayXd::Map(rows.v, rows.count) = (weights - slopes) * u;
+      sums.col(rows.block) << (counts * loss_.rho(old)).sum(), (counts * loss_.rho(u)).sum(),
+          (counts * slopes).sum();
+    };
+    next_.resize(at_.residuals.size());
+    Matrix scores =
+        afresh ? rows_.sweep(-(at_.coefficients + step), 1, visit) : rows_.sweep(-step, 0, visit);
+    return {std::move(scores), sums.rowwise().sum()};
+  }
+
+  void move_to(const Sweep& found) {
+    at_.residuals.swap(next_);
+    score_ = found.scores.col(0);
+    mean_slope_ = found.sums[2] / rows_.design().n();
+  }
+
+  void start_afresh() { move_to(sweep(Vector::Zero(rows_.rank()), true)); }
+
+  /// Declines a step that raises the loss, unless it is `certain` not to.
   bool take(const Vector& step, bool is_long, bool certain) {
-    Vector residuals = is_long ? rows_.residuals(at_.coefficients + step)
-                               : Vector(at_.residuals - rows_.fitted(step));
-    if (!certain && !(total_loss(residuals) <= (1 + 1e-13) * total_loss(at_.residuals)))
-      return false;
+    constexpr double slight = 0.1;
+    const Sweep found = sweep(step, is_long);
+    if (!certain && !(found.sums[1] <= (1 + 1e-13) * found.sums[0])) return false;
     at_.coefficients += step;
-    at_.residuals = std::move(residuals);
-    // A median can make the scale swing to and fro for ever, which shorter moves put an end to.
-    const double drift = std::log(rescale_(at_.residuals, at_.scale) / at_.scale);
-    if (drift * drift_ < 0 && std::abs(drift) > 0.8 * std::abs(drift_))
-      damping_ = std::max(damping_ / 2, 1.0 / 16);
-    at_.scale *= std::exp(damping_ * drift);
-    drift_ = drift;
+    move_to(found);
+    const double old = std::exchange(at_.scale, rescale_(at_.residuals, at_.scale));
+    drift_ = at_.scale / old - 1;
+    // The score follows a slight change of scale to first order, which saves a pass.
+    if (std::abs(drift_) < slight)
+      score_ += (at_.scale - old) * found.scores.col(1);
+    else
+      move_to(sweep(Vector::Zero(rows_.rank()), false));
     return true;
-  }
-
-  [[nodiscard]] double total_loss(const Vector& residuals) const {
-    const double inverse = 1 / at_.scale;
-    return rows_.counts().dot(
-        residuals.unaryExpr([&](double r) { return loss_.rho(r * inverse); }));
   }
 
   const Regression& rows_;
   Loss loss_;
   Rescale rescale_;
   Point at_;
+  Vector next_, score_;
+  double mean_slope_ = 1;
+  /// The last change in the scale, as a share of it.
+  double drift_ = 0;
   /// The M for which M M' is the inverse of the curvature; empty if that is to be found anew.
   Matrix whitening_;
+  bool even_ = false;
   bool newton_ = false;
-  int newton_from_ = 0;
   Index rescues_ = 0;
-  /// The last change that the log of the scale called for, and the share of it that is made.
-  double drift_ = 0;
-  double damping_ = 1;
 };
 
 }  // namespace ridgelab::robust

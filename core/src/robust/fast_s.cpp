@@ -63,8 +63,8 @@ class Group {
     const MScale m_scale{counts_, df_, least_scale_};
     Vector residuals = residuals_of(coefficients);
     // A few residuals give a rough scale to start from.
-    double scale = mad_scale(residuals.head(std::min<Index>(residuals.size(), 4 * rank_ + 15)),
-                             Vector::Ones(1));
+    const Index few = std::min<Index>(residuals.size(), 4 * rank_ + 15);
+    double scale = median(residuals.head(few).cwiseAbs()) / kNormalMad;
     for (int count = 0; count < steps; ++count) {
       scale = m_scale(residuals, scale, 0.2);
       coefficients += step_from(residuals, scale);
@@ -89,11 +89,9 @@ class Group {
   /// The weighted regression of the residuals, on the rows that have any weight.
   [[nodiscard]] Vector step_from(const Vector& residuals, double scale) const {
     Panels weighted = rows_;
-    Buffer roots(padded(rows_.rows()));
-    for (Index i = 0; i < rows_.rows(); ++i) {
-      roots[i] = std::sqrt(counts_[i] * kResistantBisquare.weight(residuals[i] / scale));
-      weighted(i, rank_) = residuals[i];
-    }
+    const Vector roots =
+        (counts_.array() * kResistantBisquare.weight(residuals.array() * (1 / scale))).sqrt();
+    for (Index i = 0; i < rows_.rows(); ++i) weighted(i, rank_) = residuals[i];
     simd::scale_rows(weighted, roots.data());
     Panels r(rank_ + 1, rank_ + 1);
     simd::absorb_rows(r, weighted);

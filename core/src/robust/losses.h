@@ -1,22 +1,19 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-
-// The losses of M-estimation, as functions of u, a residual over the scale. With psi = rho', each
-// gives rho(u), the weight psi(u) / u and the slope psi'(u), the last two being 1 at u = 0.
+// The losses of M-estimation, as functions of an Eigen array u of residuals over the scale. With
+// psi = rho', each gives rho(u), the weight psi(u) / u and the slope psi'(u), the last two being 1
+// at u = 0. The results are expressions that refer to u.
 namespace ridgelab::robust {
 
 /// Huber's (1964) loss: quadratic up to c, and linear beyond.
 struct Huber {
   double c;
 
-  [[nodiscard]] double rho(double u) const {
-    const double inner = std::min(std::abs(u), c);
-    return inner * (std::abs(u) - inner / 2);
+  [[nodiscard]] auto rho(const auto& u) const {
+    return u.abs().min(c) * (u.abs() - 0.5 * u.abs().min(c));
   }
-  [[nodiscard]] double weight(double u) const { return c / std::max(std::abs(u), c); }
-  [[nodiscard]] double slope(double u) const { return std::abs(u) <= c ? 1 : 0; }
+  [[nodiscard]] auto weight(const auto& u) const { return c / u.abs().max(c); }
+  [[nodiscard]] auto slope(const auto& u) const { return (u.abs() <= c).template cast<double>(); }
 };
 
 /// Tukey's bisquare, which is flat beyond c.
@@ -24,15 +21,11 @@ struct Bisquare {
   double c;
 
   [[nodiscard]] double ceiling() const { return c * c / 6; }
-  [[nodiscard]] double rho(double u) const {
-    const double t = share(u);
-    return ceiling() * t * (3 + t * (t - 3));
-  }
-  [[nodiscard]] double weight(double u) const { return (1 - share(u)) * (1 - share(u)); }
-  [[nodiscard]] double slope(double u) const { return (1 - share(u)) * (1 - 5 * share(u)); }
-
- private:
-  [[nodiscard]] double share(double u) const { return std::min(u * u * (1 / (c * c)), 1.0); }
+  /// 1 - (u / c)^2, and 0 beyond c.
+  [[nodiscard]] auto room(const auto& u) const { return (1 - u.square() * (1 / (c * c))).max(0.0); }
+  [[nodiscard]] auto rho(const auto& u) const { return ceiling() * (1 - room(u).cube()); }
+  [[nodiscard]] auto weight(const auto& u) const { return room(u).square(); }
+  [[nodiscard]] auto slope(const auto& u) const { return room(u) * (5 * room(u) - 4); }
 };
 
 /// Each of these two is 95% efficient under normal errors.

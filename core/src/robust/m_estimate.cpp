@@ -8,7 +8,7 @@
 namespace ridgelab::robust {
 namespace {
 
-constexpr double kTolerance = 1e-9;
+constexpr double kTolerance = 5e-9;
 
 /// With fewer rows, some fit passes through most of them whatever they hold.
 Regression regression_of(const Decomposer& decomposer, const std::string& name) {
@@ -26,15 +26,39 @@ Regression regression_of(const Decomposer& decomposer, const std::string& name) 
   return Regression(decomposer);
 }
 
+double fixed_scale(const Vector& /*residuals*/, double scale) { return scale; }
+
+double huber_scale(const Regression& rows, const Vector& residuals, double guess) {
+  return std::max(mad_scale(residuals, rows.counts(), guess), rows.least_scale());
+}
+
 Point descend_huber(const Regression& rows, double tolerance, int most_steps) {
-  const auto mad = [&](const Vector& residuals, double /*last*/) {
-    return std::max(mad_scale(residuals, rows.counts()), rows.least_scale());
-  };
   Point start{rows.least_squares(), rows.residuals(rows.least_squares())};
-  start.scale = mad(start.residuals, 0);
-  return Descent(rows, kHuber, mad, std::move(start))
+  const Index few = std::min<Index>(start.residuals.size(), 1000);
+  start.scale =
+      huber_scale(rows, start.residuals, median(start.residuals.head(few).cwiseAbs()) / kNormalMad);
+  return Descent(rows, kHuber, std::bind_front(huber_scale, std::cref(rows)), std::move(start))
       .assume_even_curvature()
       .run(tolerance, most_steps);
+}
+
+/// In few rows a median can make the scale creep, or swing to and fro for ever. The scale whose own
+/// fit gives it back is then found by bisection.
+Point bisect_huber(const Regression& rows, Point at) {
+  constexpr int most_fits = 200;
+  double low = 0;
+  double high = kInfinity;
+  for (int count = 0; count < most_fits; ++count) {
+    at = Descent(rows, kHuber, fixed_scale, std::move(at)).run(kTolerance);
+    const double next = huber_scale(rows, at.residuals, at.scale);
+    (next > at.scale ? low : high) = at.scale;
+    if (next == at.scale || high - low < kTolerance * low) return at;
+    at.scale = low == 0           ? std::max(high / 1.25, rows.least_scale())
+               : std::isinf(high) ? 1.25 * low
+                                  : (low + high) / 2;
+  }
+  at.converged = false;
+  return at;
 }
 
 /// Huber's fit joins the random candidates, since with many levels few of those are free of
@@ -57,8 +81,7 @@ MEstimate estimate_at(const Point& end, const auto& loss, const Regression& rows
                       std::string name) {
   const Vector& counts = rows.counts();
   const Vector u = end.residuals / end.scale;
-  MEstimate fit{std::move(name), u.unaryExpr([&](double x) { return loss.weight(x); }),
-                u.unaryExpr([&](double x) { return loss.slope(x); }), end.scale};
+  MEstimate fit{std::move(name), loss.weight(u.array()), loss.slope(u.array()), end.scale};
   if (end.scale < 2 * rows.least_scale()) {
     fit.weights = fit.slopes = (u.array().abs() < 100).cast<double>();
     if (fit.weights.sum() <= static_cast<double>(rows.rank())) {
@@ -86,7 +109,9 @@ MEstimate estimate_at(const Point& end, const auto& loss, const Regression& rows
 MEstimate fit_huber(const Decomposer& decomposer) {
   const std::string name = "Huber's fit";
   const Regression rows = regression_of(decomposer, name);
-  return estimate_at(descend_huber(rows, kTolerance, 2000), kHuber, rows, name);
+  Point end = descend_huber(rows, kTolerance, 500);
+  if (!end.converged) end = bisect_huber(rows, std::move(end));
+  return estimate_at(end, kHuber, rows, name);
 }
 
 MEstimate fit_mm(const Decomposer& decomposer, std::uint64_t seed) {
@@ -94,9 +119,9 @@ MEstimate fit_mm(const Decomposer& decomposer, std::uint64_t seed) {
   const Regression rows = regression_of(decomposer, name);
   Point start = s_estimate(rows, seed);
   if (std::isinf(start.scale)) no_estimate("{} found no finite start", name);
-  const auto fixed = [](const Vector& /*residuals*/, double scale) { return scale; };
-  return estimate_at(Descent(rows, kEfficientBisquare, fixed, std::move(start)).run(kTolerance),
-                     kEfficientBisquare, rows, name);
+  return estimate_at(
+      Descent(rows, kEfficientBisquare, fixed_scale, std::move(start)).run(kTolerance),
+      kEfficientBisquare, rows, name);
 }
 
 Matrix bread_correction(const MEstimate& fit, const Decomposer& reweighted) {

@@ -47,11 +47,8 @@ std::vector<Index> rows_within(const Vector& distances, double limit) {
 
 /// The (n + q + 1) / 2 nearest observations, which give the highest breakdown point.
 std::vector<Index> nearest_half(const Vector& distances, const Vector& counts, Index columns) {
-  const std::vector<Index> order = ordered_by(counts.size(), [&](Index i) { return distances[i]; });
-  double left = std::floor((counts.sum() + static_cast<double>(columns) + 1) / 2);
-  Index at = 0;
-  while (at + 1 < counts.size() && counts[order[at]] < left) left -= counts[order[at++]];
-  return rows_within(distances, distances[order[at]]);
+  const double half = std::floor((counts.sum() + static_cast<double>(columns) + 1) / 2);
+  return rows_within(distances, order_statistic(distances, counts, half));
 }
 
 /// Along the principal axes of the `bounded` rows, each with its own median and MAD.

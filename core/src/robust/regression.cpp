@@ -1,5 +1,6 @@
 #include "robust/regression.h"
 
+#include "base/lists.h"
 #include "linalg/decompose.h"
 #include "robust/scales.h"
 
@@ -18,13 +19,18 @@ double rounding_error(const Design& design, const Vector& root_precisions) {
     i += stride - 1;
   }
   if (sizes.empty()) return 1e-100;
-  const Index count = std::ssize(sizes);
-  return 256 * kEpsilon * median(Vector::Map(sizes.data(), count), Vector::Ones(count));
+  return 256 * kEpsilon * median(Vector::Map(sizes.data(), std::ssize(sizes)));
 }
 
 }  // namespace
 
 Matrix reweighted_root(const Design& design, const Vector& factors, const Run& run) {
+  // Under Huber's loss, most rows have psi' = w and add nothing to the difference between the two.
+  if (const Index used = (factors.array() > 0).count(); used > 1000 && 3 * used < factors.size()) {
+    std::vector<Index> positions = indices_below(factors.size());
+    std::erase_if(positions, [&](Index i) { return factors[i] == 0; });
+    return reweighted_root(design.subset(positions), factors(positions), run);
+  }
   BlockSource source = design.blocks();
   source.read = [&, read = source.read, size = source.block_rows](Index block, Panels& rows) {
     read(block, rows);
@@ -44,10 +50,9 @@ Regression::Regression(const Decomposer& decomposer)
       basis_(decomposer.loadings(*decomposer.linear_spectrum())),
       counts_(Vector::NullaryExpr(design_.count(), [&](Index i) { return design_.copies(i); })),
       root_precisions_(Vector::Ones(design_.count())),
-      blocks_(design_.blocks()),
-      dense_(blocks_.implicit == nullptr
-                 ? blocks_
-                 : times(blocks_, Matrix::Identity(blocks_.width(), blocks_.width()))) {
+      blocks_(design_.blocks()) {
+  if (blocks_.implicit != nullptr)
+    blocks_ = times(blocks_, Matrix::Identity(blocks_.width(), blocks_.width()));
   for (Index i = 0; design_.weighted() && i < design_.count(); ++i)
     root_precisions_[i] = std::sqrt(design_.weight(i) / counts_[i]);
   least_scale_ = rounding_error(design_, root_precisions_);
@@ -64,28 +69,38 @@ Regression::Regression(const Decomposer& decomposer)
   least_squares_ = rest.transpose() * least_squares_;
 }
 
-Vector Regression::combined(const Vector& b, double of_y) const {
-  const BlockVector x(blocks_, stacked(basis_ * b, Vector::Constant(1, of_y)));
-  Vector found(design_.count());
+Matrix Regression::sweep(const Vector& b, double of_y,
+                         const std::function<void(const Stretch&)>& visit) const {
+  constexpr Index most = Design::kMostBlockRows;
+  const Buffer x = to_buffer(stacked(basis_ * b, Vector::Constant(1, of_y)));
+  const Index width = padded(blocks_.cols);
+  Matrix sums = Matrix::Zero(3 * width, blocks_.blocks);
   for_each_block(blocks_, run_, [&](Index block, const Panels& rows) {
-    std::array<double, Design::kMostBlockRows> values;  // NOLINT(*-member-init): written first.
-    x.multiply(blocks_, block, rows, values.data());
     const auto own = Eigen::seqN(block * blocks_.block_rows, rows.rows());
-    found(own) = Vector::Map(values.data(), rows.rows()).cwiseProduct(root_precisions_(own));
+    Eigen::Array<double, most, 3> space;
+    auto columns = space.topRows(rows.rows());
+    simd::times_vector(rows, x.data(), space.data());
+    columns.col(0) *= root_precisions_(own).array();
+    columns.rightCols<2>().setZero();
+    visit({block, own.first(), rows.rows(), space.data(), &space(0, 1), &space(0, 2)});
+    for (const Index j : {0, 1}) {
+      columns.col(j + 1) *= counts_(own).array() * root_precisions_(own).array();
+      if (!columns.col(j + 1).isZero(0))
+        simd::add_column_sums(rows, &space(0, j + 1), &sums(j * width, block),
+                              &sums(2 * width, block));
+    }
   });
-  return found;
+  const Vector totals = sums.rowwise().sum();
+  return basis_.transpose().lazyProduct(
+      Matrix::Map(totals.data(), width, 2).topRows(basis_.rows()));
 }
 
-Vector Regression::score(const Vector& v) const {
-  const Index width = padded(dense_.cols);
-  Matrix sums = Matrix::Zero(2 * width, dense_.blocks);
-  for_each_block(dense_, run_, [&](Index block, const Panels& rows) {
-    const auto own = Eigen::seqN(block * dense_.block_rows, rows.rows());
-    const Vector factors = v(own).cwiseProduct(counts_(own)).cwiseProduct(root_precisions_(own));
-    simd::add_column_sums(rows, factors.data(), &sums(0, block), &sums(width, block));
-  });
-  const Vector total = sums.topRows(basis_.rows()).rowwise().sum();
-  return basis_.transpose() * total;
+Vector Regression::combined(const Vector& b, double of_y) const {
+  Vector found(design_.count());
+  static_cast<void>(sweep(b, of_y, [&](const Stretch& rows) {
+    std::copy_n(rows.values, rows.count, &found[rows.first]);
+  }));
+  return found;
 }
 
 Matrix Regression::root(const Vector& weights) const {
@@ -103,8 +118,7 @@ Vector Regression::leverages() const {
 
 std::pair<Matrix, Vector> Regression::rows_at(std::span<const Index> positions) const {
   const Layout& layout = design_.layout();
-  std::vector<Index> numbers;
-  for (const Index position : positions) numbers.push_back(design_.rows()[position]);
+  const std::vector<Index> numbers = picked(design_.rows(), positions);
   Panels packed(std::ssize(numbers), layout.size() + 1);
   simd::pack(layout.sources, layout.shift.data(), numbers, packed);
   const Matrix raw = root_precisions_(positions).asDiagonal() * to_matrix(packed);

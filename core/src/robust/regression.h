@@ -28,8 +28,18 @@ class Regression {
   /// y - Q b, and Q b.
   [[nodiscard]] Vector residuals(const Vector& b) const { return combined(-b, 1); }
   [[nodiscard]] Vector fitted(const Vector& b) const { return combined(b, 0); }
-  /// Q'v, over the observations.
-  [[nodiscard]] Vector score(const Vector& v) const;
+  /// Some consecutive rows during a sweep.
+  struct Stretch {
+    Index block, first, count;
+    const double* values;
+    /// Where to write these rows of two vectors.
+    double *u, *v;
+  };
+  /// One pass that shows `visit` the values of Q b + `of_y` y, and returns Q'u and Q'v, over the
+  /// observations, as two columns. `visit` is called on several threads.
+  [[nodiscard]] Matrix sweep(const Vector& b, double of_y,
+                             const std::function<void(const Stretch&)>& visit) const;
+  [[nodiscard]] Index blocks() const { return blocks_.blocks; }
   /// An A for which A'A = Q' diag(weights) Q, over the observations.
   [[nodiscard]] Matrix root(const Vector& weights) const;
   /// Each row's share of the rank.
@@ -47,7 +57,7 @@ class Regression {
   Matrix basis_;
   Vector counts_, root_precisions_, least_squares_;
   /// [1 X y] with no weights, and with every column written out.
-  BlockSource blocks_, dense_;
+  BlockSource blocks_;
   double least_scale_ = 0;
 };
 

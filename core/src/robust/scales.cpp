@@ -1,5 +1,7 @@
 #include "robust/scales.h"
 
+#include <span>
+
 #include "base/lists.h"
 #include "robust/losses.h"
 
@@ -10,36 +12,63 @@ namespace {
 std::pair<double, double> bounded_losses(const Vector& residuals, const Vector& counts,
                                          double scale) {
   constexpr Bisquare loss = kResistantBisquare;
-  const double inverse = 1 / scale;
-  double sum = 0;
-  double fall = 0;
-  for (Index i = 0; i < residuals.size(); ++i) {
-    const double u = residuals[i] * inverse;
-    sum += counts[i] * loss.rho(u);
-    fall += counts[i] * loss.weight(u) * u * u;
-  }
+  const auto u = residuals.array() * (1 / scale);
+  const double sum = (counts.array() * loss.rho(u)).sum();
+  const double fall = (counts.array() * loss.weight(u) * u * u).sum();
   return {sum / loss.ceiling(), fall / loss.ceiling()};
+}
+
+bool are_equal(const Vector& counts) { return counts.minCoeff() == counts.maxCoeff(); }
+
+/// The median of n values, of which these are the next after the `below` least.
+double median_among(std::span<double> values, Index below, Index n) {
+  const auto middle = values.begin() + (n / 2 - below);
+  std::ranges::nth_element(values, middle);
+  return n % 2 == 1 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
+}
+
+/// The median of |r|, or NaN if that is not within a tenth of the guess.
+double median_size_near(const Vector& residuals, double guess) {
+  const Index n = residuals.size();
+  Scratch near(n + 1);
+  Index below = 0;
+  Index count = 0;
+  for (const double residual : residuals) {
+    const double size = std::abs(residual);
+    const auto low = static_cast<Index>(size < 0.9 * guess);
+    near[count] = size;
+    below += low;
+    count += static_cast<Index>(size < 1.1 * guess) - low;
+  }
+  if (below >= n / 2 || below + count <= n / 2) return kNaN;
+  return median_among(std::span(near).first(count), below, n);
 }
 
 }  // namespace
 
-double median(Vector values, const Vector& counts) {
-  const Index n = values.size();
-  if ((counts.array() == counts[0]).all()) {
-    double* middle = values.data() + n / 2;
-    std::nth_element(values.data(), middle, values.data() + n);
-    return n % 2 == 1 ? *middle : (*middle + values.head(n / 2).maxCoeff()) / 2;
-  }
-  const std::vector<Index> order = ordered_by(n, [&](Index i) { return values[i]; });
-  double left = counts.sum() / 2;
-  Index at = 0;
-  while (at + 1 < n && counts[order[at]] < left) left -= counts[order[at++]];
-  const bool between = at + 1 < n && counts[order[at]] == left;
-  return (values[order[at]] + values[order[between ? at + 1 : at]]) / 2;
+double median(Vector values) {
+  return median_among(std::span(values.data(), values.size()), 0, values.size());
 }
 
-double mad_scale(const Vector& residuals, const Vector& counts) {
-  return median(residuals.cwiseAbs(), counts) / kNormalMad;
+double order_statistic(const Vector& values, const Vector& counts, double k) {
+  const std::vector<Index> order = ordered_by(values.size(), [&](Index i) { return values[i]; });
+  Index at = 0;
+  while (at + 1 < values.size() && counts[order[at]] < k) k -= counts[order[at++]];
+  return values[order[at]];
+}
+
+double median(Vector values, const Vector& counts) {
+  if (are_equal(counts)) return median(std::move(values));
+  const double half = counts.sum() / 2;
+  return (order_statistic(values, counts, half) +
+          order_statistic(values, counts, std::nextafter(half, kInfinity))) /
+         2;
+}
+
+double mad_scale(const Vector& residuals, const Vector& counts, double guess) {
+  const double quick =
+      guess > 0 && are_equal(counts) ? median_size_near(residuals, guess * kNormalMad) : kNaN;
+  return (std::isnan(quick) ? median(residuals.cwiseAbs(), counts) : quick) / kNormalMad;
 }
 
 bool MScale::is_below(const Vector& residuals, double scale) const {

@@ -5,11 +5,16 @@
 // Robust measures of the size of residuals. `counts` says how many observations each stands for.
 namespace ridgelab::robust {
 
-/// The median of the values, each repeated as often as its count says.
+double median(Vector values);
+/// With each value repeated as often as its count says.
 double median(Vector values, const Vector& counts);
 
-/// The median absolute residual, over that of a standard normal variable.
-double mad_scale(const Vector& residuals, const Vector& counts);
+/// The median absolute residual, over that of a standard normal variable. A `guess` that is near it
+/// saves time.
+double mad_scale(const Vector& residuals, const Vector& counts, double guess = 0);
+
+/// The k-th least of the values, from 1, with each repeated as often as its count says.
+double order_statistic(const Vector& values, const Vector& counts, double k);
 
 /// The scale of an S-estimate (Rousseeuw and Yohai 1984): the s for which the sum of
 /// rho(r / s) / rho(infinity) is half of the residual degrees of freedom.

@@ -57,6 +57,16 @@ TEST(Robust, SolvesItsEstimatingEquations) {
   }
 }
 
+TEST(Robust, HuberSettlesInFewRows) {
+  for (unsigned seed = 1; seed <= 2000; ++seed) {
+    const Tainted data(11 + 2 * (seed % 3), 3, seed % 2, seed);
+    const Fit found = robust_fit(data.frame(), "huber");
+    Vector sizes = by_row(found, "residual").cwiseAbs();
+    std::sort(sizes.begin(), sizes.end());
+    EXPECT_NEAR(sizes[sizes.size() / 2] / robust_scale(found), 0.6745, 1e-5) << seed;
+  }
+}
+
 TEST(Robust, IsEquivariant) {
   const Tainted data(80, 3, 12, 2);
   const Matrix mix = 100 * normals(3, 3, 5);
