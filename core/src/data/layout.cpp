@@ -179,6 +179,7 @@ void Layout::choose_shift(std::span<const Index> rows) {
   for (Index i = 0; i < count; ++i) taken[i] = rows[i * std::ssize(rows) / count];
   const std::span<const Index> sample = std::span(taken).first(count);
   const std::vector<Index> shifted = columns_to_shift(*this, sample, sizes);
+  std::vector<double> least(sources.size(), kInfinity);
   double total = 0;
   for (const Index row : sample) {
     const double weight = weights.values == nullptr ? 1 : weights[row];
@@ -188,7 +189,12 @@ void Layout::choose_shift(std::span<const Index> rows) {
       const double value = sources[j][row];
       if (intercept) shift[j] += share * (value - shift[j]);
       sizes[j] = std::max(sizes[j], std::abs(value));
+      if (value != 0) least[j] = std::min(least[j], std::abs(value));
     }
+  }
+  // A mean that is due to a fill value, such as 1e20, would round the other values away.
+  for (const Index j : shifted) {
+    if (std::abs(shift[j]) > 1e6 * least[j]) shift[j] = 0;
   }
   if (!linear()) shift[size()] = 0;
   for (Index j = 0; j <= size(); ++j) {

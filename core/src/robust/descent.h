@@ -150,7 +150,10 @@ class Descent {
     mean_slope_ = found.sums[2] / rows_.design().n();
   }
 
-  void start_afresh() { move_to(sweep(Vector::Zero(rows_.rank()), true)); }
+  void start_afresh() {
+    move_to(sweep(Vector::Zero(rows_.rank()), true));
+    fresh_scale_ = at_.scale;
+  }
 
   /// Declines a step that raises the loss, unless it is `certain` not to.
   bool take(const Vector& step, bool is_long, bool certain) {
@@ -162,10 +165,10 @@ class Descent {
     const double old = std::exchange(at_.scale, rescale_(at_.residuals, at_.scale));
     drift_ = at_.scale / old - 1;
     // The score follows a slight change of scale to first order, which saves a pass.
-    if (std::abs(drift_) < slight)
+    if (std::abs(drift_) < slight && at_.scale > fresh_scale_ / 100)
       score_ += (at_.scale - old) * found.scores.col(1);
     else
-      move_to(sweep(Vector::Zero(rows_.rank()), false));
+      start_afresh();
     return true;
   }
 
@@ -175,6 +178,8 @@ class Descent {
   Point at_;
   Vector next_, score_;
   double mean_slope_ = 1;
+  /// The scale when the residuals were last found afresh, which their rounding errors go with.
+  double fresh_scale_ = 0;
   /// The last change in the scale, as a share of it.
   double drift_ = 0;
   /// The M for which M M' is the inverse of the curvature; empty if that is to be found anew.
