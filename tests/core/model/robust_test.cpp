@@ -39,6 +39,17 @@ double robust_weight(const std::string& method, double u) {
 
 const std::array<std::string, 2> kRobustMethods{"huber", "robust"};
 
+// The values are those of MASS's rlm and robustbase's lmrob.
+TEST(Robust, AgreesWithROnStackLoss) {
+  const Analysis analysis{.roles = {.response = "loss"}};
+  const Fit huber = robust_fit(example("stackloss"), "huber", analysis);
+  EXPECT_LT(gap(column(huber), Vector{{-41.0264854, 0.8293858, 0.9260594, -0.1278463}}), 1e-8);
+  const Fit mm = robust_fit(example("stackloss"), "robust", analysis);
+  EXPECT_LT(gap(column(mm), Vector{{-41.5246155, 0.9388454, 0.5795531, -0.1129218}}), 1e-6);
+  EXPECT_NEAR(robust_scale(mm), 1.912354, 1e-5);
+  EXPECT_THAT(messages_of(mm.result), testing::Contains(testing::EndsWith(": row 21.")));
+}
+
 TEST(Robust, SolvesItsEstimatingEquations) {
   for (unsigned seed = 1; seed <= 12; ++seed) {
     const Index n = 21 + 10 * seed * seed;
@@ -92,6 +103,21 @@ TEST(Robust, DoesNotBreakDown) {
                   column(robust_fit(Tainted(n, 3, n / 10, 3, 50).frame(), "huber"))),
               1e-6);
   }
+}
+
+TEST(Robust, RejectsFillValues) {
+  Tainted data(80, 2, 1, 14, 1e3);
+  for (const std::string& method : kRobustMethods) {
+    Vector filled = data.y;
+    filled[0] = 9.97e36;
+    EXPECT_LT(gap(column(robust_fit(frame_of(data.x, filled), method)),
+                  column(robust_fit(data.frame(), method))),
+              1e-6)
+        << method;
+  }
+  const Vector wanted = column(robust_fit(data.frame(), "robust"));
+  data.x.row(0).setConstant(999999999);
+  EXPECT_LT(gap(column(robust_fit(data.frame(), "robust")), wanted), 1e-5);
 }
 
 TEST(Robust, GivesTheSameDigitsOnAnyThreads) {
