@@ -26,7 +26,7 @@ Fit robust_fit(const Frame& data, const std::string& method, const Analysis& ana
   return fit(data, analysis, FitOptions{.method = method, .residuals = true});
 }
 
-Vector by_row(const Fit& found, const std::string& name) {
+Vector residual_column(const Fit& found, const std::string& name) {
   return vector_of(found.result.table("residuals").numbers(name));
 }
 
@@ -58,7 +58,7 @@ TEST(Robust, SolvesItsEstimatingEquations) {
       const Fit found = robust_fit(data.frame(), method);
       const Vector u = (data.y - with_ones(data.x) * column(found)) / robust_scale(found);
       const Vector w = u.unaryExpr([&](double one) { return robust_weight(method, one); });
-      EXPECT_LT(gap(by_row(found, "weight"), w), 1e-7) << method << seed;
+      EXPECT_LT(gap(residual_column(found, "weight"), w), 1e-7) << method << seed;
       EXPECT_LT((with_ones(data.x).transpose() * w.cwiseProduct(u)).norm() / n, 1e-8);
       if (method != "huber") continue;
       Vector sizes = u.cwiseAbs();
@@ -72,7 +72,7 @@ TEST(Robust, HuberSettlesInFewRows) {
   for (unsigned seed = 1; seed <= 2000; ++seed) {
     const Tainted data(11 + 2 * (seed % 3), 3, seed % 2, seed);
     const Fit found = robust_fit(data.frame(), "huber");
-    Vector sizes = by_row(found, "residual").cwiseAbs();
+    Vector sizes = residual_column(found, "residual").cwiseAbs();
     std::sort(sizes.begin(), sizes.end());
     EXPECT_NEAR(sizes[sizes.size() / 2] / robust_scale(found), 0.6745, 1e-5) << seed;
   }
@@ -86,7 +86,8 @@ TEST(Robust, IsEquivariant) {
     const Fit plain = robust_fit(data.frame(), method);
     const Fit moved = robust_fit(frame_of(data.x * mix, 1e6 * (data.x * added - data.y)), method);
     EXPECT_LT(gap(mix * column(moved).tail(3) / 1e6, added - column(plain).tail(3)), 1e-8);
-    EXPECT_LT(gap(by_row(moved, "weight"), by_row(plain, "weight")), 1e-6) << method;
+    EXPECT_LT(gap(residual_column(moved, "weight"), residual_column(plain, "weight")), 1e-6)
+        << method;
   }
 }
 
@@ -96,7 +97,7 @@ TEST(Robust, DoesNotBreakDown) {
       const Tainted far(n, 3, 2 * n / 5, 3, size, size / 100);
       const Fit found = robust_fit(far.frame(), "robust");
       EXPECT_LT(gap(column(found), far.fit_without(2 * n / 5)), 0.1) << n << " " << size;
-      EXPECT_TRUE(by_row(found, "weight").head(2 * n / 5).isZero(0));
+      EXPECT_TRUE(residual_column(found, "weight").head(2 * n / 5).isZero(0));
     }
     // Beyond its bend, Huber's loss takes no notice of how far a response lies.
     EXPECT_LT(gap(column(robust_fit(Tainted(n, 3, n / 10, 3, 1e9).frame(), "huber")),
@@ -135,7 +136,7 @@ TEST(Robust, FiltersActOnTheReweightedRows) {
   const Tainted data(60, 4, 8, 5);
   for (const std::string& base : kRobustMethods) {
     const Fit unshrunk = robust_fit(data.frame(), base);
-    const Vector roots = by_row(unshrunk, "weight").cwiseSqrt();
+    const Vector roots = residual_column(unshrunk, "weight").cwiseSqrt();
     const Matrix rows = roots.asDiagonal() * with_ones(data.x);
     Matrix cross = gram(rows);
     cross.diagonal().tail(4).array() += 3;
@@ -169,10 +170,10 @@ TEST(Robust, SandwichHasTheBreadOfTheMEstimate) {
   const Tainted data(200, 3, 20, 7);
   const Matrix x = with_ones(data.x);
   const Fit found = robust_fit(data.frame(), "huber");
-  const Eigen::ArrayXd w = by_row(found, "weight");
-  const Eigen::ArrayXd psi = w * by_row(found, "residual").array();
+  const Eigen::ArrayXd w = residual_column(found, "weight");
+  const Eigen::ArrayXd psi = w * residual_column(found, "residual").array();
   const Matrix bread = gram((w == 1).cast<double>().matrix().asDiagonal() * x).inverse();
-  const Vector deleted = psi / (1 - by_row(found, "leverage").array());
+  const Vector deleted = psi / (1 - residual_column(found, "leverage").array());
   EXPECT_LT(gap(column(found, "std_error"),
                 (deleted.asDiagonal() * x * bread).colwise().norm().transpose()),
             1e-8);
@@ -229,7 +230,7 @@ TEST(Robust, FitsRareLevels) {
     const Index levels = n / 300 + 3;
     add_cells(frame, "f", [&](Index i) { return i < n - 2 ? std::to_string(i % levels) : "rare"; });
     const Fit found = robust_fit(frame, "robust");
-    const Vector weights = by_row(found, "weight");
+    const Vector weights = residual_column(found, "weight");
     EXPECT_TRUE(weights.head(n / 10).isZero(0)) << n;
     EXPECT_NEAR(weights.tail(2).sum(), 1, 1e-9) << n;
     EXPECT_TRUE(column(found, "conf_low").allFinite()) << n;
@@ -257,7 +258,8 @@ TEST(Robust, IsNotMovedByAnExactDependence) {
   add(frame, "sum", data.x.col(0) + data.x.col(1));
   for (const std::string& method : kRobustMethods) {
     const Fit found = robust_fit(frame, method);
-    EXPECT_LT(gap(by_row(found, "fitted"), by_row(robust_fit(data.frame(), method), "fitted")),
+    EXPECT_LT(gap(residual_column(found, "fitted"),
+                  residual_column(robust_fit(data.frame(), method), "fitted")),
               1e-7);
     EXPECT_TRUE(found.result.has_note("not_identified"));
   }
@@ -277,7 +279,7 @@ TEST(Robust, IsComparedOnUnweightedRows) {
   const Tainted data(90, 3, 10, 13);
   Frame frame = data.frame();
   const CompareOptions options{.methods = {"ols", "robust"}, .test_share = 0};
-  const Vector residuals = by_row(robust_fit(frame, "robust"), "residual");
+  const Vector residuals = residual_column(robust_fit(frame, "robust"), "residual");
   EXPECT_NEAR(compare(frame, of_y(), options).table("methods").numbers("train_rmse")[1],
               residuals.norm() / std::sqrt(90), 1e-9);
 
