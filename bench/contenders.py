@@ -86,6 +86,9 @@ def scikit_learn(data: Problem) -> Call:
     models = {
         ("one k", "gaussian"): linear_model.Ridge(K),
         ("one k", "binomial"): linear_model.LogisticRegression(C=1 / K, **newton),
+        ("one k", "multinomial"): linear_model.LogisticRegression(
+            C=1 / K, solver="newton-cg", tol=1e-6
+        ),
         ("one k", "poisson"): linear_model.PoissonRegressor(**glm),
         ("one k", "gamma"): linear_model.GammaRegressor(**glm),
         ("one k", "tweedie"): linear_model.TweedieRegressor(power=1.5, **glm),

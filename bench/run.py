@@ -154,6 +154,8 @@ def names(work: Fitting | Simulation) -> tuple[list[str], list[str]]:
     ours = ["program"] if "CSV" in work.task else ["Python"] if work.levels else ["Python", "R"]
     if work.unpenalized_peers:
         return ours, UNPENALIZED_PEERS.get(work.family, ["statsmodels"])
+    if work.classes:
+        return ours, ["scikit-learn"]
     unable = {"himalaya"} if work.family != "gaussian" else {"MASS"} if work.p > work.n else set()
     return ours, [name for name in PEERS.get(work.task, []) if name not in unable]
 

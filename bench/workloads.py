@@ -19,6 +19,7 @@ RESPONSES: dict[str, Callable[[np.random.Generator, Any], Any]] = {
     # A Poisson number of exponential amounts, which has the power 1.5.
     "tweedie": lambda rng, eta: rng.gamma(rng.poisson(np.exp(eta / 2)), np.exp(eta / 2)),
     "beta": lambda rng, eta: rng.beta(30 / (1 + np.exp(-eta)), 30 / (1 + np.exp(eta))),
+    "multinomial": lambda rng, eta: np.argmax(eta + rng.gumbel(size=eta.shape), axis=1),
 }
 """A draw of the response in each family, given the linear predictor."""
 
@@ -38,6 +39,7 @@ class Fitting:
     weighted: bool = False
     levels: int = 0
     intervals: str = "unbiased"
+    classes: int = 0
 
     @property
     def unpenalized_peers(self) -> bool:
@@ -50,6 +52,7 @@ class Fitting:
             f"{self.task}, {self.n:,} x {self.p:,}",
             self.family if self.family != "gaussian" else "",
             f"correlation {self.correlation}" if self.correlation != Fitting.correlation else "",
+            f"{self.classes} classes" if self.classes else "",
             "by columns" if self.order == "F" else "",
             "weights" if self.weighted else "",
             f"a factor of {self.levels} levels" if self.levels else "",
@@ -65,6 +68,8 @@ class Fitting:
         x += np.sqrt(self.correlation) * rng.standard_normal((self.n, 1))
         codes = rng.integers(max(self.levels, 1), size=self.n)
         eta = x @ rng.standard_normal(self.p) / np.sqrt(self.p) + 0.3 * np.sin(codes)
+        if self.classes:
+            eta = x @ rng.standard_normal((self.p, self.classes)) / np.sqrt(self.p)
         y = RESPONSES[self.family](rng, eta).astype(float)
         if self.task in ("Huber", "MM"):
             y[::20] += 10
@@ -160,6 +165,7 @@ WORKLOADS: list[Fitting | Simulation] = [
     Simulation("19d", 100, 4, 0.9, 4000, 12, "negbin", last_rule="k9p", dispersion=0.5),
     Simulation("19e", 100, 4, 0.9, 4000, 12, "beta", last_rule="k9l", dispersion=0.05),
     Simulation("19f", 100, 4, 0.9, 10_000, 12, huber=True),
+    Fitting("27", "one k", 20_000, 384, 3, "multinomial", classes=10),
     # Other shapes.
     Fitting("a", "one k", 333_331, 37, 2, order="F"),
     Fitting("b", "one k", 200_003, 61, 2, weighted=True),

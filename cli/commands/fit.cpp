@@ -68,7 +68,7 @@ Result run_fit(CLI::App& app, Context& context) {
   const Frame data = given.read(context, std::move(input));
   const Analysis analysis = given.analysis_of(data);
   report::Request& report = context.output.report;
-  if (!report.wanted() || options.intervals == Intervals::none)
+  if (!report.wanted() || options.intervals == Intervals::none || analysis.family.multinomial)
     return result_of(fit(data, analysis, options), context);
 
   // A report draws the residuals, even if their table is not shown.

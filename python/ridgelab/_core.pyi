@@ -70,6 +70,7 @@ class Model:
     outputs: list[str]
     output_parameters: dict[str, list[float]]
     several: bool
+    multinomial: bool
     intercept: bool
     offset: str
     def coefficients(self) -> _Floats: ...

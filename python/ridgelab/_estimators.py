@@ -116,6 +116,9 @@ class _Estimator(BaseEstimator):
         """Whether inference costs more than the copy of X that it takes to put it off."""
         if is_sparse(X):
             return True
+        if family == "multinomial":
+            # Its inference is small beside the fit, once there are many columns.
+            return X.size <= 2**20
         rows, columns = X.shape
         # A given k needs no eigenvectors, which cost columns^3, and no maximum-likelihood fit.
         saves = self.k is not None and (family != "gaussian" or rows <= columns**2)
@@ -202,10 +205,10 @@ class Regressor(RegressorMixin, _Estimator):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Classifier(ClassifierMixin, _Estimator):
-    """Binomial regression on two classes, with the parameters and attributes of `Regressor`.
+    """Binomial regression on two classes, and multinomial regression on more.
 
-    It has a `link` in place of the family. For more classes, wrap it in
-    `sklearn.multiclass.OneVsRestClassifier`.
+    It has the parameters and attributes of `Regressor`, with a `link` in place of the family. More
+    than two classes need the logit link.
     """
 
     link: Literal["logit", "probit", "cloglog"] = "logit"
@@ -217,27 +220,42 @@ class Classifier(ClassifierMixin, _Estimator):
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         weights = _weights(sample_weight, matrix)
-        if np.count_nonzero(np.bincount(codes, weights)) < 2:
+        self._weighted = np.bincount(codes, weights) > 0
+        if np.count_nonzero(self._weighted) < 2:
             raise InputError("y has only one class")
         if len(self.classes_) > 2:
-            raise InputError("Only binary classification is supported. Use OneVsRestClassifier.")
+            if self.link != "logit":
+                raise InputError(f"Only binary classification is supported with {self.link}.")
+            fitted = self._fit(matrix, codes, weights, family="multinomial")
+            self.coef_ = self._by_class(fitted.coef.T, 0).T
+            self.intercept_ = self._by_class(fitted.intercept, -np.inf)
+            return self
         fitted = self._fit(matrix, codes, weights, family=f"binomial(link={self.link})")
         self.coef_, self.intercept_ = fitted.coef[np.newaxis], np.array([fitted.intercept])
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """The linear predictor, less its value at a probability of one half."""
-        return self._predict(X, link=True) - _EVEN_ODDS[self.link]
+        """Each class's linear predictor. Two classes have one, which is 0 at even odds."""
+        eta = self._predict(X, link=True)
+        return self._by_class(eta, -np.inf) if eta.ndim == 2 else eta - _EVEN_ODDS[self.link]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        event = self._predict(X)
-        return np.column_stack([1 - event, event])
+        mean = self._predict(X)
+        return self._by_class(mean, 0) if mean.ndim == 2 else np.column_stack([1 - mean, mean])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        is_event = self.decision_function(X) > 0
-        return np.take(self.classes_, is_event.astype(int))
+        eta = self.decision_function(X)
+        return np.take(
+            self.classes_, eta.argmax(axis=1) if eta.ndim == 2 else (eta > 0).astype(int)
+        )
+
+    def _by_class(self, values: Floats, absent: float) -> Floats:
+        """Adds to the last axis any class whose rows all had no weight, which the model lacks."""
+        whole = np.full((*values.shape[:-1], len(self.classes_)), absent, dtype=np.float64)
+        whole[..., self._weighted] = values
+        return whole
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class = self.link == "logit"
         return tags

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ridgelab import _core, _plots
 from ridgelab._columns import Floats
@@ -70,8 +70,8 @@ class Model:
 
     @property
     def classes(self) -> list[str]:
-        """The non-event and the event, if a binary response had labels."""
-        return self._model.classes
+        """A multinomial model's, or the non-event and the event if a binary response had labels."""
+        return self._model.outputs if self._model.multinomial else self._model.classes
 
     def predict(
         self,
@@ -123,8 +123,23 @@ class Model:
         announce(result)
         columns = result.predictions()
         if self._model.several:
-            return np.array(columns).T
+            # A multinomial model's first column is of labels.
+            return np.array(columns[self._model.multinomial :]).T
         return np.column_stack(columns) if len(columns) > 1 else columns[0]
+
+    def classify(
+        self,
+        X: Predictors,
+        *,
+        new_levels: Literal["refuse", "average"] = "refuse",
+        threads: int | None = None,
+    ) -> NDArray[np.object_]:
+        """Each row's likeliest class in a multinomial model; None if it has a missing value."""
+        if not self._model.multinomial:
+            raise _core.InputError("only a multinomial model classifies; see predict")
+        odds = self.predict(X, link=True, new_levels=new_levels, threads=threads)
+        labels = np.array([*self.outputs, None], dtype=object)
+        return labels[np.where(np.isnan(odds[:, 0]), -1, odds.argmax(axis=1))]
 
     def save(self, file: File) -> None:
         """Writes a file that `load_model`, the command line and R can read."""

@@ -27,7 +27,12 @@ def coefficients(fit: Result, ax: Axes | None) -> Axes:
     standardize = np.isfinite(units[drawn]).all()
     units = np.where(standardize & drawn, units, 1)
 
-    ax, rows = _rows(ax, table["term"][slopes])
+    labels = table["term"]
+    if "class" in table:
+        labels = np.array(
+            [f"{of}: {term}" for of, term in zip(table["class"], labels, strict=True)]
+        )
+    ax, rows = _rows(ax, labels[slopes])
     ax.axvline(0, color="0.8", linewidth=1)
     method = owner = _literal(fit.facts["method"])
     beside = np.isfinite(unbiased).any() and not np.array_equal(estimate, unbiased, equal_nan=True)

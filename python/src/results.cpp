@@ -103,6 +103,7 @@ void bind_model(nb::module_& module) {
       .def_ro("outputs", &Model::outputs)
       .def_ro("output_parameters", &Model::output_parameters)
       .def_prop_ro("several", [](const Model& model) { return !model.outputs.empty(); })
+      .def_prop_ro("multinomial", [](const Model& model) { return model.family.multinomial; })
       .def_ro("intercept", &Model::intercept)
       .def_ro("offset", &Model::offset)
       .def("coefficients", [](const Model& model) { return to_array(model.coefficients); })

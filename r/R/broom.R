@@ -6,14 +6,15 @@ tidy.ridgelab <- function(x, conf.int = FALSE, conf.level = 0.95, exponentiate =
   table <- coefficient_table(x, if (conf.int) conf.level)
   tests <- tests_of(x, table)
   link <- if (exponentiate) exp else identity
+  terms <- if (is.matrix(x$coefficients)) rownames(x$coefficients) else names(x$coefficients)
   rows_of <- function(name, estimate, error) {
     rows <- data.frame(
-      term = names(x$coefficients), estimator = name, estimate = link(estimate),
+      term = terms, estimator = name, estimate = link(estimate),
       std.error = error, statistic = tests$statistic, df = tests$df, p.value = tests$p_value
     )
     if (conf.int) rows[c("conf.low", "conf.high")] <- link(cbind(table$conf_low, table$conf_high))
     if (name == tests$estimator) rows$std.error <- tests$std_error else rows[-(1:4)] <- NA_real_
-    rows
+    if (is.null(table[["class"]])) rows else cbind(y.level = table$class, rows)
   }
   own <- rows_of(x$method, table$estimate, table$std_error)
   if (estimator == "shrunken" || !is_shrunken(table)) {
@@ -35,6 +36,9 @@ glance.ridgelab <- function(x, ...) {
 augment.ridgelab <- function(x, data = x$input$design$frame, newdata = NULL,
                              type.predict = c("response", "link"),
                              type.residuals = c("response", "pearson", "deviance"), ...) {
+  if (is_multinomial(x)) {
+    return(augment_classes(x, data, newdata))
+  }
   predicted <- function(..., type = match.arg(type.predict, c("response", "link"))) {
     as.data.frame(predict(x, newdata, type = type, ...))
   }
@@ -46,6 +50,10 @@ augment.ridgelab <- function(x, data = x$input$design$frame, newdata = NULL,
   added$.resid <- unname(residuals(x, match.arg(type.residuals)))
   added[c(".hat", ".stud.resid", ".cooksd")] <- lapply(influence_of(x), unname)
   if (is_robust(x)) added$.weight <- unname(weights(x, "robustness"))
+  beside_fitted_rows(x, data, added)
+}
+
+beside_fitted_rows <- function(x, data, added) {
   if (is.null(data)) {
     return(added)
   }

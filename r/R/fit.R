@@ -32,8 +32,8 @@ refit <- function(object, ...) {
 
 summary.ridgelab <- function(object, ...) {
   all <- contents(object)
-  coefficients <- do.call(cbind, all$tables$coefficients[-1])
-  rownames(coefficients) <- names(object$coefficients)
+  coefficients <- do.call(cbind, Filter(is.numeric, all$tables$coefficients))
+  rownames(coefficients) <- coefficient_labels(object)
   own <- list(call = object$call, coefficients = coefficients, result = object$result)
   structure(c(own, all$facts), class = "summary.ridgelab")
 }
@@ -50,6 +50,9 @@ deviance.ridgelab <- function(object, ...) {
 fitted.ridgelab <- function(object, ...) predict(object)
 
 residuals.ridgelab <- function(object, type = c("response", "pearson", "deviance"), ...) {
+  if (is_multinomial(object)) {
+    return(class_residuals(object, match.arg(type)))
+  }
   observed <- role_values(object, "response")
   classes <- .Call(c_describe, object$handle)$classes
   if (length(classes)) {

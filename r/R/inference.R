@@ -12,6 +12,15 @@ coefficient_table <- function(object, level = NULL) {
   table
 }
 
+# Where each of several outputs has its own coefficients, they are "output:term", as in nnet.
+coefficient_labels <- function(object) {
+  values <- object$coefficients
+  if (!is.matrix(values)) {
+    return(names(values))
+  }
+  paste(colnames(values)[col(values)], rownames(values), sep = ":")
+}
+
 is_shrunken <- function(table) !identical(table$estimate, table$unbiased)
 
 borrows_tests <- function(facts) facts$intervals %in% c("unbiased", "profile")
@@ -38,7 +47,7 @@ tests_of <- function(object, table = coefficient_table(object)) {
   }
   list(
     estimator = if (tests_unbiased(object)) unbiased_name(object) else object$method,
-    estimate = setNames(estimate, names(object$coefficients)),
+    estimate = setNames(estimate, coefficient_labels(object)),
     std_error = error,
     statistic = ifelse(is.na(table$p_value), NA_real_, statistic),
     df = table$df,
@@ -50,13 +59,13 @@ coef.ridgelab <- function(object, estimator = c("shrunken", "unbiased"), ...) {
   if (missing(estimator) || match.arg(estimator) == "shrunken") {
     return(.subset2(object, "coefficients"))
   }
-  setNames(contents(object)$tables$coefficients$unbiased, names(object$coefficients))
+  replace(object$coefficients, TRUE, contents(object)$tables$coefficients$unbiased)
 }
 
 covariance_of <- function(object, estimator) {
   name <- c(shrunken = "covariance", unbiased = "unbiased_covariance")[[estimator]]
   table <- refit(object, covariance = TRUE)$tables[[name]]
-  labels <- names(object$coefficients)
+  labels <- coefficient_labels(object)
   values <- if (is.null(table)) NA_real_ else unlist(table[-1], use.names = FALSE)
   matrix(values, length(labels), length(labels), dimnames = list(labels, labels))
 }
@@ -101,7 +110,7 @@ confint.ridgelab <- function(object, parm, level = details(object)$facts$level, 
   table <- coefficient_table(object, level)
   ends <- cbind(table$conf_low, table$conf_high)
   percents <- format(50 + c(-50, 50) * level, digits = 3, trim = TRUE, scientific = FALSE)
-  dimnames(ends) <- list(names(object$coefficients), paste(percents, "%"))
+  dimnames(ends) <- list(coefficient_labels(object), paste(percents, "%"))
   if (missing(parm) || is.null(parm)) ends else ends[parm, , drop = FALSE]
 }
 

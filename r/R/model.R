@@ -1,10 +1,12 @@
-predict.ridgelab_model <- function(object, newdata = NULL, type = c("response", "link"),
+predict.ridgelab_model <- function(object, newdata = NULL, type = c("response", "link", "class"),
                                    interval = c("none", "confidence", "prediction"),
                                    level = 0.95, offset = NULL, weights = NULL,
                                    new_levels = c("refuse", "average"), ...) {
   # Options that are left out, and `$` on a plain list, save a small call much of its time.
   options <- list(...)
-  if (!missing(type)) options$link <- match.arg(type) == "link"
+  if (!missing(type)) options$link <- (type <- match.arg(type)) == "link"
+  classify <- identical(type, "class")
+  if (classify && !is_multinomial(object)) refuse("type \"class\" is for a multinomial model")
   if (!missing(new_levels)) options$new_levels <- match.arg(new_levels)
   if (!missing(interval)) options[c("interval", "level")] <- list(match.arg(interval), level)
   object <- unclass(object)
@@ -12,13 +14,13 @@ predict.ridgelab_model <- function(object, newdata = NULL, type = c("response", 
   weights <- if (weighted) row_weights(object, newdata, weights)
   if (!is.null(newdata)) {
     input <- new_input(object, newdata, offset)
-    return(predict_rows(object, input, dimnames(newdata)[[1]], options, weights))
+    return(predict_rows(object, input, dimnames(newdata)[[1]], options, weights, classify))
   }
   input <- object$input
   if (is.null(input)) refuse("a loaded model needs 'newdata'")
   if (!is.null(offset)) refuse("'offset' goes with 'newdata'")
   rows <- rownames(input$design$frame)
-  napredict(object$na.action, predict_rows(object, input, rows, options, weights))
+  napredict(object$na.action, predict_rows(object, input, rows, options, weights, classify))
 }
 
 # A row of weight w has the error variance s2 / w, so its prediction interval needs its weight.
@@ -41,7 +43,7 @@ row_weights <- function(object, newdata, weights) {
   eval(source, as.data.frame(newdata), environment(input$design$terms))
 }
 
-predict_rows <- function(object, input, rows, options = list(), weights = NULL) {
+predict_rows <- function(object, input, rows, options = list(), weights = NULL, classify = FALSE) {
   if (!is.null(weights)) {
     if (length(weights) == 1) weights <- rep(weights, input$columns$rows)
     options$weights <- "(weights)"
@@ -51,6 +53,11 @@ predict_rows <- function(object, input, rows, options = list(), weights = NULL) 
   if (length(found$notes)) announce(found)
   table <- found$columns
   if (!is.null(found$outputs)) {
+    if (classify) {
+      return(setNames(factor(table[[1]], found$outputs), rows))
+    }
+    # A multinomial model's first column is of labels.
+    table <- tail(table, length(found$outputs))
     labels <- list(rows, found$outputs)
     return(matrix(unlist(table, use.names = FALSE), ncol = length(table), dimnames = labels))
   }

@@ -10,7 +10,9 @@ dot_rows <- function(values, labels, defaults, ...) {
 # Each estimator has a line of its own in a term's row, so the interval goes with its point.
 plot.ridgelab <- function(x, ...) {
   table <- details(x)$coefficients
-  table <- table[table$term != "(Intercept)", ]
+  slopes <- table$term != "(Intercept)"
+  if (is.matrix(x$coefficients)) table$term <- coefficient_labels(x)
+  table <- table[slopes, ]
   shown <- table[c("estimate", "unbiased", "conf_low", "conf_high")]
   # The level of a factor has no standardised value, and an estimate of 0 hides its unit.
   units <- table$standardized / table$estimate

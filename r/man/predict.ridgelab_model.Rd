@@ -8,7 +8,7 @@ Predicts from a fit or a loaded model. A model file is shared with the command l
 holds none of the data. \code{\link{saveRDS}} keeps a whole fit.
 }
 \usage{
-\method{predict}{ridgelab_model}(object, newdata = NULL, type = c("response", "link"),
+\method{predict}{ridgelab_model}(object, newdata = NULL, type = c("response", "link", "class"),
         interval = c("none", "confidence", "prediction"), level = 0.95,
         offset = NULL, weights = NULL, new_levels = c("refuse", "average"), ...)
 save_model(object, file)
@@ -17,7 +17,8 @@ load_model(file)
 \arguments{
 \item{object}{A fit from \code{\link{ridgelab}}, or a loaded model.}
 \item{newdata}{A data frame or a matrix. Columns are matched by name if they have names.}
-\item{type}{The mean, or the linear predictor.}
+\item{type}{The mean, the linear predictor, or a multinomial model's likeliest class. That model's
+  mean is a matrix, with each class's probability in a column.}
 \item{interval, level}{The kind of interval, and its level.}
 \item{offset}{For \code{newdata}, if the fit had an offset but no formula.}
 \item{weights}{Those of the rows to predict, for a prediction interval. By default they are the

@@ -34,6 +34,11 @@ events and shares, and otherwise the log. A link or a shape goes in brackets:
 \code{"binomial(link=probit)"}, \code{"negbin(theta=2)"}, \code{"beta(precision=20)"},
 \code{"tweedie(power=1.2)"}. A theta or a precision that is not given is estimated.
 
+\code{"multinomial"} is for a response of several classes. Its coefficients are a matrix with a
+column for each class, and sum to zero over the classes; \code{details(fit)$contrasts} has each class
+against the first. It takes \code{"ml"}, and ridge with k as a number, \code{auto}, \code{reml},
+\code{cv} or \code{cv1se}.
+
 A family object keeps its own link, so \code{Gamma()} has the inverse link. Those of stats are
 accepted, \code{quasi} included, and so are \code{MASS::negative.binomial}, \code{statmod::tweedie},
 and mgcv's \code{nb}, \code{negbin}, \code{betar} and \code{Tweedie}. Any other family, or a link such

@@ -175,6 +175,7 @@ inline SEXP call_describe(SEXP handle) {
          {"family", make::scalar(name_of(model.family))},
          {"terms", make::texts(terms)},
          {"classes", make::texts(model.classes)},
+         {"multinomial", make::flag(model.family.multinomial)},
          {"offset", make::scalar(model.offset)}});
   });
 }

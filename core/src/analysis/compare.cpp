@@ -336,6 +336,7 @@ class Comparison {
 }  // namespace
 
 Result compare(const Frame& data, const Analysis& analysis, const CompareOptions& options) {
+  refuse_multinomial(analysis.family, "compare");
   validate(analysis);
   return Comparison(data, analysis, options).finish();
 }

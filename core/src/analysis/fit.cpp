@@ -3,6 +3,7 @@
 #include "analysis/caveats.h"
 #include "analysis/coefficients.h"
 #include "analysis/fit_report.h"
+#include "analysis/multinomial_fit.h"
 #include "analysis/shared.h"
 #include "estimate/validate.h"
 #include "inference/inspection.h"
@@ -69,18 +70,11 @@ class EstimateReport {
   /// The model without its intervals, and the facts and notes that every fit has.
   [[nodiscard]] Fit start() const {
     Fit fit{.result = {.kind = Result::Kind::fit}, .model = dataset_.model()};
-    const Scaling& scaling = sample_.scaling();
     Model& model = fit.model;
     model.method = method_.text;
     model.parameters = {estimate_.parameters.begin(), estimate_.parameters.end()};
     model.coefficients = to_vector(coefficients_);
-    model.scale = scale_in_effect(method_, sample_);
-    Vector centers = dataset_.spread(scaling.means, 0);
-    if (layout_.intercept) centers[0] = 0;
-    model.centers = to_vector(centers);
-    Vector scales = Vector::Ones(layout_.size());
-    scales(scaling.active) = scaling.scales / std::sqrt(k_factor(method_, sample_));
-    model.scales = to_vector(dataset_.spread(scales));
+    add_scaling(dataset_, sample_, method_, model);
     model.intervals = are_borrowed(options_.intervals) ? Intervals::unbiased : options_.intervals;
     model.family.shape = layout_.family.shape;
 
@@ -327,6 +321,18 @@ class FitReport : EstimateReport {
 
 }  // namespace
 
+void add_scaling(const Dataset& dataset, const Sample& sample, const catalogue::Method& method,
+                 Model& model) {
+  const Scaling& scaling = sample.scaling();
+  model.scale = scale_in_effect(method, sample);
+  Vector centers = dataset.spread(scaling.means, 0);
+  if (sample.layout().intercept) centers[0] = 0;
+  model.centers = to_vector(centers);
+  Vector scales = Vector::Ones(sample.layout().size());
+  scales(scaling.active) = scaling.scales / std::sqrt(k_factor(method, sample));
+  model.scales = to_vector(dataset.spread(scales));
+}
+
 Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
                const FitOptions& options, Resampling resampling, RowPass rows) {
   if (options.intervals == Intervals::none)
@@ -338,6 +344,7 @@ Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& 
 
 Fit fit(const Frame& data, const Analysis& analysis, const FitOptions& options) {
   const catalogue::Method method = validate(analysis, options);
+  if (analysis.family.multinomial) return fit_multinomial(data, analysis, options, method);
   const Dataset dataset(data, analysis);
   Sample sample(dataset.design(),
                 preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),

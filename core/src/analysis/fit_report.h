@@ -10,6 +10,10 @@ namespace ridgelab {
 Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& method,
                const FitOptions& options, Resampling resampling, RowPass rows = {});
 
+/// The model's `scale`, `centers` and `scales`.
+void add_scaling(const Dataset& dataset, const Sample& sample, const catalogue::Method& method,
+                 Model& model);
+
 /// R^2 or deviance, AIC, and the like.
 void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispersion,
                          Sample& sample, Table& facts);

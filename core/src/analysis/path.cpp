@@ -66,6 +66,7 @@ void add_k_fold(Fitter& fitter, Filters& filters, const Vector& values, Table& t
 }  // namespace
 
 Result path(const Frame& data, const Analysis& analysis, const PathOptions& options) {
+  refuse_multinomial(analysis.family, "path");
   validate(analysis);
   catalogue::Method method = catalogue::parse_method(options.method, analysis.methods);
   validate(method, analysis.family);

@@ -48,6 +48,30 @@ std::vector<Buffer> linear_predictors(const Model& model, const Design& design, 
   return linear;
 }
 
+/// Turns each class's linear predictor into its probability, exp(eta_c) / sum exp(eta).
+void to_probabilities(std::vector<Buffer>& linear, Index rows) {
+  using Array = Eigen::ArrayXd;
+  Array top = Array::Constant(rows, -kInfinity);
+  for (const Buffer& eta : linear) top = top.max(Array::Map(eta.data(), rows));
+  Array total = Array::Zero(rows);
+  for (Buffer& eta : linear) {
+    for (Index i = 0; i < rows; ++i) total[i] += eta[i] = std::exp(eta[i] - top[i]);
+  }
+  for (Buffer& eta : linear) Array::Map(eta.data(), rows) /= total;
+}
+
+/// The label of each row's greatest prediction; none where the row has no predictions.
+Series likeliest_classes(const Model& model, const std::vector<std::vector<double>>& columns) {
+  std::vector<std::string> labels(columns[0].size());
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const auto best = std::ranges::max_element(columns, {}, [i](const auto& of) { return of[i]; });
+    if (!std::isnan((*best)[i])) labels[i] = model.outputs[best - columns.begin()];
+  }
+  Series series = text_series("predictions", std::move(labels));
+  series.label = "Likeliest class";
+  return series;
+}
+
 /// The length of each row of the design times a matrix.
 Buffer row_lengths(const Design& design, const Matrix& right, const Run& run) {
   const BlockSource source = times(design.blocks(), right);
@@ -121,6 +145,7 @@ Predictions predict_rows(const Model& model, const Frame& data, const PredictOpt
   std::vector<Buffer> linear = linear_predictors(model, design, options.run);
   if (!std::isfinite(Vector::Map(linear[0].data(), design.count()).sum()))
     design.refuse_bad_value();
+  if (model.family.multinomial && !options.link) to_probabilities(linear, design.count());
   const bool banded = options.interval != Band::none;
   if (banded) {
     for (Buffer& ends : band(model, data, options)) linear.push_back(std::move(ends));
@@ -130,7 +155,7 @@ Predictions predict_rows(const Model& model, const Frame& data, const PredictOpt
                     .kept = kept_columns(data, options.keep)};
   for (Buffer& eta : linear) {
     for (Index i = 0; i < design.count() && !model.offset.empty(); ++i) eta[i] += design.offset(i);
-    if (!options.link && model.family.link != Link::identity)
+    if (!options.link && model.family.link != Link::identity && !model.family.multinomial)
       simd::invert_link(model.family, eta.data(), design.count());
     std::vector<double>& column = found.columns.emplace_back(data.rows, kNaN);
     for (Index i = 0; i < design.count(); ++i) column[design.rows()[i]] = eta[i];
@@ -182,6 +207,8 @@ void check_coefficients(const Model& model) {
     refuse("the model has no coefficients{}",
            model.outputs.empty() ? "" : ", since its fit kept the scores alone");
   }
+  if (model.family.multinomial && model.outputs.size() < 2)
+    refuse("a multinomial model needs two classes or more among its outputs");
   if (!std::ranges::all_of(model.coefficients, finite))
     refuse("the model has a coefficient that is not a finite number");
 }
@@ -203,6 +230,7 @@ Result report(const Model& model, const Frame& data, Predictions found,
                                  ? fmt::format("{} (observed)", kept.name)
                                  : kept_name(kept.name);
   }
+  if (model.family.multinomial) table.columns.push_back(likeliest_classes(model, found.columns));
   for (std::size_t j = 0; j < found.columns.size(); ++j) {
     Series& column = table.columns.emplace_back(Series{.numbers = std::move(found.columns[j])});
     column.name = model.outputs.empty() ? names.at(j) : kept_name(model.outputs[j]);

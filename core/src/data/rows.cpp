@@ -91,9 +91,11 @@ std::vector<std::string> code_labels(Column& response, const std::string& event,
     for (const Index row : rows) ++counts[static_cast<Index>(factor[row])];
     const Index rare = std::ranges::min(
         rows, {}, [&](Index row) { return counts[static_cast<Index>(factor[row])]; });
-    refuse("a binary response has two values, but '{}' has {}: {}; row {} holds '{}'", factor.name,
-           labels.size(), listed(labels, 6), frame.first_row + rare + 1,
-           factor.levels[static_cast<Index>(factor[rare])]);
+    refuse(
+        "a binary response has two values, but '{}' has {}: {}; row {} holds '{}'. For more "
+        "classes, use the multinomial family",
+        factor.name, labels.size(), listed(labels, 6), frame.first_row + rare + 1,
+        factor.levels[static_cast<Index>(factor[rare])]);
   }
   const std::size_t chosen = event.empty() ? default_event(response, labels)
                                            : std::ranges::find(labels, event) - labels.begin();
@@ -103,6 +105,33 @@ std::vector<std::string> code_labels(Column& response, const std::string& event,
     values[row] = factor[row] == static_cast<double>(codes[chosen]) ? 1 : 0;
   response = Column::of(response.name, std::move(values));
   return {labels[1 - chosen], labels[chosen]};
+}
+
+/// Numbers the classes that occur from 0, and returns their labels.
+std::vector<std::string> code_classes(Column& response, const std::vector<Index>& rows,
+                                      const Frame& frame) {
+  constexpr std::size_t most_classes = 1000;
+  for (const Index row : rows) {
+    if (std::isfinite(response[row]) && response[row] == std::floor(response[row])) continue;
+    refuse("a multinomial response holds labels or whole numbers, but '{}' is {} in row {}",
+           response.name, response[row], frame.first_row + row + 1);
+  }
+  const Column factor = as_factor(response, frame.rows);
+  const std::vector<Index> codes = levels_present(factor, rows);
+  std::vector<std::string> labels = picked(factor.levels, codes);
+  if (labels.size() < 2)
+    refuse("the response '{}' is always '{}', so there is nothing to model", factor.name,
+           labels[0]);
+  if (labels.size() > most_classes)
+    refuse("the response '{}' has {} classes; the limit is {}", factor.name, labels.size(),
+           most_classes);
+  std::vector<double> values(frame.rows, kNaN);
+  for (const Index row : rows) {
+    const auto place = std::ranges::lower_bound(codes, static_cast<Index>(factor[row]));
+    values[row] = static_cast<double>(place - codes.begin());
+  }
+  response = Column::of(response.name, std::move(values));
+  return labels;
 }
 
 /// Names the families that take every value of the response. The linear model takes any, and is
@@ -223,14 +252,17 @@ std::vector<std::string> prepare_response(Variables& variables, const Analysis& 
   Column& response = *variables.response;
   const Roles& roles = analysis.roles;
   const Distribution& family = *analysis.family;
+  if (analysis.family.multinomial) return code_classes(response, rows, frame);
   if (family.binary && (response.has_levels() || !roles.event.empty())) {
     return code_labels(response, event_label(response, roles.event), rows, frame, variables.part);
   }
   if (!response.codes.empty()) response = response.unlabelled(frame.rows);
   if (response.has_levels()) {
-    refuse("the response '{}' holds text such as '{}'; for two categories, use the {} family",
-           response.name, response.levels.at(0),
-           std::ranges::find(distributions(), true, &Distribution::binary)->name);
+    refuse(
+        "the response '{}' holds text such as '{}'; for two categories, use the {} family, and for "
+        "more, multinomial",
+        response.name, response.levels.at(0),
+        std::ranges::find(distributions(), true, &Distribution::binary)->name);
   }
   if (analysis.family.linear()) return {};
   for (const Index row : rows) {

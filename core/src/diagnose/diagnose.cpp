@@ -285,6 +285,7 @@ Result report_diagnosis(const Dataset& dataset, Sample& sample, const DiagnoseOp
 }
 
 Result diagnose(const Frame& data, const Analysis& analysis, const DiagnoseOptions& options) {
+  refuse_multinomial(analysis.family, "diagnose");
   if (!analysis.roles.response.empty()) validate(analysis);
   // Which columns a fit would penalise does not bear on their collinearity.
   Analysis all_penalized = analysis;

@@ -46,6 +46,8 @@ Note approximate_loocv(bool linear);
 /// group's rows share an error. If the method has one, this is the same method with grouped folds
 /// instead.
 std::optional<catalogue::Method> with_folds_for_criteria(const catalogue::Method& method);
+/// Says that this was done.
+Note grouped_tuning(const catalogue::Method& method);
 
 /// Penalised fits of a GLM, each starting from the last.
 class RidgePath {

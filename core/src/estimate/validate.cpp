@@ -40,6 +40,11 @@ void validate(const Folds& folds) {
   if (folds.repeats < 1) refuse("cross-validation needs 1 repeat or more, not {}", folds.repeats);
 }
 
+void refuse_multinomial(Family family, std::string_view command) {
+  if (family.multinomial)
+    refuse("{} does not take the multinomial family; only fit and predict do", command);
+}
+
 void validate(const Analysis& analysis) {
   if (analysis.roles.response.empty()) refuse("no response is named");
   if (analysis.sigma2 && !(*analysis.sigma2 > 0 && std::isfinite(*analysis.sigma2)))

@@ -16,6 +16,8 @@ void validate(const catalogue::Method& method, Truth truth = Truth::unknown);
 void validate(const catalogue::Method& method, Family family);
 void validate(const Folds& folds);
 void validate(const Analysis& analysis);
+/// For what only `fit` does with a multinomial model.
+void refuse_multinomial(Family family, std::string_view command);
 /// Returns the method, parsed.
 catalogue::Method validate(const Analysis& analysis, const FitOptions& options);
 

@@ -11,9 +11,12 @@ namespace ridgelab {
 namespace {
 
 constexpr std::string_view kQuasi = "quasi";
+constexpr std::string_view kMultinomial = "multinomial";
 
 /// The family of this name under its default link.
 Family plain_family(std::string_view name) {
+  if (name == kMultinomial)
+    return {.number = Family::binomial.number, .link = Link::logit, .multinomial = true};
   const bool quasi = name.starts_with(kQuasi);
   const auto found = std::ranges::find(distributions(), name.substr(quasi ? kQuasi.size() : 0),
                                        &Distribution::name);
@@ -46,6 +49,7 @@ Link link_from(const std::string& text, const Distribution& distribution) {
 
 std::string_view Family::model() const {
   if (linear()) return "linear";
+  if (multinomial) return kMultinomial;
   if ((*this)->binary && link == Link::logit) return "logistic";
   return (*this)->binary && link == Link::probit ? "probit" : (*this)->title;
 }
@@ -63,10 +67,12 @@ std::vector<std::string> names_of<Family>() {
   for (const Distribution& distribution : distributions()) {
     if (distribution.has_quasi) names.push_back(fmt::format("{}{}", kQuasi, distribution.name));
   }
+  names.emplace_back(kMultinomial);
   return names;
 }
 
 std::string name_of(Family family) {
+  if (family.multinomial) return std::string(kMultinomial);
   std::string name = fmt::format("{}{}", family.quasi ? kQuasi : "", family->name);
   std::vector<std::string> given;
   if (family.link != family->links[0]) given.push_back("link=" + name_of(family.link));
@@ -81,7 +87,9 @@ Family from_name<Family>(std::string_view name) {
   if (head == name) return family;
   for (const auto& [key, value] : split_method(name).arguments) {
     const std::string_view shape = family->shape.name;
-    if (key == "link") {
+    if (family.multinomial) {
+      if (key != "link" || value != "logit") refuse("the multinomial family takes only link=logit");
+    } else if (key == "link") {
       family.link = link_from(value, *family);
     } else if (!key.empty() && key == shape) {
       family.shape = shape_from(value, *family);

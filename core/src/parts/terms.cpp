@@ -125,6 +125,7 @@ void require_no(const std::string& reason) {
 }
 
 std::string needs_all_rows(const Frame& first_part, const Analysis& analysis) {
+  if (analysis.family.multinomial) return "the family is multinomial";
   const Roles& roles = analysis.roles;
   constexpr Index telling_length = 8;
   const Timeline timeline =

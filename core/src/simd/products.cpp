@@ -127,6 +127,10 @@ void multiply(const Panels& a, const Panels& b, Panels& product) {
   add_product<Left::as_is>(a, {0, b.rows()}, b, {0, b.cols()}, product, {.fresh = true});
 }
 
+void add_transposed_product(const Panels& a, const Panels& b, Panels& sums) {
+  add_product<Left::transposed>(a, {0, sums.rows()}, b, {0, b.cols()}, sums);
+}
+
 /// The reflections that clear one strip. Reflection j is I - gain v v', where v is `head` in row j
 /// of R and column j of the strip below it.
 struct Reflections {
@@ -224,5 +228,6 @@ RIDGELAB_END_TARGET_NAMESPACE
 
 RIDGELAB_KERNEL(add_gram);
 RIDGELAB_KERNEL(multiply);
+RIDGELAB_KERNEL(add_transposed_product);
 RIDGELAB_KERNEL(absorb_rows);
 RIDGELAB_KERNEL(reflect);

@@ -15,6 +15,9 @@ extern const Kernel<void(const Panels& a, Panels& gram, std::span<const double* 
 /// product = A B.
 extern const Kernel<void(const Panels& a, const Panels& b, Panels& product)> multiply;
 
+/// Adds A'B to `sums`, for as many columns of A as it has rows.
+extern const Kernel<void(const Panels& a, const Panels& b, Panels& sums)> add_transposed_product;
+
 /// Replaces the upper triangular R by the triangular factor of R stacked on A, by Householder
 /// reflections. A is used up.
 extern const Kernel<void(Panels& r, Panels& a)> absorb_rows;

@@ -17,6 +17,7 @@ std::vector<catalogue::Method> checked_methods(const Study& study) {
   if (study.precision && !(*study.precision > 0 && *study.precision < 1)) {
     refuse("precision is a share of the mean, such as 0.01, not {}", *study.precision);
   }
+  refuse_multinomial(study.family, "a study");
   validate(Folds{.count = study.folds});
   check_level(study.level);
   if (study.intervals == Intervals::none || study.intervals == Intervals::profile)

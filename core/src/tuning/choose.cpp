@@ -60,7 +60,7 @@ Vector minimize(const Objective& objective, const std::vector<Filters::Range>& r
 
 double minimize_near(const Objective& objective, const Objective& guide,
                      const Filters::Range& range, double start) {
-  return search_one(objective, range, start, &guide);
+  return search_one(objective, range, start, guide ? &guide : nullptr);
 }
 
 double most_shrinkage_within(const Objective& objective, const Filters::Range& range, double best,

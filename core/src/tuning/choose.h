@@ -17,7 +17,7 @@ Vector minimize(const Objective& objective, const std::vector<Filters::Range>& r
 
 /// The k at the minimum nearest to `start`, for an objective that is costly to evaluate. The
 /// `guide` approximates it cheaply, and if that finds a lower minimum at a smaller k, that one
-/// wins.
+/// wins. The guide may be empty.
 double minimize_near(const Objective& objective, const Objective& guide,
                      const Filters::Range& range, double start);
 

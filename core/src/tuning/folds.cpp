@@ -52,11 +52,13 @@ std::vector<Index> shuffled(Index count, std::uint64_t seed, int purpose) {
   return order;
 }
 
-/// The positions in random order, with the classes of a binary response kept apart, so that dealing
+/// The positions in random order, with the classes of the response kept apart, so that dealing
 /// them out in turn stratifies.
 std::vector<Index> dealing_order(const Design& design, std::uint64_t seed, int purpose) {
   std::vector<Index> order = shuffled(design.count(), seed, purpose);
-  if (design.layout().family->binary) {
+  if (design.layout().family.multinomial) {
+    std::ranges::stable_sort(order, {}, [&](Index position) { return design.y(position); });
+  } else if (design.layout().family->binary) {
     std::stable_partition(order.begin(), order.end(),
                           [&](Index position) { return design.y(position) < 0.5; });
   }

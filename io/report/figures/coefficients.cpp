@@ -49,8 +49,13 @@ Figure with_intervals(Figure figure, const Result& result, std::vector<std::size
   for (double& size : sizes) size = std::abs(size);
   rows = picked(rows, greatest(sizes, kMostRows));
   std::ranges::sort(rows);
-  dot_chart(figure.canvas, factors.empty() ? "Coefficient" : "Standardised coefficient",
-            table.texts("term"), rows, std::move(tracks), 0);
+  std::vector<std::string> labels = table.texts("term");
+  if (const Series* classes = table.find("class")) {
+    for (const std::size_t i : rows)
+      labels[i] = fmt::format("{}: {}", classes->texts[i], labels[i]);
+  }
+  dot_chart(figure.canvas, factors.empty() ? "Coefficient" : "Standardised coefficient", labels,
+            rows, std::move(tracks), 0);
   return figure;
 }
 

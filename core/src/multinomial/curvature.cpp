@@ -1,0 +1,111 @@
+#include "multinomial/curvature.h"
+
+#include "base/hash.h"
+#include "linalg/decompose.h"
+
+namespace ridgelab::multinomial {
+namespace {
+
+constexpr Index kMostProbeIterations = 200;
+
+double inner(const Matrix& a, const Matrix& b) { return a.cwiseProduct(b).sum(); }
+
+/// u' log(M) u, where M is the preconditioned matrix and u the unit vector that conjugate gradients
+/// started from. Their coefficients give Lanczos's tridiagonal matrix, whose eigenpairs are the
+/// nodes and weights of a Gaussian quadrature.
+double log_quadrature(const Curvature::Solution& run) {
+  const Index steps = std::ssize(run.lengths);
+  if (steps == 0) return kNaN;
+  Matrix lanczos = Matrix::Zero(steps, steps);
+  for (Index i = 0; i < steps; ++i) {
+    lanczos(i, i) += 1 / run.lengths[i];
+    if (i + 1 == steps) break;
+    lanczos(i + 1, i + 1) = run.ratios[i] / run.lengths[i];
+    lanczos(i, i + 1) = lanczos(i + 1, i) = std::sqrt(run.ratios[i]) / run.lengths[i];
+  }
+  const Eigenpairs pairs = symmetric_eigen(lanczos);
+  return (pairs.vectors.row(0).transpose().array().square() * pairs.values.array().log()).sum();
+}
+
+}  // namespace
+
+std::optional<Matrix> penalized_root(Matrix information, const Vector& penalties, const Run& run) {
+  constexpr double singular = 1e15;
+  if (information.size() == 0) return information;
+  const Index each = information.rows() / penalties.size();
+  for (Index i = 0; i < information.rows(); ++i) information(i, i) += penalties[i / each];
+  return accurate_cholesky(information, run, singular);
+}
+
+Curvature::Curvature(const Likelihood& likelihood, const Point& point, Vector penalties)
+    : likelihood_(likelihood), point_(point), penalties_(std::move(penalties)) {
+  Eigenpairs pairs = symmetric_eigen(likelihood.class_covariance(point));
+  variances_ = pairs.values.cwiseMax(1e-14 * pairs.values[0]);
+  vectors_ = std::move(pairs.vectors);
+  values_ = variances_.replicate(1, penalties_.size()).rowwise() + penalties_.transpose();
+}
+
+Matrix Curvature::apply(const Eigen::ArrayXXd& values, const Matrix& x) const {
+  const Matrix rotated = vectors_.transpose() * x;
+  return vectors_ * Matrix(rotated.array() * values);
+}
+
+double Curvature::norm(const Matrix& x) const { return inner(x, apply(values_, x)); }
+
+double Curvature::inverse_norm(const Matrix& x) const {
+  return inner(x, apply(values_.inverse(), x));
+}
+
+Curvature::Solution Curvature::solve(const Matrix& b, double share, Index most_iterations) const {
+  const Eigen::ArrayXXd inverse = values_.inverse();
+  Solution found{Matrix::Zero(b.rows(), b.cols())};
+  Matrix residual = b;
+  Matrix direction = apply(inverse, residual);
+  double size = inner(residual, direction);
+  const double wanted = share * share * size;
+  while (size > wanted && std::ssize(found.lengths) < most_iterations) {
+    const Matrix image =
+        likelihood_.times_information(point_, direction) + direction * penalties_.asDiagonal();
+    const double length = size / inner(direction, image);
+    if (!(length > 0 && length < kInfinity)) break;
+    found.x += length * direction;
+    residual -= length * image;
+    const Matrix next = apply(inverse, residual);
+    const double before = std::exchange(size, inner(residual, next));
+    direction = next + size / before * direction;
+    found.lengths.push_back(length);
+    found.ratios.push_back(size / before);
+  }
+  found.converged = size <= wanted;
+  return found;
+}
+
+Matrix Curvature::probe(int number) const {
+  Matrix signs(values_.rows(), values_.cols());
+  for (Index i = 0; i < signs.size(); ++i) signs(i) = Hash(i).add(number).value() % 2 == 0 ? 1 : -1;
+  return signs;
+}
+
+/// With M = P^-1/2 H P^-1/2, log det H = log det P + tr log M, and z' log(M) z has that trace as
+/// its mean over random signs z. The same z at every k makes the error a smooth function of k.
+double Curvature::log_determinant() const {
+  // The error falls as rows are added, and the cost rises.
+  constexpr Index cheap_cells = 40'000'000;
+  const Index probes =
+      std::clamp<Index>(cheap_cells / (likelihood_.design().count() * values_.size()), 2, 16);
+  double mean = 0;
+  for (int number = 0; number < probes; ++number) {
+    const Matrix b = apply(values_.sqrt(), probe(number));
+    mean += log_quadrature(solve(b, 3e-3, kMostProbeIterations)) / static_cast<double>(probes);
+  }
+  return values_.log().sum() + static_cast<double>(values_.size()) * mean;
+}
+
+/// With D the penalty, the trace is the number of unknowns less tr(D^1/2 H^-1 D^1/2).
+double Curvature::degrees_of_freedom() const {
+  const Matrix b = probe(0) * penalties_.cwiseSqrt().asDiagonal();
+  const double correction = inner(b, solve(b, 1e-2, kMostProbeIterations).x) - inverse_norm(b);
+  return (values_.inverse().colwise() * variances_.array()).sum() - correction;
+}
+
+}  // namespace ridgelab::multinomial

@@ -1,0 +1,154 @@
+#include "multinomial/newton.h"
+
+#include "multinomial/curvature.h"
+
+namespace ridgelab::multinomial {
+namespace {
+
+constexpr int kMostSteps = 200;
+constexpr Index kMostIterations = 500;
+
+/// Newton's method for the deviance plus sum_j penalties_j |column j of Theta|^2.
+class Descent {
+ public:
+  Descent(const Likelihood& likelihood, Vector penalties, Matrix start)
+      : likelihood_(likelihood),
+        penalties_(std::move(penalties)),
+        point_(likelihood.at(std::move(start))) {}
+
+  /// Each step is solved by conjugate gradients, only as far as the distance from the minimum
+  /// warrants. Once they cost more than H itself would, H is factored instead.
+  std::optional<Point> penalized(double tolerance) {
+    const bool small = likelihood_.is_small(penalties_.size());
+    bool factored = false;
+    double last_error = kInfinity;
+    double last_move = 0;
+    for (int count = 0; count < kMostSteps; ++count) {
+      const Curvature curvature(likelihood_, point_, penalties_);
+      const Matrix downhill = gradient();
+      // The step that P would take, relative to Theta or to a change of 1 in all the log odds.
+      const double error =
+          std::sqrt(curvature.inverse_norm(downhill) /
+                    (curvature.norm(point_.at) + weight() * curvature.class_variances().mean()));
+      const bool at_rounding = error < 1e-7 && error > last_error / 2;
+      // Along a direction that nearly separates, a small gradient still makes a long step.
+      if ((error <= tolerance || at_rounding) && last_move < 10 * std::sqrt(tolerance))
+        return std::move(point_);
+      std::optional<Matrix> step;
+      if (!factored) {
+        const double share = std::min(0.2, std::max(error, 0.3 * tolerance / error));
+        Curvature::Solution found =
+            curvature.solve(downhill, share, small ? 12 + downhill.size() / 8 : kMostIterations);
+        factored = small && !found.converged;
+        step = std::move(found.x);
+      }
+      if (std::optional<Matrix> exact = factored ? factored_step() : std::nullopt)
+        step = std::move(exact);
+      if (!step || !advance(*step)) break;
+      last_error = error;
+      last_move = step->norm() / (point_.at.norm() + std::sqrt(weight()));
+    }
+    return std::nullopt;
+  }
+
+  /// Under separation the gradient vanishes too, so this goes by the steps. They then stay long,
+  /// while the information along them falls by a constant factor each time.
+  std::optional<Point> unpenalized() {
+    constexpr double no_information = 1e-9;
+    double last_move = kInfinity;
+    for (int count = 0; count < kMostSteps; ++count) {
+      const Matrix downhill = gradient();
+      std::optional<Matrix> step;
+      if (likelihood_.is_small(penalties_.size()))
+        step = factored_step();
+      else
+        step = Curvature(likelihood_, point_, penalties_).solve(downhill, 1e-6, kMostIterations).x;
+      if (!step) break;
+      // The root mean square of the change in the log odds.
+      const double move = step->norm() / std::sqrt(weight());
+      const bool done = move < 1e-7 || (move < 1e-4 && move > last_move / 2);
+      const double information = step->cwiseProduct(downhill).sum() / step->squaredNorm();
+      if (done) return advance(*step), std::move(point_);
+      if (information < no_information || !advance(*step)) break;
+      last_move = move;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  [[nodiscard]] double weight() const { return likelihood_.design().total_weight(); }
+  [[nodiscard]] double value(const Point& point) const {
+    return point.deviance + point.at.colwise().squaredNorm().dot(penalties_);
+  }
+  /// Minus half the gradient of that.
+  [[nodiscard]] Matrix gradient() const {
+    return point_.score - point_.at * penalties_.asDiagonal();
+  }
+
+  [[nodiscard]] std::optional<Matrix> factored_step() const {
+    const std::optional<Matrix> root =
+        penalized_root(likelihood_.information(point_), penalties_, likelihood_.run());
+    if (!root) return std::nullopt;
+    Matrix step = gradient();
+    auto flat = Vector::Map(step.data(), step.size());
+    flat = solve_upper(*root, solve_upper_transposed(*root, flat));
+    return step;
+  }
+
+  /// Halves the step until the value falls by a share of what it promises (Armijo's rule), or the
+  /// change is lost in rounding.
+  bool advance(Matrix& step) {
+    constexpr int most_halvings = 50;
+    const double before = value(point_);
+    const Matrix downhill = gradient();
+    for (int count = 0; count < most_halvings; ++count, step /= 2) {
+      Point next = likelihood_.at(point_.at + step);
+      const double promised = step.cwiseProduct(downhill).sum();
+      if (value(next) <= before * (1 + 1e-11) - 0.1 * promised) {
+        point_ = std::move(next);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  const Likelihood& likelihood_;
+  Vector penalties_;
+  Point point_;
+};
+
+}  // namespace
+
+Matrix widened(const Matrix& theta, Index columns) {
+  Matrix wider = Matrix::Zero(theta.rows(), columns);
+  wider.leftCols(theta.cols()) = theta;
+  return wider;
+}
+
+std::optional<Point> maximum_likelihood(const Likelihood& likelihood, Matrix start) {
+  const Index columns = start.cols();
+  return Descent(likelihood, Vector::Zero(columns), std::move(start)).unpenalized();
+}
+
+Path::Path(const Likelihood& likelihood, const Matrix& start)
+    : likelihood_(likelihood), start_(widened(start, likelihood.size())) {}
+
+Matrix Path::start_for(double log_k) const {
+  if (fits_.empty()) return start_;
+  const auto above = fits_.lower_bound(log_k);
+  if (above == fits_.begin()) return above->second;
+  const auto below = std::prev(above);
+  if (above == fits_.end()) return below->second;
+  const double share = (log_k - below->first) / (above->first - below->first);
+  return (1 - share) * below->second + share * above->second;
+}
+
+std::optional<Point> Path::fit(double k, double tolerance) {
+  const Matrix start = std::isinf(k) ? start_.leftCols(likelihood_.free()) : start_for(std::log(k));
+  std::optional<Point> point =
+      Descent(likelihood_, likelihood_.penalties(k, start.cols()), start).penalized(tolerance);
+  if (point && !std::isinf(k)) fits_[std::log(k)] = point->at;
+  return point;
+}
+
+}  // namespace ridgelab::multinomial
