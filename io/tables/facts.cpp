@@ -56,7 +56,7 @@ bool borrows_intervals(const Result& result) {
 }
 
 std::string unshrunk_name(const Result& result) {
-  const std::string usual = base_words(result, "ml");
+  std::string usual = base_words(result, "ml");
   const std::string& heading = result.table("coefficients").find("unbiased")->group;
   if (heading.empty() || heading == capitalized(usual)) return usual;
   // Any other starts with a person's name or with the article.
