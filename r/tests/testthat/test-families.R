@@ -2,8 +2,8 @@ expect_six <- function(ours, theirs, ...) expect_equal(ours, theirs, tolerance =
 
 # Fisher scoring stops while its estimates still move, so glm starts again from its answer.
 converged <- function(formula, data, family, ...) {
-  start <- c(family$linkfun(mean(data[[all.vars(formula)[1]]])), 0, 0, 0)
-  if (!identical(all.vars(formula), c("y", "a", "b", "c"))) start <- NULL
+  # The made-up tables are fitted under links that glm cannot start by itself.
+  start <- if ("y" %in% names(data)) c(family$linkfun(mean(data$y)), 0, 0, 0)
   for (again in 1:8) {
     model <- suppressWarnings(glm(formula, family, data, start = start, epsilon = 1e-14, ...))
     start <- coef(model)
