@@ -11,6 +11,7 @@ from scipy.special import digamma
 
 Floats = NDArray[np.floating[Any]]
 TOLERANCE = 5e-4
+POWERS = {"gamma": 2, "inverse_gaussian": 3, "tweedie": 1.5}
 
 
 def trigamma(x: Floats) -> Floats:
@@ -79,14 +80,16 @@ def penalized_fit(
 ) -> tuple[Floats, Floats, Floats]:
     """The slopes, and the information and the means of the last step.
 
-    Where the likelihood is not concave, Fisher scoring leads to where Newton's method is safe.
+    Where the likelihood is not concave, cautious steps lead to where Newton's method is safe.
     """
     slopes = start.copy()
     ridge = k[:, None, None] * np.eye(x.shape[2])
     concave = family not in ("inverse_gaussian", "beta")
-    while True:
+    for _ in range(100):
         means = means_at(family, x @ slopes)
-        scores, weights = row_terms(family, means, y, shape, concave or near)
+        scores, weights = row_terms(family, means, y, shape, True)
+        if not (concave or near):
+            weights = np.maximum(weights, row_terms(family, means, y, shape, False)[1])
         information = x.mT @ (x * weights)
         step = np.linalg.solve(information + ridge, x.mT @ scores - ridge @ slopes)
         reach = np.abs(x @ step).max(1, keepdims=True)
@@ -94,16 +97,20 @@ def penalized_fit(
         near = bool(reach.max() < 1)
         if reach.max() < TOLERANCE:
             return slopes, information, means
+    raise ArithmeticError("Newton's method did not converge")
 
 
 def maximum_likelihood(family: str, x: Floats, y: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """The slopes, the expected information, the residuals and the shape."""
-    shape = np.ones((len(x), 1, 1))
+    """The slopes, the expected information, the s2 of rules, and the shape."""
+    shape, df = np.ones((len(x), 1, 1)), x.shape[1] - x.shape[2]
     if family == "gaussian":
         information = x.mT @ x
         slopes = np.linalg.solve(information, x.mT @ y)
-        return slopes, information, y - x @ slopes, shape
+        return slopes, information, ((y - x @ slopes) ** 2).sum((1, 2)) / df, shape
     k, start = np.zeros(len(x)), np.zeros((len(x), x.shape[2], 1))
+    if family in ("inverse_gaussian", "beta"):
+        links = np.log(y / (1 - y)).clip(-6, 6) if family == "beta" else np.log(y)
+        start = np.linalg.solve(x.mT @ x, x.mT @ links)
     slopes, information, means = penalized_fit(family, x, y, k, start, shape, near=False)
     # The shape and the slopes take steps in turn, in the replications that have not converged.
     live = np.arange(len(x) if family in ("negbin", "beta") else 0)
@@ -118,7 +125,11 @@ def maximum_likelihood(family: str, x: Floats, y: Floats) -> tuple[Floats, Float
     if family not in ("binomial", "poisson"):
         means = means_at(family, x @ slopes)
         information = x.mT @ (x * row_terms(family, means, y, shape, False)[1])
-    return slopes, information, y - means, shape
+    squares = (y - means) ** 2
+    if family in POWERS:
+        squares /= means ** POWERS[family]
+    s2 = np.ones(len(x)) if family in ("negbin", "beta") else squares.sum((1, 2)) / df
+    return slopes, information, s2, shape
 
 
 def huber_fit(x: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:

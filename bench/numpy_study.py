@@ -91,8 +91,7 @@ def batch_losses(
     if study.huber:
         unbiased, information, s2 = huber_fit(x, y)
     else:
-        unbiased, information, residuals, shape = maximum_likelihood(family, x, y)
-        s2 = (residuals**2).sum((1, 2)) / (n - p)
+        unbiased, information, s2, shape = maximum_likelihood(family, x, y)
     eigenvalues, vectors = np.linalg.eigh(information)
     canonical = (vectors.mT @ unbiased)[..., 0]
     constants = ridge_constants(eigenvalues, canonical, s2, n)

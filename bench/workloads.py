@@ -100,6 +100,7 @@ class Simulation:
     """They differ in rho, which goes down to 0.5."""
     catalogue: bool = False
     dispersion: float | None = None
+    """With one, rules see the fitted dispersion, and otherwise the residuals' variance."""
     huber: bool = False
     """Every method has that base, and a tenth of the responses are shifted by 10."""
 
@@ -121,13 +122,14 @@ class Simulation:
         return ", ".join(filter(None, notes))
 
     def write(self, folder: Path) -> None:
+        s2 = "dispersion" if self.dispersion else "response"
         base = ", base=huber" if self.huber else ""
         methods = [
             "huber" if self.huber else "ols",
             *(f"ridge(k={rule}{base})" for rule in (*self.rules, self.last_rule)),
         ]
         (folder / "study.toml").write_text(
-            f"family = '{self.family}'\nreplications = {self.replications}\ns2 = 'response'\n"
+            f"family = '{self.family}'\nreplications = {self.replications}\ns2 = '{s2}'\n"
             f"methods = {['all'] if self.catalogue else methods}\n"
             f"[design]\nn = {self.n}\np = {self.p}\nrho = {self.rhos}\n"
             f"errors = '{self.errors}'\nintercept = false\nscale = 'none'\n"
