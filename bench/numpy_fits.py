@@ -85,7 +85,7 @@ def penalized_fit(
     slopes = start.copy()
     ridge = k[:, None, None] * np.eye(x.shape[2])
     concave = family not in ("inverse_gaussian", "beta")
-    for _ in range(100):
+    for count in range(1000):
         means = means_at(family, x @ slopes)
         scores, weights = row_terms(family, means, y, shape, True)
         if not (concave or near):
@@ -94,8 +94,16 @@ def penalized_fit(
         step = np.linalg.solve(information + ridge, x.mT @ scores - ridge @ slopes)
         reach = np.abs(x @ step).max(1, keepdims=True)
         slopes += step * 2 / reach.clip(2)
-        near = bool(reach.max() < 1)
+        near = bool(reach.max() < 1) and (count < 10 or len(x) > 1)
         if reach.max() < TOLERANCE:
+            return slopes, information, means
+        if not concave and count >= 5 and len(x) > 1 and np.mean(reach >= TOLERANCE) < 0.005:
+            # The few that drag on go on alone.
+            for i in np.flatnonzero(reach >= TOLERANCE):
+                one = slice(i, i + 1)
+                slopes[one], information[one], means[one] = penalized_fit(
+                    family, x[one], y[one], k[one], start[one], shape[one], near=False
+                )
             return slopes, information, means
     raise ArithmeticError("Newton's method did not converge")
 
@@ -107,10 +115,11 @@ def maximum_likelihood(family: str, x: Floats, y: Floats) -> tuple[Floats, Float
         information = x.mT @ x
         slopes = np.linalg.solve(information, x.mT @ y)
         return slopes, information, ((y - x @ slopes) ** 2).sum((1, 2)) / df, shape
-    k, start = np.zeros(len(x)), np.zeros((len(x), x.shape[2], 1))
+    k = np.zeros(len(x))
+    start = np.zeros((len(x), x.shape[2], 1))
     if family in ("inverse_gaussian", "beta"):
         links = np.log(y / (1 - y)).clip(-6, 6) if family == "beta" else np.log(y)
-        start = np.linalg.solve(x.mT @ x, x.mT @ links)
+        start = np.asarray(np.linalg.solve(x.mT @ x, x.mT @ links))
     slopes, information, means = penalized_fit(family, x, y, k, start, shape, near=False)
     # The shape and the slopes take steps in turn, in the replications that have not converged.
     live = np.arange(len(x) if family in ("negbin", "beta") else 0)

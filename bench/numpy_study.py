@@ -17,6 +17,7 @@ def ridge_constants(
     sizes = ratios**-0.5
     k = {
         "hk": ratios.min(1),
+        "hkb": p * s2 / squares.sum(1),
         "srw1": 1 / squares.max(1),
         "kibria_gm": np.exp(np.log(ratios).mean(1)),
         "kibria_med": np.median(ratios, 1),
@@ -74,7 +75,7 @@ def draw_response(study: Simulation, eta: Floats, rng: np.random.Generator) -> F
         return rng.gamma(rng.poisson(means / claim), claim)
     if study.family == "beta":
         part = 1 / (phi * (1 + means))
-        return rng.beta(means * part, part).clip(1e-100, 1 - 2**-53)
+        return np.asarray(rng.beta(means * part, part).clip(1e-100, 1 - 2**-53))
     if study.family == "negbin":
         means *= rng.gamma(1 / phi, phi, eta.shape)
     return rng.poisson(means).astype(float)

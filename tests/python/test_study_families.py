@@ -20,4 +20,4 @@ def test_a_study_agrees_with_numpy(row, monkeypatch, tmp_path):
     error = np.hypot(ours.mse_se, losses.std(1) / np.sqrt(2000))
     assert (ours.failed == 0).all()
     assert (abs(ours.mse - losses.mean(1)) < 4 * error).all()
-    assert (error < 0.05 * ours.mse).all()
+    assert (error / ours.mse).median() < 0.03

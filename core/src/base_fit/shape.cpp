@@ -33,9 +33,8 @@ ShapeCoupling estimate_shape(Decomposer& decomposer, Starts& starts) {
     fit = newton(decomposer, rough.null(), options);
   }
   const Vector no_step = Vector::Zero(decomposer.layout().size());
-  while (fit.converged() &&
-         search.advance(fit.end->statistics.shape_score, fit.end->statistics.shape_information,
-                        ShapeSearch::kTolerance)) {
+  while (fit.converged() && search.advance(fit.end->statistics.shape_score,
+                                           fit.end->statistics.shape_information, 1e-5)) {
     decomposer.set_shape(search.shape());
     // The score's error is the square of this, and so is small beside the step that it decides.
     options.tolerance = std::clamp(0.3 * std::abs(search.step()), 2e-5, 0.3);

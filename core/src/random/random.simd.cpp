@@ -173,8 +173,9 @@ HWY_INLINE void draw_pairs(const Stream& stream, Lanes& y, Draw draw) {
   }
 }
 
-void draw_response(const Stream& stream, const ResponseLaw& law, const Lanes& x, const Lanes& beta,
-                   const Lanes* offsets, Lanes& y) {
+__attribute__((flatten)) void draw_response(const Stream& stream, const ResponseLaw& law,
+                                            const Lanes& x, const Lanes& beta, const Lanes* offsets,
+                                            Lanes& y) {
   for (Index lane = 0; lane < x.lanes(); lane += kLanes) {
     for (Index row = 0; row < x.rows(); ++row) {
       Vec eta = all(law.intercept);

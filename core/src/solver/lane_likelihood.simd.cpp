@@ -12,6 +12,16 @@ inline constexpr bool kHasLogTerms =
   &Glm::log_terms;
 };
 
+/// It gives its own derivatives, whose observed information may be negative.
+template <class Glm>
+inline constexpr bool kHasOwnTerms = !Glm::confined && !Glm::facts.binary && requires {
+  &Glm::derivatives;
+};
+
+template <class Glm>
+inline constexpr bool kHasLogitTerms =
+    kHasOwnTerms<Glm>&& std::is_same_v<typename Glm::G, LinkFunction<Link::logit>>;
+
 /// Calls `use` with the lanes' `Glm`, and then with each row's place among vectors and its y.
 template <class Use>
 HWY_INLINE void each_row(const LaneModel& model, Index lane, Use use) {
@@ -29,7 +39,8 @@ HWY_INLINE void each_row(const LaneModel& model, Index lane, Use use) {
 Assurances assurances_of(Family family) {
   Assurances found{};
   with_family(family, [&]<class Glm>(const Glm&) HWY_ATTR {
-    found = {Glm::confined, Glm::canonical || kHasLogTerms<Glm>, Glm::longest_safe_step()};
+    found = {Glm::confined, Glm::canonical || kHasLogTerms<Glm> || kHasLogitTerms<Glm>,
+             Glm::longest_safe_step()};
     if constexpr (kHasLogTerms<Glm>) found.safe_step = Glm::log_safe_step;
   });
   return found;
@@ -60,10 +71,16 @@ __attribute__((flatten)) Mask observed_terms(const LaneModel& model, Index lane,
                const LogTerms terms = glm.log_terms(load(eta + at), y);
                keep(at, terms.score, terms.observed);
                store(terms.skew, out.further + at);
-             } else if constexpr (!Glm::confined && !Glm::facts.binary &&
-                                  requires { &Glm::derivatives; }) {
-               const Derivatives found = glm.derivatives(y, Glm::G::mean(load(eta + at), y));
+             } else if constexpr (kHasOwnTerms<Glm>) {
+               const Mean mu = Glm::G::mean(load(eta + at), y);
+               const Derivatives found = glm.derivatives(y, mu);
                keep(at, found.score, found.observed);
+               // -l'' = w - l' mu'' / mu', and under the logit the last ratio has the slope -2 mu'.
+               if constexpr (kHasLogitTerms<Glm>) {
+                 store(found.expected * found.growth + found.observed * mu.turn +
+                           all(2) * found.score * mu.slope,
+                       out.further + at);
+               }
              } else {
                const Response response = glm.respond(load(eta + at), y, true);
                store(response.score, out.scores + at);
@@ -107,9 +124,9 @@ __attribute__((flatten)) void sum_statistics(const LaneModel& model, Index lane,
   each_row(model, lane, [&](const auto& glm, Index at, Vec y) HWY_ATTR {
     const Response response = glm.respond(load(eta + at), y);
     const Vec residual = response.mean.residual;
-    sums[kDeviance] += glm.unit_deviance(load(eta + at), y);
+    if (model.wants_deviance) sums[kDeviance] += glm.unit_deviance(load(eta + at), y);
     sums[kSquares] += residual * residual;
-    if (!model.dispersed) return;
+    if (!model.wants_pearson) return;
     const Vec over_variance = residual / (response.variance + all(1e-250));
     sums[kPearson] += residual * over_variance;
     sums[kPearsonSkew] += glm.variance_slope(response.mean) * over_variance;

@@ -18,9 +18,10 @@ struct LaneModel {
   const Lanes& shape;
   Index penalized;
   Index size;
-  /// Pearson's statistic is wanted. A response of single events has no dispersion to test.
-  bool dispersed;
   Buffer& scratch;
+  /// Among the statistics of a fit. One that is not wanted is 0.
+  bool wants_deviance = true;
+  bool wants_pearson = true;
 };
 
 /// Rows of the statistics of a fit; see `FitStatistics`.

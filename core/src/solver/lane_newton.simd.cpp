@@ -75,7 +75,7 @@ class Solver {
     // range. Only plain steps that are safe or checked are sure to descend, so a search that drags
     // on keeps to those.
     constexpr int most_trusted = 12;
-    constexpr double short_step = 0.4;
+    const double short_step = assured_.confined ? 0.4 : 1;
     const int most_steps = Glm::canonical ? 60 : 300;
     Mask open = penalty >= zero();
     if (!Glm::canonical && !point_.observed) examine(&open);
@@ -90,7 +90,7 @@ class Solver {
       const Mask damped = load(point_.damped() + lane_) > zero();
       const Vec reach = try_step();
       if (assured_.skewed)
-        correct_step(hn::AndNot(damped, reach < all(trusted ? std::min(1.0, safe) : tolerance)));
+        correct_step(hn::AndNot(damped, reach < all(trusted ? short_step : tolerance)));
       Vec probe = zero();
       for (Index j = 0; j < size_; ++j) probe += load(step_ + j * kLanes);
       open = hn::And(open, hn::IsFinite(probe));

@@ -12,8 +12,6 @@ class ShapeSearch {
  public:
   /// Where the search ends if the likelihood rises for ever.
   static constexpr double kLargest = 1e10;
-  /// The change in the logarithm of the shape that is too small to matter.
-  static constexpr double kTolerance = 1e-5;
 
   explicit ShapeSearch(double start = 1) : shape_(start) {}
 

@@ -85,6 +85,8 @@ void GlmBatch::fit_pilots() {
 
 /// As `estimate_shape` does. Leaves `pilot_` near the fit, where there is one.
 void GlmBatch::estimate_shapes() {
+  // A secant step this short leaves the shape right to about six digits.
+  constexpr double last_step = 2e-4;
   std::array<ShapeSearch, kWide> searches;
   array(shape_) = searches[0].shape();
   array(penalty_) = 0;
@@ -104,7 +106,7 @@ void GlmBatch::estimate_shapes() {
     for (Index lane = 0; lane < kWide; ++lane) {
       ShapeSearch& search = searches[lane];
       if (std::isnan(solution_()[lane]) ||
-          !search.advance(terms(0)[lane], terms(1)[lane], ShapeSearch::kTolerance))
+          !search.advance(terms(0)[lane], terms(1)[lane], last_step))
         penalty_()[lane] = kNaN;
       shape_()[lane] = search.shape();
     }

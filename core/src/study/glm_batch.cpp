@@ -37,7 +37,6 @@ GlmBatch::GlmBatch(Batch& batch)
              shape_,
              p_,
              p_ + (batch.cell.intercept ? 1 : 0),
-             !batch.study.family->binary || batch.study.family.quasi || trials_ > 1,
              scratch_},
       pilot_(batch.lanes, batch.cell.n(), model_.size),
       point_(pilot_),
@@ -62,6 +61,16 @@ GlmBatch::GlmBatch(Batch& batch)
           interval_multiplier(batch.study.level, static_cast<double>(batch.cell.df() - p_))) {
   array(ones_) = 1;
   array(shape_) = model_.family.shape;
+  // A response of single events has no dispersion to test.
+  model_.wants_pearson = !model_.family->binary || model_.family.quasi || trials_ > 1;
+}
+
+void GlmBatch::prepare(const std::function<bool(int key)>& is_read) {
+  const auto searches = [](const Program::Part* part) { return bool(part->criterion); };
+  const bool searched = std::ranges::any_of(parts_, searches);
+  wants_null_spectrum_ = is_read(catalogue::input::lambda0);
+  // The test for overdispersion reads the deviance too.
+  model_.wants_deviance = searched || model_.family->has_quasi || is_read(catalogue::input::rss);
 }
 
 void GlmBatch::settle(simd::LanePoint& point) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "solver/lane_newton.h"
@@ -13,8 +14,8 @@ class GlmBatch {
  public:
   explicit GlmBatch(Batch& batch);
 
-  /// Some formula reads `lambda0`, which the batch is then given.
-  void want_null_spectrum() { wants_null_spectrum_ = true; }
+  /// Learns which inputs the formulas read, so as to spare the work for the others.
+  void prepare(const std::function<bool(int key)>& is_read);
 
   /// Fits by maximum likelihood, and gives the batch its dispersions. A lane that has no such fit
   /// is marked absent, and gets the spectrum of a mild ridge fit, from which the methods that need

@@ -99,10 +99,11 @@ Runner::Runner(const Study& study, const std::vector<catalogue::Method>& methods
     if (glm_) glm_->rules().broadcast(program.parts[m].parameter_key, value);
     if (!methods_.empty()) methods_[m] = with_value(methods[m], program.parts[m].open, value);
   }
-  if (glm_ && any_evaluator([](formula::Evaluator& one) {
-        return one.input(catalogue::input::lambda0) != nullptr;
-      }))
-    glm_->want_null_spectrum();
+  if (glm_) {
+    glm_->prepare([&](int key) {
+      return any_evaluator([key](formula::Evaluator& one) { return one.input(key) != nullptr; });
+    });
+  }
   const bool vectors =
       !tuner_.empty() || any_evaluator([](formula::Evaluator& one) { return one.needs_vectors(); });
   spectra_ = simd::LaneSpectra(batch_.lanes, p, vectors && program.kind.route != Route::canonical);

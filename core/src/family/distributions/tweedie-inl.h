@@ -44,8 +44,8 @@ struct Law<6> {
   [[nodiscard]] HWY_INLINE LogTerms log_terms(Vec eta, Vec y) const {
     const Vec down = shape - all(1);
     const Vec up = all(2) - shape;
-    const Vec a = y * bounded_exp(hn::Min(hn::Neg(down) * eta, all(300)));
     const Vec b = bounded_exp(hn::Min(up * eta, all(300)));
+    const Vec a = is_halfway() ? y / b : y * bounded_exp(hn::Min(hn::Neg(down) * eta, all(300)));
     return {a * (all(1) / down) + b * (all(1) / up), a - b, hn::MulAdd(down, a, up * b),
             hn::MulSub(up * up, b, down * down * a)};
   }
@@ -66,7 +66,10 @@ struct Law<6> {
   }
 
  private:
+  /// The usual power, 1.5, needs only square roots.
+  [[nodiscard]] HWY_INLINE bool is_halfway() const { return hn::GetLane(shape) == 1.5; }
   [[nodiscard]] HWY_INLINE Vec to_two_less_p(Vec x) const {
+    if (is_halfway()) return hn::Sqrt(x);
     return bounded_exp((all(2) - shape) * hn::Log(kTag, x));
   }
 };
