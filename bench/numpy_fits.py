@@ -113,13 +113,13 @@ def maximum_likelihood(family: str, x: Floats, y: Floats) -> tuple[Floats, Float
     shape, df = np.ones((len(x), 1, 1)), x.shape[1] - x.shape[2]
     if family == "gaussian":
         information = x.mT @ x
-        slopes = np.linalg.solve(information, x.mT @ y)
+        slopes: Floats = np.linalg.solve(information, x.mT @ y)
         return slopes, information, ((y - x @ slopes) ** 2).sum((1, 2)) / df, shape
     k = np.zeros(len(x))
     start = np.zeros((len(x), x.shape[2], 1))
     if family in ("inverse_gaussian", "beta"):
         links = np.log(y / (1 - y)).clip(-6, 6) if family == "beta" else np.log(y)
-        start = np.asarray(np.linalg.solve(x.mT @ x, x.mT @ links))
+        start = np.linalg.solve(x.mT @ x, x.mT @ links)
     slopes, information, means = penalized_fit(family, x, y, k, start, shape, near=False)
     # The shape and the slopes take steps in turn, in the replications that have not converged.
     live = np.arange(len(x) if family in ("negbin", "beta") else 0)

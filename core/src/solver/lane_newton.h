@@ -39,6 +39,10 @@ extern const Kernel<void(const LaneModel& model, const double* penalty, LanePoin
                          Lanes& solution)>
     lane_newton;
 
+/// Under the log or the logit link, least squares on the link of the responses, after moving them a
+/// little from the ends of their range. It saves Newton's first and slowest steps.
+extern const Kernel<void(const LaneModel& model, LanePoint& point)> lane_guess;
+
 /// In two rows, the score and the observed information of the logarithm of the shape.
 extern const Kernel<void(const LaneModel& model, const Lanes& coefficients, Lanes& terms)>
     lane_shape_terms;

@@ -267,6 +267,29 @@ void lane_newton(const LaneModel& model, const double* penalty, LanePoint& point
   point.observed = true;
 }
 
+void lane_guess(const LaneModel& model, LanePoint& point) {
+  const Index n = model.x.rows();
+  const bool logit = model.family.link == Link::logit;
+  double* links = model.scratch.data();
+  double* sums = links + n * kLanes;
+  Elimination elimination(sums + model.size * kLanes, model.size);
+  for (Index lane = 0; lane < model.x.lanes(); lane += kLanes) {
+    Vec margin = zero();
+    for (Index i = 0; i < n; ++i) margin += load(model.y(i) + lane);
+    margin *= all((logit ? 0.004 : 0.02) / static_cast<double>(n));
+    for (Index i = 0; i < n; ++i) {
+      const Vec y = load(model.y(i) + lane);
+      store(logarithm(logit ? (y + margin) / (all(1) - y + margin) : y + margin),
+            links + i * kLanes);
+    }
+    lane_multiply_transposed(model.x, model.size, lane, {nullptr, sums, kLanes}, links);
+    lane_cross_products(model.x, model.size, lane, nullptr, false, point.information);
+    elimination.factor(point.information, lane, zero(), 0);
+    elimination.solve(sums);
+    for (Index j = 0; j < model.size; ++j) store(load(sums + j * kLanes), point.at(j) + lane);
+  }
+}
+
 void lane_shape_terms(const LaneModel& model, const Lanes& coefficients, Lanes& terms) {
   double* eta = model.scratch.data();
   for (Index lane = 0; lane < model.x.lanes(); lane += kLanes) {
@@ -282,4 +305,5 @@ RIDGELAB_END_TARGET_NAMESPACE
 
 RIDGELAB_KERNEL(lane_examine);
 RIDGELAB_KERNEL(lane_newton);
+RIDGELAB_KERNEL(lane_guess);
 RIDGELAB_KERNEL(lane_shape_terms);

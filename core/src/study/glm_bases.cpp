@@ -18,8 +18,11 @@ void GlmBatch::decompose(simd::LaneSpectra& spectra) {
       array(batch_.draws.rows).middleCols(i * (p_ + 1), p_) /= std::sqrt(trials_);
   }
   find_null();
-  pilot_.at = null_;
-  if (model_.family.estimates_shape()) estimate_shapes();
+  if (model_.family.estimates_shape()) {
+    estimate_shapes();
+  } else {
+    start_near(pilot_);
+  }
   if (wants_null_spectrum_) {
     point_.at = null_;
     simd::lane_examine(model_, point_, nullptr);
@@ -58,6 +61,20 @@ void GlmBatch::find_null() {
   }
 }
 
+bool GlmBatch::start_near(simd::LanePoint& point) {
+  const Family family = model_.family;
+  // Where the likelihood may have several peaks, the start is that of a single fit.
+  const bool guessed = !family.canonical() && family.link == family->links[0] &&
+                       (!family->shape.name.empty() || family->name == "gamma");
+  if (guessed) {
+    simd::lane_guess(model_, point);
+    array(point.at) = array(point.at).isFinite().select(array(point.at), array(null_));
+  } else {
+    point.at = null_;
+  }
+  return guessed;
+}
+
 void GlmBatch::fit_afresh(simd::LanePoint& point) {
   if (model_.family.canonical()) simd::lane_examine(model_, point, nullptr);
   point.observed = false;
@@ -88,9 +105,20 @@ void GlmBatch::estimate_shapes() {
   // A secant step this short leaves the shape right to about six digits.
   constexpr double last_step = 2e-4;
   std::array<ShapeSearch, kWide> searches;
+  Lanes terms(batch_.lanes, 2);
   array(shape_) = searches[0].shape();
+  if (start_near(point_) && !model_.family->shape.orthogonal) {
+    // A poor shape would lead the slopes away from the guess, so it moves first.
+    for (int step = 0; step < 2; ++step) {
+      simd::lane_shape_terms(model_, point_.at, terms);
+      for (Index lane = 0; lane < kWide; ++lane) {
+        searches[lane].advance(terms(0)[lane], terms(1)[lane], last_step);
+        shape_()[lane] = searches[lane].shape();
+        searches[lane] = ShapeSearch(shape_()[lane]);
+      }
+    }
+  }
   array(penalty_) = 0;
-  point_.at = null_;
   fit_afresh(point_);
   const Eigen::Array<bool, kWide, 1> unbounded = array(solution_).col(0).isNaN();
   if (unbounded.any()) {
@@ -99,7 +127,6 @@ void GlmBatch::estimate_shapes() {
     array(point_.at) = array(solution_).isNaN().select(array(null_), array(solution_));
     fit_afresh(point_);
   }
-  Lanes terms(batch_.lanes, 2);
   while (true) {
     array(point_.at) = array(solution_).isNaN().select(array(point_.at), array(solution_));
     simd::lane_shape_terms(model_, point_.at, terms);

@@ -37,6 +37,8 @@ class GlmBatch {
  private:
   /// The model with an intercept alone.
   void find_null();
+  /// Sets where the search for the ML fit starts. True if that is a guess, and not the null model.
+  bool start_near(simd::LanePoint& point);
   /// Fits at `penalty_` from `point.at`, at which there is no quadratic model yet.
   void fit_afresh(simd::LanePoint& point);
   void find_pilot_penalties();
