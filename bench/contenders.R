@@ -17,6 +17,8 @@ if (given$task != "study") {
   y <- readBin(connection, "double", n)
   weights <- if (given$weighted == "True") readBin(connection, "double", n)
   close(connection)
+  several <- file.path(given$folder, "y.bin")
+  if (file.exists(several)) y <- matrix(readBin(several, "double", file.size(several) / 8), n)
 }
 
 # Makes the call that is timed.
@@ -41,6 +43,8 @@ ours <- function() {
     "predict" = function() predict(model, x),
     if (given$unpenalized_peers == "True") {
       function() coef(fit(), "unbiased")[-1]
+    } else if (is.matrix(y)) {
+      function() coef(fit())[-1, 1]
     } else {
       function() coef(fit())[-1]
     }

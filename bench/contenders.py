@@ -32,6 +32,8 @@ class Problem:
             np.ascontiguousarray(columns[:, :-3]) if work.order == "C" else columns[:, :-3]
         )
         self.y = columns[:, -3]
+        if work.responses > 1:
+            self.y = np.ascontiguousarray(np.fromfile(folder / "y.bin").reshape(-1, work.n).T)
         self.weights = columns[:, -2] if work.weighted else None
         self.total_weight = work.n if self.weights is None else self.weights.sum()
         if work.levels:
@@ -73,6 +75,8 @@ def ours(data: Problem) -> Call:
 
     if work.unpenalized_peers:
         return lambda: fit()["coefficients"]["unbiased"][1:]
+    if work.responses > 1:
+        return lambda: fit().coef[0]
     return lambda: fit().coef
 
 
@@ -81,6 +85,9 @@ def scikit_learn(data: Problem) -> Call:
     from sklearn import compose, linear_model, pipeline, preprocessing
 
     work = data.work
+    if work.responses > 1:
+        each = linear_model.RidgeCV(np.geomspace(1e-2, 1e6, 20), alpha_per_target=True)
+        return lambda: each.fit(data.x, data.y).coef_[0]
     newton = {"solver": "newton-cg" if work.p > work.n else "newton-cholesky", "tol": 1e-8}
     glm = {"alpha": K / data.total_weight, **newton}
     models = {

@@ -152,6 +152,8 @@ def names(work: Fitting | Simulation) -> tuple[list[str], list[str]]:
     if isinstance(work, Simulation):
         return ["Python", "R", "program", "Python, 2 threads"], [] if work.catalogue else ["NumPy"]
     ours = ["program"] if "CSV" in work.task else ["Python"] if work.levels else ["Python", "R"]
+    if work.responses > 1:
+        return ours, ["scikit-learn"]
     if work.unpenalized_peers:
         return ours, UNPENALIZED_PEERS.get(work.family, ["statsmodels"])
     if work.classes:

@@ -40,6 +40,7 @@ class Fitting:
     levels: int = 0
     intervals: str = "unbiased"
     classes: int = 0
+    responses: int = 1
 
     @property
     def unpenalized_peers(self) -> bool:
@@ -56,6 +57,7 @@ class Fitting:
             "by columns" if self.order == "F" else "",
             "weights" if self.weighted else "",
             f"a factor of {self.levels} levels" if self.levels else "",
+            f"{self.responses:,} responses" if self.responses > 1 else "",
             "coefficients alone" if self.intervals == "none" else "",
         ]
         return ", ".join(filter(None, notes))
@@ -76,6 +78,9 @@ class Fitting:
         with (folder / "data.bin").open("wb") as file:
             for part in (x.T, y, rng.uniform(0.5, 1.5, self.n), codes.astype(float)):
                 part.tofile(file)
+        if self.responses > 1:
+            slopes = rng.standard_normal((self.responses, self.p)) / np.sqrt(self.p)
+            (slopes @ x.T + rng.standard_normal((self.responses, self.n))).tofile(folder / "y.bin")
         if self.task.startswith("CSV"):
             pl.DataFrame(x).with_columns(y=y).write_csv(folder / "data.csv", float_precision=6)
 
@@ -167,6 +172,8 @@ WORKLOADS: list[Fitting | Simulation] = [
     Simulation("19d", 100, 4, 0.9, 4000, 12, "negbin", last_rule="hkb", dispersion=0.5),
     Simulation("19e", 100, 4, 0.9, 4000, 12, "beta", last_rule="hkb", dispersion=0.05),
     Simulation("19f", 100, 4, 0.9, 10_000, 12, huber=True),
+    Fitting("22a", "default", 3000, 1000, 15, responses=10_000),
+    Fitting("22b", "leave-one-out", 3000, 1000, 3, responses=10_000),
     Fitting("27", "one k", 20_000, 384, 3, "multinomial", classes=10),
     # Other shapes.
     Fitting("a", "one k", 333_331, 37, 2, order="F"),

@@ -17,7 +17,8 @@ namespace ridgelab::io {
 void model_options(Analysis& analysis, auto&& option) {
   Roles& roles = analysis.roles;
   option(roles.response, "response", "-y,--response", "NAME",
-         "The response: a column or a formula");
+         "The response: a column or a formula. To fit several, list them: A,B,...");
+  option(roles.responses, "responses");
   option(roles.predictors, "predictors", "-x,--predictors", "A,B,...",
          "Columns or formulas (default: all with no role)");
   option(roles.drop, "drop", "--drop", "A,B,...", "Columns to leave out");
@@ -80,6 +81,9 @@ void options_of(FitOptions& fit, auto&& option) {
   option(fit.covariance, "covariance", "--covariance", "", "Add the estimator's covariance matrix");
   option(fit.ratios, "ratios", "--ratios", "",
          "Add a table of exp(coefficient): odds, rate or other ratios");
+  option(fit.detail, "detail", "--detail", "",
+         "How much to report of several responses (default: full for up to 20)");
+  option(fit.shared, "shared", "--shared", "", "Tune one k for all the responses");
 }
 
 void options_of(PathOptions& path, auto&& option) {

@@ -1,6 +1,7 @@
 #include "cli/commands/analysis.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cli/options.h"
 #include "ridgelab/text.h"
@@ -70,6 +71,8 @@ Analysis DataArguments::analysis_of(const Frame& data) const {
   for (auto* list : {&roles.predictors, &roles.drop, &roles.factors, &roles.unpenalized}) {
     *list = split_lists(*list, data);
   }
+  if (split_outside(roles.response, ',').size() > 1 && data.find(roles.response) == nullptr)
+    roles.responses = split_lists({std::exchange(roles.response, "")});
   return split;
 }
 

@@ -18,6 +18,7 @@ std::optional<Fit> fit_chunks(Chunks& chunks, const DataArguments& given, const 
   const bool streamed = chunks.stream([&] {
     const Frame first = chunks.chunk(0);
     const Analysis analysis = given.analysis_of(first);
+    if (!analysis.roles.responses.empty()) return false;
     try {
       validate(first, analysis, options);
     } catch (const InputError&) {
@@ -68,7 +69,8 @@ Result run_fit(CLI::App& app, Context& context) {
   const Frame data = given.read(context, std::move(input));
   const Analysis analysis = given.analysis_of(data);
   report::Request& report = context.output.report;
-  if (!report.wanted() || options.intervals == Intervals::none || analysis.family.multinomial)
+  const bool several = analysis.family.multinomial || !analysis.roles.responses.empty();
+  if (!report.wanted() || options.intervals == Intervals::none || several)
     return result_of(fit(data, analysis, options), context);
 
   // A report draws the residuals, even if their table is not shown.

@@ -52,6 +52,8 @@ std::vector<const Series*> shown_columns(const Table& table) {
 Sheet sheet_of(const Result& result, const Table& table, int digits) {
   Sheet sheet{.name = table.name, .title = title_of(table), .legend = printable(table.legend)};
   if (table.shape == Table::Shape::columns) sheet.keys = 0;
+  // With several responses, it takes the response and the term to name a row.
+  if (result.find("responses") != nullptr && table.name != "responses") sheet.keys = 2;
   for (const Series* shown : shown_columns(table)) {
     const Series& series = *shown;
     SheetColumn column{.heading = heading_of(result, table, series),

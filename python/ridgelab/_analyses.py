@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from ridgelab import _core
@@ -14,6 +15,7 @@ from ridgelab._model import Fit
 from ridgelab._options import FitOptions, Names, Options, Progress, Variable
 from ridgelab._progress import Reporter
 from ridgelab._reports import Comparison, Diagnosis, Path
+from ridgelab._responses import add_responses
 from ridgelab._result import Result, announced
 
 if TYPE_CHECKING:
@@ -37,6 +39,9 @@ def fit(
     `X` is an array or a data frame, and `y` is a vector or the name of a column. `method` is such
     as "ols", "firth", "ridge(k=loocv)", "liu(d=opt, base=huber)" or "pcr(r=2)"; `methods()` lists
     them all.
+
+    A matrix, a data frame or a list of names as `y` fits several responses. `coef` then has a row
+    for each, and so has the table `responses`.
 
     A Dask array or frame is fitted partition by partition, on `client` or Dask's default scheduler.
     """
@@ -66,6 +71,10 @@ def _name_dask_columns(X: Any, options: dict[str, Any]) -> None:
 
 
 def fit_data(data: Data, progress: Progress, options: dict[str, Any]) -> Fit:
+    y = options["response"]
+    is_one = y.ndim == 1 if type(y) is np.ndarray else isinstance(y, str)
+    if not is_one and (names := add_responses(data, y)):
+        options |= {"response": None, "responses": names}
     result, model = run_on(_core.fit, data, progress, options)
     return _with_weights(Fit(result, model, data.columns), options)
 

@@ -21,6 +21,7 @@ from ridgelab._core import Family, InputError
 from ridgelab._data import Data
 from ridgelab._model import Fit
 from ridgelab._options import Scale
+from ridgelab._responses import are_several
 from ridgelab._result import announce
 
 # The core meets any NaN or infinity in its own pass over X, which saves scikit-learn's.
@@ -95,10 +96,10 @@ class _Estimator(BaseEstimator):
             "threads": self.threads,
         }
         options |= more
-        defers = self._defers(X, more["family"])
+        defers = "intervals" not in more and self._defers(X, more["family"])
         try:
             fitted = fit_data(
-                Data(X, names), None, options | {"intervals": "none" if defers else None}
+                Data(X, names), None, {"intervals": "none" if defers else None} | options
             )
         except InputError:
             assert_all_finite(X, input_name="X")
@@ -162,9 +163,12 @@ class Regressor(RegressorMixin, _Estimator):
     whole and the least positive one is 1, and otherwise are precisions. Rows are taken to be
     independent: no feature is read as a time or a unit. Fitting sets `coef_`, `intercept_`,
     `parameters_` and `fit_`, the whole result of `ridgelab.fit`.
+
+    A matrix y has a column for each response. Each has a k of its own, unless `shared` is set.
     """
 
     family: str = "gaussian"
+    shared: bool = False
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Regressor:
         family = Family(str(self.family))
@@ -175,10 +179,18 @@ class Regressor(RegressorMixin, _Estimator):
             )
         ready = _is_matrix(X, 2) and is_doubles(y) and np.ndim(y) == 1
         matrix, y = validate_data(
-            self, X, y, skip_check_array=ready, y_numeric=True, ensure_min_samples=2, **_UNCHECKED
+            self,
+            X,
+            y,
+            skip_check_array=ready,
+            y_numeric=True,
+            multi_output=not family.positive or are_several(y),
+            ensure_min_samples=2,
+            **_UNCHECKED,
         )
         weights = _weights(sample_weight, matrix)
-        fitted = self._fit(matrix, y, weights, family=self.family, fractional_counts=True)
+        more = {"intervals": "none", "shared": self.shared} if are_several(y) else {}
+        fitted = self._fit(matrix, y, weights, family=self.family, fractional_counts=True, **more)
         self.coef_, self.intercept_ = fitted.coef, fitted.intercept
         return self
 
@@ -188,18 +200,23 @@ class Regressor(RegressorMixin, _Estimator):
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The share of the deviance that is explained, as for scikit-learn's GLMs.
 
-        In a linear model that is R².
+        In a linear model that is R². Several responses get the mean of their scores.
         """
         if Family(str(self.family)).linear:
             return float(super().score(X, y, sample_weight))
         eta = self._predict(X, link=True)
-        observed = column_or_1d(y, dtype=np.float64)
         weights = np.empty(0) if sample_weight is None else _check_sample_weight(sample_weight, eta)
-        return self._model._model.deviance_explained(observed, eta, weights)
+        explained = self._model._model.deviance_explained
+        if eta.ndim == 1:
+            return explained(column_or_1d(y, dtype=np.float64), eta, weights, 0)
+        pairs = enumerate(zip(np.asarray(y, np.float64).T, eta.T, strict=True))
+        return float(np.mean([explained(a.copy(), b.copy(), weights, j) for j, (a, b) in pairs]))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.target_tags.positive_only = Family(str(self.family)).positive
+        # Every family takes a matrix, but the check that this tag brings uses negative responses.
+        tags.target_tags.multi_output = not tags.target_tags.positive_only
         return tags
 
 

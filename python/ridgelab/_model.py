@@ -214,6 +214,8 @@ class Fit(Result, Model):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Each slope beside the unbiased estimate and interval, standardised where all can be."""
+        if self._model.several and not self._model.multinomial:
+            raise _core.InputError("the plot is of one response; fit that one alone")
         return _plots.coefficients(self, ax)
 
     def _estimates(self) -> Floats:

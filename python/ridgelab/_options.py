@@ -54,4 +54,6 @@ class FitOptions(Options, total=False):
     level: float
     residuals: bool
     covariance: bool
+    detail: Literal["auto", "full", "compact", "scores"]
+    shared: bool
     ratios: bool

@@ -12,10 +12,11 @@ import numpy as np
 from dask.sizeof import sizeof
 
 from ridgelab import _core
-from ridgelab._analyses import run_on
+from ridgelab._analyses import fit_data, run_on
 from ridgelab._columns import Floats
 from ridgelab._data import ROLES, Columns, Data
 from ridgelab._model import Fit, Model
+from ridgelab._responses import are_names, are_several
 
 T = TypeVar("T")
 
@@ -25,6 +26,11 @@ _COPIES_WHEN_JOINED = 3
 
 
 def fit_partitions(X: Any, client: Any, options: dict[str, Any]) -> Fit:
+    y = options["response"]
+    if are_several(y) or (are_names(y) and hasattr(X, "columns")):
+        given = _by_value(options, ROLES)
+        whole, beside = _gathered("several responses need all the rows in memory", X, given, client)
+        return fit_data(Data(whole), None, {**beside, **options})
     fitted, columns = _analyse(_core.fit_parts, _core.fit, X, client, options)
     return Fit(*fitted, columns)
 
@@ -85,13 +91,21 @@ def _analyse(
     if not isinstance(found, str):
         return found, data.columns
 
-    needed = _COPIES_WHEN_JOINED * sum(compute([dask.delayed(sizeof)(part) for part in parts]))
-    if needed > (at_hand := _memory_at_hand()):
-        sizes = f"about {needed / 1e6:.0f} MB, and {at_hand / 1e6:.0f} MB is at hand"
-        raise _core.InputError(f"{found}. That takes {sizes}")
-    whole, beside = compute((X, given))
+    whole, beside = _gathered(found, X, given, client)
     data = Data(whole)
     return run_on(in_memory, data, None, {**beside, **options}), data.columns
+
+
+def _gathered(reason: str, X: Any, given: Mapping[str, Any], client: Any) -> tuple[Any, Any]:
+    """X and the variables beside it in memory, if there is room for them."""
+    collections = filter(dask.is_dask_collection, (X, *given.values()))
+    each = [dask.delayed(sizeof)(block) for values in collections for block in _blocks(values)]
+    needed = _COPIES_WHEN_JOINED * sum(dask.compute(each, scheduler=client)[0])
+    if needed > (at_hand := _memory_at_hand()):
+        sizes = f"about {needed / 1e6:.0f} MB, and {at_hand / 1e6:.0f} MB is at hand"
+        raise _core.InputError(f"{reason}. That takes {sizes}")
+    whole, beside = dask.compute(X, given, scheduler=client)
+    return whole, beside
 
 
 def _whole_rows(X: Any) -> Any:

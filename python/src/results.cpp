@@ -110,8 +110,12 @@ void bind_model(nb::module_& module) {
       .def("coefficient_names", &Model::coefficient_names)
       .def("columns_by_place", io::columns_by_place)
       .def("deviance_explained",
-           [](const Model& model, const Values& y, const Values& eta, const Values& weights) {
-             return deviance_explained(model.family, span_of(y), span_of(eta), span_of(weights));
+           [](const Model& model, const Values& y, const Values& eta, const Values& weights,
+              std::size_t output) {
+             Family family = model.family;
+             const auto shapes = model.output_parameters.find(std::string(family->shape.name));
+             if (shapes != model.output_parameters.end()) family.shape = shapes->second.at(output);
+             return deviance_explained(family, span_of(y), span_of(eta), span_of(weights));
            })
       .def("save", [](const Model& model, const io::Path& path) { io::save_model(path, model); })
       .def_static("load", io::load_model)

@@ -3,6 +3,12 @@ ridgelab <- function(formula, data = NULL, method = "ridge(k=auto)", family = "g
                      na.action = getOption("na.action"), # nolint: object_name_linter.
                      ..., x = formula, y = data) {
   input <- read_input(environment(), list(method = method, ...))
+  y <- input$arguments$response
+  several <- FALSE
+  if (!is.double(y) || is.matrix(y)) {
+    input <- with_responses(input)
+    several <- !is.null(input$arguments[["responses"]])
+  }
   fit <- .Call(c_fit, input)
   if (length(fit$result$notes)) announce(fit$result)
   if (length(input$columns$context)) {
@@ -13,7 +19,7 @@ ridgelab <- function(formula, data = NULL, method = "ridge(k=auto)", family = "g
   call <- match.call(ridgelab, sys.call(), TRUE, parent.frame())
   omitted <- attr(design$frame, "na.action")
   fit <- c(fit, list(call = call, terms = design$terms, na.action = omitted, input = input))
-  class(fit) <- c("ridgelab", "ridgelab_model")
+  class(fit) <- c(if (several) "ridgelab_responses" else "ridgelab", "ridgelab_model")
   fit
 }
 

@@ -33,7 +33,8 @@ as_data_frame <- function(columns) {
 }
 
 result_of <- function(x) {
-  result <- if (inherits(x, c("ridgelab", "summary.ridgelab"))) x$result else attr(x, "result")
+  fits <- c("ridgelab", "ridgelab_responses", "summary.ridgelab")
+  result <- if (inherits(x, fits)) x$result else attr(x, "result")
   if (is.null(result)) refuse("this ", class(x)[1], " holds no ridgelab result")
   result
 }

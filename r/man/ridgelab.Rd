@@ -85,7 +85,8 @@ An object of class \code{"ridgelab"} with \code{coefficients} in original units,
 (such as \code{k}) and \code{method}. Each note on the fit is also a warning, of class
 \code{"ridgelab_note"} and of one for its code, such as \code{"ridgelab_rank_deficient"}.
 }
-\seealso{\code{\link{summary.ridgelab}}, \code{\link{predict.ridgelab_model}}, \code{\link{details}}}
+\seealso{\code{\link{summary.ridgelab}}, \code{\link{summary.ridgelab_responses}} for several
+responses, \code{\link{predict.ridgelab_model}}, \code{\link{details}}}
 \examples{
 fit <- ridgelab(mpg ~ ., mtcars)
 summary(fit)

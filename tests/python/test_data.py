@@ -143,7 +143,7 @@ def spoilt(values, value):
         (lambda X, y: (X, spoilt(y, -np.inf)), ValueError, "row 8"),
         (lambda X, y: (spoilt(np.ma.array(X), np.ma.masked), y), ValueError, "row 8"),
         (lambda X, y: (X, y[1:]), ValueError, "199 values"),
-        (lambda X, y: (X, X), ValueError, "shape"),
+        (lambda X, y: (X, X[:, :, None]), ValueError, "shape"),
         (lambda X, y: (y, y), ValueError, "shape"),
         (lambda X, y: (X[None], y), ValueError, "shape"),
         (lambda X, y: (X[:0], y[:0]), ValueError, "rows"),

@@ -9,6 +9,7 @@
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
 #include "inference/wild_rows.h"
+#include "responses/responses.h"
 #include "ridgelab/text.h"
 #include "solver/refine.h"
 #include "spectrum/dependence.h"
@@ -343,6 +344,8 @@ Fit report_fit(const Dataset& dataset, Sample& sample, const catalogue::Method& 
 }
 
 Fit fit(const Frame& data, const Analysis& analysis, const FitOptions& options) {
+  if (analysis.roles.response.empty() && !analysis.roles.responses.empty())
+    return fit_responses(data, analysis, options);
   const catalogue::Method method = validate(analysis, options);
   if (analysis.family.multinomial) return fit_multinomial(data, analysis, options, method);
   const Dataset dataset(data, analysis);

@@ -77,12 +77,15 @@ std::string Sample::obstacle() {
                      counted(scaling().size() + layout().free, "coefficient"));
 }
 
+double Sample::s2_divisor() const {
+  return ridgelab::s2_divisor(analysis_.methods.s2_divisor, design().n(),
+                              static_cast<double>(rank()),
+                              static_cast<double>(decomposer_->free_rank()), layout().intercept);
+}
+
 const Dispersion& Sample::dispersion() {
   if (dispersion_) return *dispersion_;
-  const double divisor =
-      s2_divisor(analysis_.methods.s2_divisor, design().n(), static_cast<double>(rank()),
-                 static_cast<double>(decomposer_->free_rank()), layout().intercept);
-  Dispersion found = base().dispersion(residual_df(), divisor, analysis_.methods.s2);
+  Dispersion found = base().dispersion(residual_df(), s2_divisor(), analysis_.methods.s2);
   if (analysis_.sigma2) {
     found.phi = found.s2 = *analysis_.sigma2;
     found.degrees_of_freedom = kInfinity;

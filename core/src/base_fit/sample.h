@@ -38,6 +38,8 @@ class Sample {
   [[nodiscard]] Index rank() const { return decomposer_->linear_spectrum()->rank(); }
   [[nodiscard]] bool wide() const { return scaling().size() + layout().free > design().count(); }
   [[nodiscard]] double residual_df() const { return decomposer_->residual_df(); }
+  /// What divides the residual sum of squares in the `s2` of rules.
+  [[nodiscard]] double s2_divisor() const;
 
   [[nodiscard]] Base kind() const { return kind_; }
   /// What gave the rows their weights, on a robust base; otherwise null.

@@ -57,6 +57,9 @@ class Assigner {
     lags_.emplace(frame.rows, timeline_.time, timeline_.periods ? &*timeline_.periods : nullptr,
                   variables_.group ? &*variables_.group : nullptr);
     variables_.response = take(roles_.response);
+    if (!roles_.responses.empty()) {
+      for (const Column* column : outcome_columns(frame, roles_)) taken_.insert(column);
+    }
     variables_.weights = take(roles_.weights);
     variables_.offset = take(roles_.offset);
     variables_.fold = take(analysis.folds.given);
@@ -162,7 +165,8 @@ class Assigner {
 
   void add_checked(Variables::Predictor predictor) {
     const Column& column = predictor.column;
-    if (variables_.response && column.name == variables_.response->name) {
+    if ((variables_.response && column.name == variables_.response->name) ||
+        contains(roles_.responses, column.name)) {
       refuse("'{}' is both the response and a predictor", column.name);
     }
     if (column.levels.size() > kMostLevels) {
@@ -260,6 +264,9 @@ Column column_or_formula(const Frame& frame, const std::string& text,
 std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& roles) {
   std::vector<const Column*> columns = columns_in(frame, roles.response);
   for (const Column* column : columns_in(frame, roles.weights)) columns.push_back(column);
+  for (const std::string& text : roles.responses) {
+    for (const Column* column : columns_in(frame, text)) columns.push_back(column);
+  }
   return columns;
 }
 

@@ -47,7 +47,7 @@ Variables assign_roles(const Frame& frame, const Analysis& analysis, std::vector
 Column column_or_formula(const Frame& frame, const std::string& text,
                          formula::EarlierRows* earlier = nullptr);
 
-/// The columns that the response and the weights are made from.
+/// The columns that the responses and the weights are made from.
 std::vector<const Column*> outcome_columns(const Frame& frame, const Roles& roles);
 
 /// Whether the text is a formula that uses a row's neighbours.

@@ -10,8 +10,6 @@ namespace {
 using catalogue::Method;
 using catalogue::Tuning;
 
-double shown(double parameter) { return parameter >= catalogue::kHugeK ? kInfinity : parameter; }
-
 /// Of the fit whose rotated slopes are alpha less `shrinkage`.
 double quadratic_deviance(const Spectrum& spectrum, const Vector& shrinkage) {
   return spectrum.rss + spectrum.lambda.dot(shrinkage.cwiseAbs2());
@@ -48,6 +46,24 @@ std::optional<Method> with_folds_for_criteria(const Method& method) {
   return changed;
 }
 
+std::optional<Method> method_for_groups(const Method& method, const Resampling& resampling) {
+  // A group's rows share an error, unless the model has a fixed effect for each group.
+  const bool dependent_rows = resampling.groups && !resampling.unit_effects;
+  return dependent_rows ? with_folds_for_criteria(method) : std::nullopt;
+}
+
+Note grouped_tuning(const Method& method) {
+  return {"grouped_tuning",
+          fmt::format("The rows of a group are not independent, so {} is tuned on folds of whole "
+                      "groups and not by its formula.",
+                      method.text)};
+}
+
+Note too_many_components(Index rank) {
+  return {"too_many_components",
+          fmt::format("There are only {}, so all are used.", counted(rank, "component"))};
+}
+
 Optimum RidgePath::fit(Penalty penalty, For use) {
   penalty.k = std::min(penalty.k, catalogue::kHugeK);
   NewtonOptions options{penalty};
@@ -65,9 +81,7 @@ std::shared_ptr<const Spectrum> Fitter::spectrum_for(const Method& method) {
 Fitter::FoldFits& Fitter::folds_for(Tuning tuning) {
   if (tuning == Tuning::cv1se) tuning = Tuning::cv;
   if (folds_.contains(tuning)) return folds_[tuning];
-  FoldFits made{tuning == Tuning::loocv    ? resampling_.groups()
-                : tuning == Tuning::groups ? resampling_.unseeded()
-                                           : resampling_.folds()};
+  FoldFits made{resampling_.for_tuning(tuning)};
   for (Fold& fold : made.rows.folds) {
     if (!sample_.layout().linear()) fold.training->starts().suggest(sample_.pilot()->at);
     made.paths.emplace_back(*fold.training);
@@ -178,9 +192,7 @@ double Fitter::refine_criterion(const Method& method, double start) {
 }
 
 Estimate Fitter::fit(const Method& method) {
-  // A group's rows share an error, unless the model has a fixed effect for each group.
-  const bool dependent_rows = resampling_.groups && !resampling_.unit_effects;
-  const auto changed = dependent_rows ? with_folds_for_criteria(method) : std::nullopt;
+  const auto changed = method_for_groups(method, resampling_);
   if (!changed) return fit_as_written(method);
   Estimate estimate = fit_as_written(*changed);
   estimate.notes.push_back(grouped_tuning(method));
@@ -252,11 +264,9 @@ Estimate Fitter::fit_at(Filters& filters, const Vector& values) {
     if (spectrum.rank() > 0 && output.used[i].hasNaN())
       no_estimate("{} gives no value of {} for this data", method.text, name);
     if (output.used[i].size() == 1)
-      estimate.parameters.emplace_back(name, shown(output.used[i](0, 0)));
+      estimate.parameters.emplace_back(name, shown_parameter(output.used[i](0, 0)));
     if (name == "r" && spectrum.rank() > 0 && output.wanted[i](0, 0) > output.used[i](0, 0)) {
-      estimate.notes.push_back(
-          {"too_many_components", fmt::format("There are only {}, so all are used.",
-                                              counted(spectrum.rank(), "component"))});
+      estimate.notes.push_back(too_many_components(spectrum.rank()));
     }
     if (name == "k" && (output.wanted[i].array() < 0).any()) {
       estimate.notes.push_back(

@@ -49,6 +49,18 @@ std::optional<catalogue::Method> with_folds_for_criteria(const catalogue::Method
 /// Says that this was done.
 Note grouped_tuning(const catalogue::Method& method);
 
+/// That method, if these rows need it, and the note that then says so.
+std::optional<catalogue::Method> method_for_groups(const catalogue::Method& method,
+                                                   const Resampling& resampling);
+Note grouped_tuning(const catalogue::Method& method);
+
+Note too_many_components(Index rank);
+
+/// A parameter as it is reported: a k that is held as a huge number is infinite.
+inline double shown_parameter(double value) {
+  return value >= catalogue::kHugeK ? kInfinity : value;
+}
+
 /// Penalised fits of a GLM, each starting from the last.
 class RidgePath {
  public:

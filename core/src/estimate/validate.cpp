@@ -46,6 +46,8 @@ void refuse_multinomial(Family family, std::string_view command) {
 }
 
 void validate(const Analysis& analysis) {
+  if (analysis.roles.response.empty() && !analysis.roles.responses.empty())
+    refuse("this takes one response at a time; several are for a fit of rows in memory");
   if (analysis.roles.response.empty()) refuse("no response is named");
   if (analysis.sigma2 && !(*analysis.sigma2 > 0 && std::isfinite(*analysis.sigma2)))
     refuse("sigma2 must be positive, not {}", *analysis.sigma2);
@@ -59,6 +61,7 @@ void validate(const Analysis& analysis) {
 catalogue::Method validate(const Analysis& analysis, const FitOptions& options) {
   validate(analysis);
   check_level(options.level);
+  if (options.detail != Detail::automatic) refuse("detail is for a fit of several responses");
   if (options.ratios && analysis.family.ratios().empty())
     refuse("ratios are for the logit, cloglog and log links; the {} link has none",
            name_of(analysis.family.link));

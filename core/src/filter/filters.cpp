@@ -95,15 +95,21 @@ void Filters::check(Sample& sample) const {
   }
 }
 
+formula::Evaluator Filters::evaluator(const std::vector<Value>& values, Sample& sample,
+                                      const Spectrum& spectrum, Index lanes) const {
+  formula::Evaluator made(graph_, values, {lanes, spectrum.rank(), sample.scaling().size()});
+  feed(made, sample, spectrum);
+  return made;
+}
+
 std::vector<Matrix> Filters::evaluate(const std::vector<Value>& values, Sample& sample,
                                       const Spectrum& spectrum, const Matrix& candidates) {
   const Index count = candidates.cols();
-  const formula::Sizes sizes{padded(count), spectrum.rank(), sample.scaling().size()};
-  formula::Evaluator evaluator(graph_, values, sizes);
-  feed(evaluator, sample, spectrum);
+  const Index width = padded(count);
+  formula::Evaluator evaluator = this->evaluator(values, sample, spectrum, width);
   for (Index row = 0; row < candidates.rows(); ++row) {
     double* lanes = evaluator.input(input::first_spare + static_cast<int>(row));
-    for (Index i = 0; lanes != nullptr && i < sizes.lanes; ++i)
+    for (Index i = 0; lanes != nullptr && i < width; ++i)
       lanes[i] = candidates(row, std::min(i, count - 1));
   }
   const Matrix vectors =
@@ -114,8 +120,7 @@ std::vector<Matrix> Filters::evaluate(const std::vector<Value>& values, Sample& 
   std::vector<Matrix> results;
   results.reserve(values.size());
   for (const Value value : values) {
-    const Eigen::Map<const Matrix> lanes(evaluator[value], sizes.lanes,
-                                         evaluator.rows(value.shape()));
+    const Eigen::Map<const Matrix> lanes(evaluator[value], width, evaluator.rows(value.shape()));
     results.emplace_back(lanes.topRows(count).transpose());
   }
   return results;

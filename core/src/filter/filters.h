@@ -40,6 +40,17 @@ class Filters {
   std::vector<Matrix> evaluate(const std::vector<formula::Value>& values, Sample& sample,
                                const Spectrum& spectrum, const Matrix& candidates = Matrix(0, 1));
 
+  /// For a caller that fills the lanes itself. The evaluator has the spectrum in every lane, but no
+  /// eigenvectors and no candidates.
+  [[nodiscard]] formula::Evaluator evaluator(const std::vector<formula::Value>& values,
+                                             Sample& sample, const Spectrum& spectrum,
+                                             Index lanes) const;
+  [[nodiscard]] const catalogue::Plan& plan() const { return plan_; }
+  formula::Value input(catalogue::input::Key key) { return compiler_.base(key); }
+  catalogue::Range range_formulas(const std::string& parameter) {
+    return compiler_.range(parameter);
+  }
+
   struct Range {
     formula::Domain domain;
     double low, high;

@@ -121,10 +121,15 @@ void add_gram(const Panels& a, Panels& gram, std::span<const double* const> upco
                                 {.upper = true, .upcoming = upcoming});
 }
 
-void multiply(const Panels& a, const Panels& b, Panels& product) {
+void multiply_from(const Panels& a, Index first, const Panels& b, Panels& product) {
   product.use_rows(a.rows());
   if (b.rows() == 0) product.clear();
-  add_product<Left::as_is>(a, {0, b.rows()}, b, {0, b.cols()}, product, {.fresh = true});
+  add_product<Left::as_is>(a, {first, first + b.rows()}, b, {0, b.cols()}, product,
+                           {.fresh = true});
+}
+
+void multiply(const Panels& a, const Panels& b, Panels& product) {
+  multiply_from(a, 0, b, product);
 }
 
 void add_transposed_product(const Panels& a, const Panels& b, Panels& sums) {
@@ -228,6 +233,7 @@ RIDGELAB_END_TARGET_NAMESPACE
 
 RIDGELAB_KERNEL(add_gram);
 RIDGELAB_KERNEL(multiply);
+RIDGELAB_KERNEL(multiply_from);
 RIDGELAB_KERNEL(add_transposed_product);
 RIDGELAB_KERNEL(absorb_rows);
 RIDGELAB_KERNEL(reflect);

@@ -14,6 +14,9 @@ extern const Kernel<void(const Panels& a, Panels& gram, std::span<const double* 
 
 /// product = A B.
 extern const Kernel<void(const Panels& a, const Panels& b, Panels& product)> multiply;
+/// The same for the columns of A from `first` on, which starts a strip.
+extern const Kernel<void(const Panels& a, Index first, const Panels& b, Panels& product)>
+    multiply_from;
 
 /// Adds A'B to `sums`, for as many columns of A as it has rows.
 extern const Kernel<void(const Panels& a, const Panels& b, Panels& sums)> add_transposed_product;

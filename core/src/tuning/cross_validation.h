@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base_fit/sample.h"
+#include "catalogue/method.h"
 #include "tuning/folds.h"
 
 namespace ridgelab {
@@ -46,6 +47,12 @@ struct Resampling {
   std::function<CrossValidation()> groups, unseeded;
   /// The groups have effects of their own in the model.
   bool unit_effects = false;
+
+  /// The folds that tuning of this kind holds out. For `loocv`, the rows must come in groups.
+  [[nodiscard]] CrossValidation for_tuning(catalogue::Tuning tuning) const {
+    if (tuning == catalogue::Tuning::loocv) return groups();
+    return tuning == catalogue::Tuning::groups ? unseeded() : folds();
+  }
 };
 
 /// A linear model's training sets need only their cross-products, unless they are divided again.

@@ -12,15 +12,14 @@ LeaveOneOut::LeaveOneOut(const Sample& sample, const Spectrum& spectrum)
     kept_.resize(scores_.blocks);
 }
 
-simd::ScoredRows LeaveOneOut::scored(Index block) const {
+simd::ScoredRows scored_rows(Panels scores, const Design& design, Index first) {
   // A 1 - h below this is rounding error: least squares passes through the row.
   constexpr double negligible = 1e-10;
-  const Index size = scores_.block_rows;
-  simd::ScoredRows rows{Panels::unfilled(size, scores_.cols), sample_.layout().free, Buffer(size),
-                        Buffer(size), Buffer(size, 1.0)};
-  scores_.read(block, rows.scores);
-  const Index count = rows.scores.rows();
-  double* residuals = &rows.scores(0, scores_.cols - 1);
+  const Index count = scores.rows();
+  const Index size = padded(count);
+  simd::ScoredRows rows{std::move(scores), design.layout().free, Buffer(size), Buffer(size),
+                        Buffer(size, 1.0)};
+  double* residuals = &rows.scores(0, rows.scores.cols() - 1);
   for (Index i = 0; i < count; ++i) rows.residuals[i] = std::exchange(residuals[i * kWide], 0);
   simd::row_squares(rows.scores, rows.one_minus_h.data());
   for (Index i = 0; i < count; ++i) {
@@ -33,10 +32,16 @@ simd::ScoredRows LeaveOneOut::scored(Index block) const {
       // others cannot predict it, so it counts for no candidate.
       if (1 - free < negligible) rows.one_minus_h[i] = 1;
     }
-    if (sample_.layout().frequency_weights)
-      rows.shares[i] = std::min(1.0, 1 / sample_.design().copies(block * size + i));
+    if (design.layout().frequency_weights)
+      rows.shares[i] = std::min(1.0, 1 / design.copies(first + i));
   }
   return rows;
+}
+
+simd::ScoredRows LeaveOneOut::scored(Index block) const {
+  Panels scores = Panels::unfilled(scores_.block_rows, scores_.cols);
+  scores_.read(block, scores);
+  return scored_rows(std::move(scores), sample_.design(), block * scores_.block_rows);
 }
 
 Vector LeaveOneOut::operator()(const Filters::Output& candidates) {

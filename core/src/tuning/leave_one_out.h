@@ -5,6 +5,9 @@
 
 namespace ridgelab {
 
+/// The design's rows from position `first` on, given as a block of `Decomposer::scores`.
+simd::ScoredRows scored_rows(Panels scores, const Design& design, Index first);
+
 /// The mean loss of predicting each row from the others, for each candidate's filter held fixed.
 /// The scaling is kept and the intercept is refitted. This is exact for ridge in a linear model;
 /// in a GLM it takes one Newton step from the fit (Rad and Maleki 2020).
