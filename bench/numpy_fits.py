@@ -112,9 +112,9 @@ def maximum_likelihood(family: str, x: Floats, y: Floats) -> tuple[Floats, Float
     """The slopes, the expected information, the s2 of rules, and the shape."""
     shape, df = np.ones((len(x), 1, 1)), x.shape[1] - x.shape[2]
     if family == "gaussian":
-        information = x.mT @ x
-        slopes: Floats = np.linalg.solve(information, x.mT @ y)
-        return slopes, information, ((y - x @ slopes) ** 2).sum((1, 2)) / df, shape
+        cross = x.mT @ x
+        found = np.linalg.solve(cross, x.mT @ y)
+        return found, cross, ((y - x @ found) ** 2).sum((1, 2)) / df, shape
     k = np.zeros(len(x))
     start = np.zeros((len(x), x.shape[2], 1))
     if family in ("inverse_gaussian", "beta"):

@@ -65,59 +65,30 @@ class GammaSampler {
   explicit GammaSampler(double shape) : GammaSampler(all(shape)) {}
 
   HWY_INLINE Vec operator()(const Stream& stream, Index lane, Index place) const {
-    return draw(std::array{*this}, stream, lane, place)[0];
-  }
-
-  /// For one place, or two in a row. They take each stage in turn, since one alone is a long chain
-  /// that leaves the processor waiting.
-  template <std::size_t count>
-  static HWY_INLINE std::array<Vec, count> draw(const std::array<GammaSampler, count>& samplers,
-                                                const Stream& stream, Index lane, Index first) {
-    std::array<Vec, count> result, size, turn, u, t;
-    const auto each = [](auto stage) HWY_ATTR {
-      HWY_UNROLL(2)
-      for (std::size_t r = 0; r < count; ++r) stage(r);
-    };
-    each([&](std::size_t r) HWY_ATTR { result[r] = zero(); });
-    for (std::uint32_t attempt = 1; any(hn::Or(result[0] == zero(), result.back() == zero()));
-         ++attempt) {
-      each([&](std::size_t r) HWY_ATTR {
-        const Block x = block_at(stream, lane, first + static_cast<Index>(r), attempt);
-        size[r] = uniform(x.a, x.b);
-        turn[r] = angle(uniform(x.c, words(0)));
-        u[r] = uniform(x.d, words(0));
-      });
-      each([&](std::size_t r) HWY_ATTR { size[r] = samplers[r].c_ * radius(size[r]); });
-      each([&](std::size_t r) HWY_ATTR { t[r] = size[r] * hn::Cos(kTag, turn[r]); });
-      each([&](std::size_t r) HWY_ATTR { result[r] = samplers[r].test(t[r], u[r], result[r]); });
+    Vec result = zero();
+    for (std::uint32_t attempt = 1; any(result == zero()); ++attempt) {
+      const Block x = block_at(stream, lane, place, attempt);
+      const Vec t = c_ * radius(uniform(x.a, x.b)) * hn::Cos(kTag, angle(uniform(x.c, words(0))));
+      const Vec u = uniform(x.d, words(0));
+      const Vec root = all(1) + t;
+      const Vec square = t * t;
+      Mask accepted = (all(1) - u) * hn::Min(root, all(1)) > all(0.75) * d_ * square * square;
+      if (!hn::AllTrue(kTag, accepted)) {
+        const Vec series = logarithm(root) - t + square * (all(0.5) - t * all(1.0 / 3));
+        accepted = hn::Or(accepted, hn::Log(kTag, u) < all(3) * d_ * series);
+      }
+      // A lane with no valid shape must not hold up the others.
+      accepted = hn::Or(accepted, hn::IsNaN(t));
+      result = hn::IfThenElse(hn::And(accepted, result == zero()), d_ * root * root * root, result);
     }
-    each([&](std::size_t r) HWY_ATTR {
-      const Vec shape = samplers[r].shape_;
-      if (!any(shape < all(1))) return;
-      // A variate of shape s is one of shape s + 1 times u^(1 / s).
-      const Block x = block_at(stream, lane, first + static_cast<Index>(r));
-      const Vec power = hn::Log(kTag, uniform(x.a, x.b)) * (all(1) / shape);
-      result[r] = hn::IfThenElse(shape < all(1), result[r] * hn::Exp(kTag, power), result[r]);
-    });
-    return result;
+    if (!any(shape_ < all(1))) return result;
+    // A variate of shape s is one of shape s + 1 times u^(1 / s).
+    const Block x = block_at(stream, lane, place);
+    const Vec power = hn::Log(kTag, uniform(x.a, x.b)) * (all(1) / shape_);
+    return hn::IfThenElse(shape_ < all(1), result * hn::Exp(kTag, power), result);
   }
 
  private:
-  /// Gives the candidate to the lanes that accept it and have no result yet.
-  [[nodiscard]] HWY_INLINE Vec test(Vec t, Vec u, Vec result) const {
-    const Vec root = all(1) + t;
-    const Vec square = t * t;
-    const Mask open = result == zero();
-    Mask accepted = (all(1) - u) * hn::Min(root, all(1)) > all(0.75) * d_ * square * square;
-    if (any(hn::AndNot(accepted, open))) {
-      const Vec series = logarithm(root) - t + square * (all(0.5) - t * all(1.0 / 3));
-      accepted = hn::Or(accepted, hn::Log(kTag, u) < all(3) * d_ * series);
-    }
-    // A lane with no valid shape must not hold up the others.
-    accepted = hn::Or(accepted, hn::IsNaN(t));
-    return hn::IfThenElse(hn::And(accepted, open), d_ * root * root * root, result);
-  }
-
   Vec shape_, d_, c_;
 };
 
@@ -134,8 +105,8 @@ struct Place {
     return {{stream.key + 0x9E3779B97F4A7C15U, stream.replication, stream.purpose}, lane, first};
   }
   [[nodiscard]] HWY_INLINE Pair gammas(const Pair& shape) const {
-    return GammaSampler::draw(std::array{GammaSampler(shape[0]), GammaSampler(shape[1])}, stream,
-                              lane, first);
+    return {GammaSampler(shape[0])(stream, lane, first),
+            GammaSampler(shape[1])(stream, lane, first + 1)};
   }
   /// Box and Muller's (1958) two standard normals.
   [[nodiscard]] HWY_INLINE Pair normals() const {
