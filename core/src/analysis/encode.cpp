@@ -6,6 +6,7 @@
 #include "base/lists.h"
 #include "data/lags.h"
 #include "data/rows.h"
+#include "data/sparse_factors.h"
 #include "data/timeline.h"
 #include "ridgelab/text.h"
 
@@ -174,10 +175,18 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
   layout->first_row = data.first_row;
   layout->intercept = model.intercept;
   if (model.intercept) layout->sources.push_back(Layout::ones());
+  const bool any_huge = std::ranges::any_of(
+      model.terms, [](const Term& term) { return term.levels.size() > kMostLevels; });
+  SparseFactors sparse;
   const auto add_factor = [&](const Column& factor, bool is_spelt, const Term& term) {
     std::vector<Index> places = match_levels(factor, is_spelt, term.levels, rows, data.first_row);
     treat_new_levels(factor, term, places, rows, data.first_row, log);
-    add_indicators(*layout, factor, term, std::move(places), data.rows);
+    // A new level has no indicator among sparse ones, whose effects have a mean of zero.
+    if (any_huge && !term.has_baseline && term.penalized &&
+        term.levels.size() > SparseFactors::kMostDenseLevels)
+      sparse.add(*layout, factor, std::move(places), std::ssize(term.levels));
+    else
+      add_indicators(*layout, factor, term, std::move(places), data.rows);
   };
   for (std::size_t t = 0; t < model.terms.size(); ++t) {
     const Column& column = variables.predictors[t].column;
@@ -186,6 +195,7 @@ Design encode(const Model& model, const Frame& data, const std::vector<double>& 
     else
       add_factor(column, spelt[t], model.terms[t]);
   }
+  sparse.fill(*layout, rows, data.rows);
   if (observed != nullptr && !model.classes.empty()) {
     add_factor(as_factor(*variables.response, data.rows), variables.response->has_levels(),
                {.name = model.response, .levels = model.classes, .penalized = false});

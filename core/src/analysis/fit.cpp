@@ -9,6 +9,7 @@
 #include "inference/inspection.h"
 #include "inference/near_dependence.h"
 #include "inference/wild_rows.h"
+#include "iterative/ridge.h"
 #include "responses/responses.h"
 #include "ridgelab/text.h"
 #include "solver/refine.h"
@@ -33,8 +34,7 @@ class EstimateReport {
         layout_(sample.layout()),
         restrictions_(sample.analysis().restrictions, dataset),
         fitter_(sample, std::move(resampling), restrictions_),
-        estimate_(options.intervals == Intervals::none ? fitter_.fit_coefficients(method)
-                                                       : fitter_.fit(method)),
+        estimate_(find_estimate()),
         coefficients_(reported(dataset, estimate_.coefficients)) {
     if (estimate_.spectrum) dependence_ = exact_dependence(dataset, sample.decomposer());
   }
@@ -44,7 +44,7 @@ class EstimateReport {
       coefficients_ =
           dataset_.decode_unshifted(refine_least_squares(sample_.decomposer()).coefficients);
     Fit fit = start();
-    if (estimate_.spectrum) fit.result.facts.extend({{"edf", estimate_.edf}});
+    if (!std::isnan(estimate_.edf)) fit.result.facts.extend({{"edf", estimate_.edf}});
     add_equivalents(fit);
     add_tables(estimates(fit.model), fit.result);
     // An estimate with a spectrum has paid for the base fit, which these notes need.
@@ -56,6 +56,13 @@ class EstimateReport {
   }
 
  protected:
+  Estimate find_estimate() {
+    if (const auto* rows = dynamic_cast<const MatrixFree*>(&sample_.decomposer()))
+      return fit_by_iteration(*rows, sample_, method_);
+    return options_.intervals == Intervals::none ? fitter_.fit_coefficients(method_)
+                                                 : fitter_.fit(method_);
+  }
+
   [[nodiscard]] bool refinable() const {
     return layout_.linear() && !restrictions_ && sample_.design().has_rows() &&
            sample_.m_estimate() == nullptr;
@@ -349,9 +356,15 @@ Fit fit(const Frame& data, const Analysis& analysis, const FitOptions& options) 
   const catalogue::Method method = validate(analysis, options);
   if (analysis.family.multinomial) return fit_multinomial(data, analysis, options, method);
   const Dataset dataset(data, analysis);
-  Sample sample(dataset.design(),
-                preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run),
-                analysis, method.base);
+  const Preparation how =
+      preparation_for(method.scale(analysis.methods), dataset.design(), analysis.run);
+  if (takes_iteration(dataset, analysis, method, options)) {
+    Sample sample(std::make_unique<MatrixFree>(dataset.design(), how, analysis.run), analysis);
+    FitOptions alone = options;
+    alone.intervals = Intervals::none;
+    return report_fit(dataset, sample, method, alone, {});
+  }
+  Sample sample(dataset.design(), how, analysis, method.base);
   return report_fit(dataset, sample, method, options,
                     resampling_of(sample, splitter_for(dataset, analysis)));
 }

@@ -57,8 +57,10 @@ void add_goodness_of_fit(const Estimate& estimate, double deviance, double dispe
                 {"aic", aic}});
 
   if (family.binary) facts.extend({{"events", std::llround(totals.events)}});
-  if (!family.binary || totals.shares > 0 || sample.layout().family.quasi)
-    facts.extend({{"dispersion", dispersion}});
+  const bool has_dispersion = family.binary
+                                  ? totals.shares > 0 || sample.layout().family.quasi
+                                  : !sample.analysis().family.estimates_shape() || dispersion != 1;
+  if (has_dispersion) facts.extend({{"dispersion", dispersion}});
 }
 
 void add_equivalent_penalties(const Penalty& ridge, const Sample& sample, Table& facts) {

@@ -24,7 +24,10 @@ bool exceeds_family(const simd::FitStatistics& fit, double df, double c) {
 double least_dispersion(Family family, const simd::FitStatistics& fit, const Totals& totals,
                         double df) {
   if (std::isinf(family->floor)) return 0;
-  if (df > 0) return fit.pearson / df;
+  // One row with a tiny mean can make Pearson's estimate as large as it likes. The deviance for
+  // each row that is not zero bounds it.
+  if (df > 0)
+    return std::min(fit.pearson, 2 * fit.deviance / (1 - fit.at_ends / totals.weight)) / df;
   return fit.pearson / static_cast<double>(totals.rows) * fit.at_ends / totals.weight;
 }
 

@@ -75,22 +75,19 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
     layout->names.emplace_back("(Intercept)");
     layout->terms.push_back(-1);
   }
-  bool has_constant = model_.intercept;
   layout->sources.reserve(variables_.predictors.size() + 2);
   layout->names.reserve(variables_.predictors.size() + 2);
   layout->terms.reserve(variables_.predictors.size() + 2);
-  model_.terms.reserve(variables_.predictors.size());
-  for (const auto& [column, computed, penalized] : variables_.predictors) {
-    model_.terms.push_back({.name = column.name, .computed = computed, .penalized = penalized});
-    if (column.has_levels()) model_.terms.back().has_baseline = std::exchange(has_constant, true);
-  }
-  term_columns_.resize(model_.terms.size());
+  plan_terms(options.coding);
+  SparseFactors sparse;
   for (const bool penalized : {false, true}) {
     layout->free = std::ssize(layout->sources);
     for (std::size_t term = 0; term < term_columns_.size(); ++term) {
-      if (model_.terms[term].penalized == penalized) add_term(*layout, term, rows, options.coding);
+      if (model_.terms[term].penalized == penalized)
+        add_term(*layout, sparse, term, rows, options.coding);
     }
   }
+  sparse.fill(*layout, rows, frame.rows);
 
   simd::Source response = Layout::zeros();
   if (variables_.response) {
@@ -115,8 +112,31 @@ Dataset::Dataset(const Frame& frame, const Analysis& analysis, const DatasetOpti
   design_.emplace(layout, std::move(rows));
 }
 
-void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index>& rows,
-                       Coding coding) {
+void Dataset::plan_terms(Coding coding) {
+  bool any_huge = false;
+  for (const auto& [column, computed, penalized] : variables_.predictors) {
+    if (column.levels.size() <= kMostLevels) continue;
+    any_huge = true;
+    if (penalized && coding == Coding::symmetric) continue;
+    refuse("the factor '{}' has {} levels; the limit is {} {}", column.name, column.levels.size(),
+           kMostLevels,
+           penalized ? "in a diagnosis" : "for fixed effects, or any factor that is not penalised");
+  }
+  bool has_constant = model_.intercept;
+  model_.terms.reserve(variables_.predictors.size());
+  term_columns_.reserve(variables_.predictors.size());
+  for (const auto& [column, computed, penalized] : variables_.predictors) {
+    const bool sparse =
+        any_huge && penalized && column.levels.size() > SparseFactors::kMostDenseLevels;
+    model_.terms.push_back({.name = column.name, .computed = computed, .penalized = penalized});
+    term_columns_.push_back({.sparse = sparse});
+    if (column.has_levels())
+      model_.terms.back().has_baseline = !sparse && std::exchange(has_constant, true);
+  }
+}
+
+void Dataset::add_term(Layout& layout, SparseFactors& sparse, std::size_t term,
+                       const std::vector<Index>& rows, Coding coding) {
   const Column& column = variables_.predictors[term].column;
   TermColumns& own = term_columns_[term];
   own.first = std::ssize(layout.sources);
@@ -133,7 +153,13 @@ void Dataset::add_term(Layout& layout, std::size_t term, const std::vector<Index
   for (const Index code : codes) model_.terms[term].levels.push_back(column.levels[code]);
   const Index levels = std::ssize(codes);
   if (levels == 0) refuse("column '{}' has no values", column.name);
-  const Index width = coefficient_count(model_.terms[term]);
+  const Index width = own.width = coefficient_count(model_.terms[term]);
+  if (own.sparse) {
+    std::vector<Index> places(column.levels.size(), -1);
+    for (Index place = 0; place < levels; ++place) places[codes[place]] = place;
+    sparse.add(layout, column, std::move(places), width);
+    return name_columns();
+  }
   if (width == 0)
     add_note(notes_, "constant_column", "The factor '{}' has one level, so it has no effect.",
              column.name);
@@ -158,12 +184,14 @@ Matrix Dataset::decode_from(const Matrix& coefficients, const Eigen::Ref<const V
   if (model_.intercept) result.row(0) = coefficients.row(0);
   Index at = constant_count;
   for (std::size_t t = 0; t < term_columns_.size(); ++t) {
-    const auto& [first, contrasts] = term_columns_[t];
-    const Index width = term_columns_[t].width();
+    const auto& [first, width, contrasts, sparse] = term_columns_[t];
     const auto shift = shifts.segment(first, width);
     if (model_.terms[t].levels.empty()) {
       numeric.emplace_back(first, at);
       to_constant[first] = origin[first] - shift[0];
+    } else if (sparse) {
+      result.middleRows(at, width) = coefficients.middleRows(first, width);
+      to_constant.segment(first, width) = -shift;
     } else if (model_.terms[t].has_baseline) {
       result.middleRows(at, width) =
           product(contrasts.bottomRows(width).rowwise() - contrasts.row(0),

@@ -5,6 +5,7 @@
 
 #include "data/design.h"
 #include "data/rows.h"
+#include "data/sparse_factors.h"
 
 namespace ridgelab {
 
@@ -49,7 +50,7 @@ class Dataset {
   [[nodiscard]] bool has_unit_effects() const { return has_unit_effects_; }
   /// A term's first column in the design, and how many it has.
   [[nodiscard]] std::pair<Index, Index> columns_of(std::size_t term) const {
-    return {term_columns_[term].first, term_columns_[term].width()};
+    return {term_columns_[term].first, term_columns_[term].width};
   }
 
   /// Turns each column of coefficients over the design into the user's, as if the numeric columns
@@ -68,17 +69,20 @@ class Dataset {
  private:
   struct TermColumns {
     Index first = 0;
-    /// A row for each level; none for a number.
+    Index width = 1;
+    /// A row for each level; none for a number, or for a factor of sparse indicators.
     Matrix contrasts;
-
-    [[nodiscard]] Index width() const { return contrasts.rows() == 0 ? 1 : contrasts.cols(); }
+    bool sparse = false;
   };
 
   [[nodiscard]] Matrix decode_from(const Matrix& coefficients,
                                    const Eigen::Ref<const Vector>& shifts,
                                    const Vector& origin) const;
   void account_for(Index rows);
-  void add_term(Layout& layout, std::size_t term, const std::vector<Index>& rows, Coding coding);
+  /// Makes the model's terms, and decides which factors are sparse.
+  void plan_terms(Coding coding);
+  void add_term(Layout& layout, SparseFactors& sparse, std::size_t term,
+                const std::vector<Index>& rows, Coding coding);
 
   std::vector<Note> notes_;
   Missing missing_;

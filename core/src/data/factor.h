@@ -7,8 +7,9 @@
 
 namespace ridgelab {
 
-/// The most levels that a predictor may have.
+/// The most levels of a factor that has contrasts, and of one that is held as sparse indicators.
 inline constexpr std::size_t kMostLevels = 2000;
+inline constexpr std::size_t kMostSparseLevels = 1000000;
 
 /// The same column, with a level for each of its values.
 Column as_factor(const Column& column, Index rows);

@@ -169,9 +169,9 @@ class Assigner {
         contains(roles_.responses, column.name)) {
       refuse("'{}' is both the response and a predictor", column.name);
     }
-    if (column.levels.size() > kMostLevels) {
+    if (column.levels.size() > kMostSparseLevels) {
       refuse("the factor '{}' has {} levels; the limit is {}", column.name, column.levels.size(),
-             kMostLevels);
+             kMostSparseLevels);
     }
     variables_.predictors.push_back(std::move(predictor));
   }

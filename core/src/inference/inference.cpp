@@ -115,7 +115,9 @@ void Inference::choose() {
   if (sample_.residual_df() < kFewestResiduals)
     return use(Vcov::classical, "there are too few residuals to check their variances");
   if (inspect_rows(Check::variances)) return use(Vcov::hc3, "the residuals have unequal variances");
-  use(Vcov::classical, "no sign of unequal variances was found");
+  use(Vcov::classical, sample_.layout().linear()
+                           ? "no sign of unequal variances was found"
+                           : "the residuals vary with the mean as the family says");
 }
 
 bool Inference::inspect_rows(Check check) {

@@ -87,6 +87,8 @@ void take_levels(PartRequest& request, const PartAnswer& answer, const Column* g
     for (const auto& [label, level] : levels) {
       if (level.rows > 0) order.emplace_back(level.key, label);
     }
+    if (order.size() > kMostLevels && contains(request.predictors, name))
+      require_no(fmt::format("the factor '{}' has over {} levels", name, kMostLevels));
     std::sort(order.begin(), order.end());
     for (auto& [key, label] : order) {
       if (group != nullptr && group->name == name)

@@ -15,12 +15,16 @@ enum class Wanted { coefficients, spectrum };
 
 std::optional<Vector> solve_by_cholesky(const Decomposer& decomposer, const Quadratic& quadratic,
                                         const Penalty& penalty);
+Vector solve_by_iteration(const Decomposer& decomposer, const NormalEquations& equations,
+                          const Vector& at, const Penalty& penalty);
 Vector solve_by_spectrum(const Decomposer& decomposer, Quadratic& quadratic,
                          const Penalty& penalty);
 
 /// By the quickest solver that gives what is wanted. This is the one place where it is chosen.
 inline Vector solve(const Decomposer& decomposer, Quadratic& quadratic, const Penalty& penalty,
                     Wanted wanted = Wanted::coefficients) {
+  if (const NormalEquations* equations = quadratic.normal_equations())
+    return solve_by_iteration(decomposer, *equations, quadratic.at, penalty);
   std::optional<Vector> found;
   if (wanted == Wanted::coefficients && !quadratic.decomposed())
     found = solve_by_cholesky(decomposer, quadratic, penalty);

@@ -212,11 +212,10 @@ void Decomposer::settle_free_columns(Matrix& root) {
 std::unique_ptr<Decomposer> decompose(Design design, const Preparation& how, const Run& run) {
   // Below this the tall route is as quick, and it can name exact dependences.
   constexpr Index few = 24;
-  constexpr Index largest = 20000;
   const Index size = design.layout().size();
-  if (std::min(size, design.count()) > largest) {
+  if (std::min(size, design.count()) > kLargestSpectrum) {
     refuse("the data has {} rows and {} columns; one of the two may be at most {}", design.count(),
-           size, largest);
+           size, kLargestSpectrum);
   }
   if (size > design.count() && size > few) return decompose_wide(std::move(design), how, run);
   return decompose_tall(std::move(design), how, run);

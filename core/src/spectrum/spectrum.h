@@ -82,6 +82,16 @@ struct DualForm {
   std::function<Vector(const Vector&)> slopes;  ///< Z' times a vector.
 };
 
+/// A weighted least-squares problem in terms of products, for data too large for any other form.
+/// X stands for [1 X], and r for the working residual.
+struct NormalEquations {
+  std::function<Vector(const Vector&)> times;  ///< X'WX times a vector.
+  Vector right;                                ///< X'W r.
+  Vector sums, squares;                        ///< X'W 1, and the diagonal of X'WX.
+  /// The share of the gradient that a solution may leave.
+  double accuracy;
+};
+
 /// A deviance as a quadratic around one point, in the forms that solvers take.
 class Quadratic {
  public:
@@ -97,6 +107,7 @@ class Quadratic {
   /// the working residual, with one more row that is not used.
   [[nodiscard]] virtual Matrix cross_products() const { return {}; }
   [[nodiscard]] virtual std::optional<DualForm> dual_form() const { return {}; }
+  [[nodiscard]] virtual const NormalEquations* normal_equations() const { return nullptr; }
 
   Vector at;  ///< Empty for the linear model, which is the same quadratic everywhere.
   simd::FitStatistics statistics;
@@ -156,8 +167,9 @@ class Decomposer {
                                                              const Vector& step) const = 0;
   /// The same at a point that gives every row the same `mean`, which changes with the linear
   /// predictor at this `slope`, and the same working `weight`. This needs no weighted pass.
-  [[nodiscard]] std::shared_ptr<Quadratic> linearize_constant(const Vector& at, double mean,
-                                                              double slope, double weight) const;
+  [[nodiscard]] virtual std::shared_ptr<Quadratic> linearize_constant(const Vector& at, double mean,
+                                                                      double slope,
+                                                                      double weight) const;
   /// Q times each column.
   [[nodiscard]] virtual Matrix slopes(const Basis& basis, const Matrix& rotated) const = 0;
   /// Rows of an orthonormal basis for the weighted unpenalised columns and then the components,
@@ -220,6 +232,9 @@ class Decomposer {
   void write_effects(const Basis& basis, const Matrix& slopes, const Vector& gains,
                      Eigen::Ref<Matrix> out) const;
 };
+
+/// A spectrum needs the rows or the columns to be at most this many.
+inline constexpr Index kLargestSpectrum = 20000;
 
 /// Through the triangular factor of [1 X y], which the caller may already have.
 std::unique_ptr<Decomposer> decompose_tall(Design design, const Preparation& how, const Run& run,

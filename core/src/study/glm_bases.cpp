@@ -146,15 +146,17 @@ void GlmBatch::estimate_shapes() {
 void GlmBatch::estimate_dispersions() {
   const auto n = static_cast<double>(batch_.cell.n());
   for (Index lane = 0; lane < batch_.lanes; ++lane) {
-    const simd::FitStatistics fit{.deviance = trials_ * statistics_(simd::kDeviance)[lane],
-                                  .pearson = trials_ * statistics_(simd::kPearson)[lane],
-                                  .pearson_skew = statistics_(simd::kPearsonSkew)[lane],
-                                  .squares = trials_ * statistics_(simd::kSquares)[lane]};
+    const auto y = array(batch_.draws.y).row(lane);
+    simd::FitStatistics fit{.deviance = trials_ * statistics_(simd::kDeviance)[lane],
+                            .pearson = trials_ * statistics_(simd::kPearson)[lane],
+                            .pearson_skew = statistics_(simd::kPearsonSkew)[lane],
+                            .squares = trials_ * statistics_(simd::kSquares)[lane]};
     Totals totals{.rows = batch_.cell.n(), .weight = n * trials_, .trial_pairs = n - n / trials_};
-    if (trials_ > 1) {
-      const auto y = array(batch_.draws.y).row(lane);
-      totals.shares = (y > 0 && y < 1).count();
-    }
+    if (trials_ > 1) totals.shares = (y > 0 && y < 1).count();
+    if (model_.family.estimates_dispersion() || model_.family.shape > 0)
+      fit.at_ends =
+          trials_ *
+          static_cast<double>((y == model_.family->floor || y == model_.family->ceiling).count());
     const Dispersion found =
         glm_dispersion(model_.family, fit, totals, static_cast<double>(batch_.cell.df() - p_),
                        batch_.divisor(), batch_.study.options.s2);

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "iterative/sparse_products.h"
+#include "spectrum/spectrum.h"
+
+namespace ridgelab {
+
+/// A sparse design too large for a spectrum. Its quadratics have `NormalEquations` and nothing
+/// else.
+class MatrixFree : public Decomposer {
+ public:
+  /// The weighted least-squares problem of the linear model, or of a Newton step.
+  class Step : public Quadratic {
+   public:
+    Step(const MatrixFree& rows, Vector point, const simd::FitStatistics& fit, Vector row_weights,
+         const Vector& residuals, double accuracy);
+
+    [[nodiscard]] const NormalEquations* normal_equations() const override { return &equations_; }
+
+    Vector weights;
+    /// The response, or the working response less the offset.
+    Vector response;
+
+   private:
+    Spectrum find_spectrum() override;
+
+    NormalEquations equations_;
+  };
+
+  MatrixFree(Design design, const Preparation& how, const Run& run);
+
+  [[nodiscard]] const SparseProducts& products() const { return products_; }
+  /// The unpenalised columns.
+  [[nodiscard]] const Matrix& free_columns() const { return free_columns_; }
+
+  [[nodiscard]] std::shared_ptr<Quadratic> linearize(const Vector& at,
+                                                     const Vector& step) const override;
+  [[nodiscard]] std::shared_ptr<Quadratic> linearize_constant(const Vector& at, double /*mean*/,
+                                                              double /*slope*/,
+                                                              double /*weight*/) const override {
+    return linearize(at, {});
+  }
+  /// These need a spectrum.
+  [[nodiscard]] Matrix slopes(const Basis& basis, const Matrix& rotated) const override;
+  [[nodiscard]] BlockSource scores(const Spectrum& spectrum) const override;
+
+ private:
+  SparseProducts products_;
+  Matrix free_columns_;
+};
+
+}  // namespace ridgelab

@@ -1,0 +1,88 @@
+#include "iterative/ridge.h"
+
+#include "iterative/criterion.h"
+#include "ridgelab/text.h"
+
+namespace ridgelab {
+namespace {
+
+/// Past this many rows and columns, a spectrum takes longer than iteration does.
+constexpr Index kLargestQuickSpectrum = 5000;
+
+/// NaN unless the method's k is a number.
+double given_k(const catalogue::Method& method) {
+  const std::optional<formula::Expr>& value = method.parameters[0].value;
+  return value && value->kind == formula::Expr::Kind::number ? value->number : kNaN;
+}
+
+/// Why the fit needs a spectrum, as a clause; empty if it does not.
+std::string need_for_spectrum(const Dataset& dataset, const Analysis& analysis,
+                              const catalogue::Method& method, const FitOptions& options) {
+  const std::string criterion = method.penalizes ? method.parameters[0].criterion : "";
+  const bool tuned =
+      (criterion == "auto" || criterion == "reml") && !analysis.methods.rules.contains(criterion);
+  if (!method.penalizes || !(tuned || (given_k(method) > 0 && given_k(method) < catalogue::kHugeK)))
+    return method.text + " needs every eigenvalue";
+  if (tuned && dataset.variables().group)
+    return "grouped rows are tuned on folds, which need every eigenvalue";
+  if (!analysis.restrictions.empty()) return "restrictions need every eigenvalue";
+  if (analysis.family.estimates_shape())
+    return fmt::format("estimating {} needs the maximum-likelihood fit",
+                       analysis.family->shape.name);
+  const bool by_default =
+      options.intervals == Intervals::unbiased && analysis.vcov == Vcov::automatic;
+  if (options.residuals || options.covariance ||
+      !(by_default || options.intervals == Intervals::none))
+    return "standard errors and leverages need every eigenvalue";
+  return "";
+}
+
+}  // namespace
+
+bool takes_iteration(const Dataset& dataset, const Analysis& analysis,
+                     const catalogue::Method& method, const FitOptions& options) {
+  const Design& design = dataset.design();
+  const Index smaller = std::min(design.count(), design.layout().size());
+  if (!design.layout().sparse || smaller <= kLargestQuickSpectrum) return false;
+  const std::string need = need_for_spectrum(dataset, analysis, method, options);
+  if (need.empty() || smaller <= kLargestSpectrum) return need.empty();
+  refuse(
+      "{}, but with {} rows and {} columns there is no spectrum. These do work: ridge with k a "
+      "positive "
+      "number, auto or reml",
+      need, design.count(), design.layout().size());
+}
+
+Estimate fit_by_iteration(const MatrixFree& rows, const Sample& sample,
+                          const catalogue::Method& method) {
+  const bool linear = rows.layout().linear();
+  std::shared_ptr<Quadratic> point = linear ? rows.linear() : null_model(rows);
+  Estimate estimate{.decomposer = &rows};
+  double k = given_k(method);
+  if (std::isnan(k)) {
+    const Choice chosen =
+        linear ? tune_linear(rows, sample.analysis()) : tune_glm(rows, sample.analysis(), point);
+    estimate.edf = static_cast<double>(rows.free_rank()) + chosen.edf;
+    k = chosen.k * k_factor(method, sample);
+  }
+  estimate.parameters = {{"k", k}};
+  estimate.penalty = penalty_of(k, method, sample);
+  if (linear) {
+    estimate.coefficients = solve(rows, *point, *estimate.penalty);
+  } else {
+    const Optimum optimum = newton(rows, point, {*estimate.penalty, 1e-3, Wanted::coefficients});
+    if (!optimum.converged())
+      no_estimate("{} did not converge{}", method.text, convergence_advice(rows.layout().family));
+    estimate.coefficients = optimum.coefficients;
+  }
+  add_note(
+      estimate.notes, "iterative",
+      "With over {} rows and columns, ridge is solved by iteration, and has no standard errors.{}",
+      kLargestQuickSpectrum,
+      std::isnan(estimate.edf)
+          ? ""
+          : " The criterion for k, and the effective df, are estimated from fixed random probes.");
+  return estimate;
+}
+
+}  // namespace ridgelab

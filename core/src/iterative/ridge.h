@@ -1,0 +1,18 @@
+#pragma once
+
+#include "estimate/fitter.h"
+#include "iterative/matrix_free.h"
+#include "ridgelab/fit.h"
+
+namespace ridgelab {
+
+/// Whether a fit goes by iteration: its design is sparse, its spectrum would be slow, and it asks
+/// for nothing that needs one. If it does and there can be none, it is refused with the reason.
+bool takes_iteration(const Dataset& dataset, const Analysis& analysis,
+                     const catalogue::Method& method, const FitOptions& options);
+
+/// Ridge on a sample whose decomposer is `rows`. The estimate has no spectrum.
+Estimate fit_by_iteration(const MatrixFree& rows, const Sample& sample,
+                          const catalogue::Method& method);
+
+}  // namespace ridgelab
