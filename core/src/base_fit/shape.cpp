@@ -33,12 +33,22 @@ ShapeCoupling estimate_shape(Decomposer& decomposer, Starts& starts) {
     fit = newton(decomposer, rough.null(), options);
   }
   const Vector no_step = Vector::Zero(decomposer.layout().size());
+  // An orthogonal shape moves the coefficients only by chance. Among many rows that is so little
+  // that one Newton step keeps up with it.
+  const bool keeps_up = decomposer.layout().family->shape.orthogonal && options.penalty.none() &&
+                        !simd::is_confined(decomposer.layout().family) &&
+                        decomposer.design().count() > std::max<Index>(5000, 200 * no_step.size());
   while (fit.converged() && search.advance(fit.end->statistics.shape_score,
                                            fit.end->statistics.shape_information, 1e-5)) {
     decomposer.set_shape(search.shape());
+    fit.end = decomposer.linearize(fit.coefficients, no_step);
+    if (keeps_up && std::abs(search.step()) < 1) {
+      fit.coefficients = solve(decomposer, *fit.end, {});
+      continue;
+    }
     // The score's error is the square of this, and so is small beside the step that it decides.
     options.tolerance = std::clamp(0.3 * std::abs(search.step()), 2e-5, 0.3);
-    fit = newton(decomposer, decomposer.linearize(fit.coefficients, no_step), options);
+    fit = newton(decomposer, fit.end, options);
   }
   ShapeCoupling coupling;
   if (fit.converged() && options.penalty.none()) {

@@ -146,6 +146,20 @@ TEST(Zeros, DoNotMakeTheDefaultFitFollowNoise) {
   }
 }
 
+TEST(Shapes, AmongManyRowsAreStillAtTheMaximum) {
+  const Matrix x = collinear(8000, 3, 0.9, 16);
+  const auto family = from_name<Family>("negbin");
+  const Vector y = mild_response(x, family, 17);
+  const Fit found = fit(frame_of(x, y), of_y({}, family), {"ml"});
+  const auto in_shape = [&](const Vector& log_shape) {
+    Family other = family;
+    other.shape = std::exp(log_shape[0]);
+    return log_likelihood(other, with_ones(x), y, column(found)) / 8000;
+  };
+  EXPECT_NEAR(gradient(in_shape, Vector::Constant(1, std::log(found.result.fact("theta"))))[0], 0,
+              2e-8);
+}
+
 TEST(Shapes, CountsWithNoExtraVarianceGiveThePoissonFit) {
   const Matrix x = normals(100, 2, 15);
   const Frame frame = frame_of(x, (x.col(0).array().tanh() + 4).round());
