@@ -173,15 +173,17 @@ void GlmBatch::estimate_dispersions() {
 void GlmBatch::fit_firth(const Lanes& wanted, simd::LaneSpectra& spectra) {
   Lanes strength(batch_.lanes, 1);
   array(strength) = 1 / trials_;
+  fit_pilots();
+  // The objective can have several minima, so the search starts where that of a single fit does.
+  const Lanes start = simd::is_confined(model_.family) ? null_ : solution_;
   if (model_.family->estimates_dispersion) {
     // A family that has a dispersion takes it from the pilot.
-    fit_pilots();
     settle(point_);
     array(strength) =
         array(statistics_).col(simd::kPearson) / static_cast<double>(batch_.cell.df() - p_);
   }
   array(strength) = (array(wanted) > 0).select(array(strength), kNaN);
-  simd::lane_firth(model_, strength(), null_, solution_);
+  simd::lane_firth(model_, strength(), start, solution_);
   point_.at = null_;
   settle(point_);
   // The spectrum has the likelihood's curvature there, and that point as its minimum.
