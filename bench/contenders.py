@@ -4,6 +4,7 @@ Each returns its answer: the slopes, the VIFs, the predictions or the errors.
 """
 
 import json
+import os
 import re
 import sys
 import time
@@ -230,18 +231,27 @@ def megabytes(field: str) -> float:
 
 
 def measure(call: Call) -> dict[str, Any]:
-    """The best of two seconds' runs, and the most memory that the first added."""
+    """The best of two seconds' runs, and the most memory that the first added.
+
+    While one thread works alone, each other core is idle. So the idle time of the best run, for
+    each other core and over the processor time, is the serial share of the work.
+    """
     Path("/proc/self/clear_refs").write_text("5")
     before = megabytes("VmRSS")
     times: list[float] = []
+    worked: list[float] = []
     while sum(times) < 2 or (len(times) < 2 and times[0] < 10):
-        start = time.perf_counter()
+        start, clock = time.perf_counter(), time.process_time()
         answer = call()
         times.append(time.perf_counter() - start)
+        worked.append(time.process_time() - clock)
         if len(times) == 1:
             memory = megabytes("VmHWM") - before
+    seconds, work = min(zip(times, worked, strict=True))
+    cores = len(os.sched_getaffinity(0))
     return {
-        "seconds": min(times),
+        "seconds": seconds,
+        "serial": min(1, (cores * seconds - work) / (cores - 1) / work) if cores > 1 else None,
         "megabytes": memory,
         "answer": np.ravel(answer)[:ANSWERS].tolist(),
     }

@@ -49,6 +49,7 @@ class Timing:
     seconds: float
     megabytes: float
     answer: list[float]
+    serial: float | None = None
 
 
 def time_program(work: Fitting | Simulation, folder: Path) -> Timing:
@@ -212,6 +213,7 @@ def table_row(work: Fitting | Simulation, folder: Path, floor: float | None) -> 
         f"{first.megabytes:.0f}" + (f" / {peer.megabytes:.0f}" if peer else ""),
         f"{first.seconds / floor:.1f}x" if floor else "",
         f"{first.seconds / two.seconds:.2f}x" if two else "",
+        "" if (serial := (two or first).serial) is None else f"{serial:.0%}",
     ]
 
 
@@ -229,6 +231,7 @@ def main(rows: list[str]) -> None:
         "MB, ours / peer's",
         "over floor",
         "2 threads",
+        "serial",
     ]
     print("|", " | ".join(heads), "|\n" + "| --- " * len(heads) + "|", flush=True)
     for work in chosen:
