@@ -25,13 +25,6 @@ Note approximate_loocv(bool linear) {
               : "Leave-one-out is approximate in a GLM: one Newton step stands in for each refit."};
 }
 
-Note grouped_tuning(const Method& method) {
-  return {"grouped_tuning",
-          fmt::format("The rows of a group are not independent, so {} is tuned on folds of whole "
-                      "groups and not by its formula.",
-                      method.text)};
-}
-
 std::optional<Method> with_folds_for_criteria(const Method& method) {
   const auto has_criterion = [](const catalogue::Parameter& p) { return !p.criterion.empty(); };
   if (std::ranges::none_of(method.parameters, has_criterion)) return std::nullopt;

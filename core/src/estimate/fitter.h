@@ -46,12 +46,11 @@ Note approximate_loocv(bool linear);
 /// group's rows share an error. If the method has one, this is the same method with grouped folds
 /// instead.
 std::optional<catalogue::Method> with_folds_for_criteria(const catalogue::Method& method);
-/// Says that this was done.
-Note grouped_tuning(const catalogue::Method& method);
 
 /// That method, if these rows need it, and the note that then says so.
 std::optional<catalogue::Method> method_for_groups(const catalogue::Method& method,
                                                    const Resampling& resampling);
+/// Says that this was done.
 Note grouped_tuning(const catalogue::Method& method);
 
 Note too_many_components(Index rank);
