@@ -6,6 +6,24 @@ names(given) <- c(
 )
 k <- 100
 
+read_all <- function(name, type) {
+  path <- file.path(given$folder, name)
+  if (file.exists(path)) readBin(path, type, file.size(path) / if (type == "double") 8 else 4)
+}
+
+# A sparse matrix or a data frame of factors, as encoded.py writes them. NULL for any other X.
+read_encoded <- function(n, p) {
+  if (length(columns <- read_all("columns.bin", "integer"))) {
+    starts <- seq.int(0L, length(columns), length(columns) %/% as.integer(n))
+    values <- read_all("values.bin", "double")
+    Matrix::sparseMatrix(
+      j = columns, p = starts, x = values, dims = c(n, p), index1 = FALSE, repr = "R"
+    )
+  } else if (length(codes <- read_all("codes.bin", "integer"))) {
+    data.frame(lapply(as.data.frame(matrix(codes, n)), factor))
+  }
+}
+
 x <- NULL
 y <- NULL
 weights <- NULL
@@ -13,7 +31,8 @@ if (given$task != "study") {
   n <- as.numeric(given$n)
   p <- as.numeric(given$p)
   connection <- file(file.path(given$folder, "data.bin"), "rb")
-  x <- matrix(readBin(connection, "double", n * p), n)
+  x <- read_encoded(n, p)
+  if (is.null(x)) x <- matrix(readBin(connection, "double", n * p), n)
   y <- readBin(connection, "double", n)
   weights <- if (given$weighted == "True") readBin(connection, "double", n)
   close(connection)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from encoded import against_first_levels, read_factors, read_sparse
 from workloads import WORKLOADS, Fitting, Simulation
 
 Call = Callable[[], Any]
@@ -37,6 +38,10 @@ class Problem:
             self.y = np.ascontiguousarray(np.fromfile(folder / "y.bin").reshape(-1, work.n).T)
         self.weights = columns[:, -2] if work.weighted else None
         self.total_weight = work.n if self.weights is None else self.weights.sum()
+        if work.entries:
+            self.x = read_sparse(work.n, work.p, folder)
+        if work.factors:
+            self.x = read_factors(work.n, folder)
         if work.levels:
             import pandas as pd
 
@@ -125,7 +130,8 @@ def scikit_learn(data: Problem) -> Call:
     if work.task == "predict":
         fitted = linear_model.Ridge(K).fit(data.x, data.y)
         return lambda: fitted.predict(data.x)
-    model = models[work.task, work.family]
+    # It has no quick way to choose k for sparse data, so one fit stands for that too.
+    model = linear_model.Ridge(K, tol=1e-8) if work.entries else models[work.task, work.family]
     if work.levels:
         encoder = compose.make_column_transformer(
             ("passthrough", slice(0, work.p)), (preprocessing.OneHotEncoder(), ["level"])
@@ -153,6 +159,8 @@ def glum(data: Problem) -> Call:
     model = GeneralizedLinearRegressor(
         family=family, link=link, alpha=K / data.total_weight, l1_ratio=0, gradient_tol=1e-8
     )
+    if levels := data.work.factors:
+        return lambda: against_first_levels(model.fit(data.x, data.y).coef_, levels)
     return lambda: model.fit(data.x, data.y, sample_weight=data.weights).coef_
 
 

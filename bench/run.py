@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from contenders import ANSWERS, METHODS, K
+from encoded import read_sparse
 from workloads import WORKLOADS, Fitting, Simulation
 
 HERE = Path(__file__).parent
@@ -144,7 +145,11 @@ def disagreement(work: Fitting | Simulation, folder: Path, first: Timing, second
     a, b = a[: work.p], b[: work.p]
     if work.task not in METHODS:
         return float(np.abs(a - b).max() / np.abs(b).max() / 1e-5)
-    x = np.fromfile(folder / "data.bin", count=work.n * work.p).reshape(work.p, work.n)
+    x = (
+        read_sparse(work.n, work.p, folder).T
+        if work.entries
+        else np.fromfile(folder / "data.bin", count=work.n * work.p).reshape(work.p, work.n)
+    )
     # Two reasonable choices of k move the predictions by a part of their standard error.
     return float(np.std((a - b) @ x) / np.sqrt(min(work.p / work.n, 1)))
 
@@ -155,6 +160,8 @@ def names(work: Fitting | Simulation) -> tuple[list[str], list[str]]:
     ours = ["program"] if "CSV" in work.task else ["Python"] if work.levels else ["Python", "R"]
     if work.responses > 1:
         return ours, ["scikit-learn"]
+    if work.entries or work.factors:
+        return ours, ["scikit-learn" if work.entries else "glum"]
     if work.unpenalized_peers:
         return ours, UNPENALIZED_PEERS.get(work.family, ["statsmodels"])
     if work.classes:

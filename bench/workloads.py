@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from encoded import write_factors, write_sparse
 
 RESPONSES: dict[str, Callable[[np.random.Generator, Any], Any]] = {
     "gaussian": lambda rng, eta: eta + rng.standard_normal(eta.size),
@@ -41,6 +42,10 @@ class Fitting:
     intervals: str = "unbiased"
     classes: int = 0
     responses: int = 1
+    entries: int = 0
+    """If not zero, X is sparse, with this many in a row."""
+    factors: tuple[int, ...] = ()
+    """If there are any, X is factors with these numbers of levels."""
 
     @property
     def unpenalized_peers(self) -> bool:
@@ -58,6 +63,8 @@ class Fitting:
             "weights" if self.weighted else "",
             f"a factor of {self.levels} levels" if self.levels else "",
             f"{self.responses:,} responses" if self.responses > 1 else "",
+            f"sparse, {self.entries} entries a row" if self.entries else "",
+            f"{len(self.factors)} factors, {sum(self.factors)} levels" if self.factors else "",
             "coefficients alone" if self.intervals == "none" else "",
         ]
         return ", ".join(filter(None, notes))
@@ -65,6 +72,16 @@ class Fitting:
     def write(self, folder: Path) -> None:
         """X by columns, then y, the weights and the factor, as raw doubles that R can read too."""
         rng = np.random.default_rng([self.n, self.p])
+        if self.entries or self.factors:
+            eta = (
+                write_factors(self.n, self.factors, rng, folder)
+                if self.factors
+                else write_sparse(self.n, self.p, self.entries, rng, folder)
+            )
+            # X has files of its own. These have no use for the weights and the factor.
+            y = RESPONSES[self.family](rng, eta)
+            np.concatenate([y, np.ones(2 * self.n)]).tofile(folder / "data.bin")
+            return
         x = rng.standard_normal((self.p, self.n)).T
         x *= np.sqrt(1 - self.correlation)
         x += np.sqrt(self.correlation) * rng.standard_normal((self.n, 1))
@@ -143,6 +160,9 @@ class Simulation:
         )
 
 
+TARIFF = (2, 6, 11, 12, 22, 54, 80, 120)
+"""The levels of factors such as an insurer prices by."""
+
 WORKLOADS: list[Fitting | Simulation] = [
     Fitting("1", "one k", 1_000_000, 100, 4),
     Fitting("2", "default", 100_000, 100, 20),
@@ -174,6 +194,12 @@ WORKLOADS: list[Fitting | Simulation] = [
     Simulation("19f", 100, 4, 0.9, 10_000, 12, huber=True),
     Fitting("22a", "default", 3000, 1000, 15, responses=10_000),
     Fitting("22b", "leave-one-out", 3000, 1000, 3, responses=10_000),
+    Fitting("23a", "one k", 1_000_000, 2000, 3, entries=10, intervals="none"),
+    Fitting("23b", "default", 1_000_000, 2000, 0.67, entries=10, intervals="none"),
+    *(
+        Fitting(row, "one k", 600_000, 299, 4, family, factors=TARIFF, intervals="none")
+        for row, family in (("25a", "poisson"), ("25b", "gamma"), ("25c", "tweedie"))
+    ),
     Fitting("27", "one k", 20_000, 384, 3, "multinomial", classes=10),
     # Other shapes.
     Fitting("a", "one k", 333_331, 37, 2, order="F"),
