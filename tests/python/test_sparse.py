@@ -212,6 +212,9 @@ def test_bad_matrices_are_refused():
         fit.predict(S[:, 1:])
     with pytest.raises(ridgelab.InputError, match="rows and columns"):
         ridgelab.fit(sparse.coo_array(eta), eta)
+    large = sparse.eye_array(1_000_000, 60)
+    with pytest.raises(ridgelab.InputError, match="keeps a number for every cell"):
+        ridgelab.diagnose(large, robust=True)
     S.indices[-1] = 12
     with pytest.raises(ridgelab.InputError, match=r"row 100 .* outside its 12 columns"):
         ridgelab.fit(S, eta)

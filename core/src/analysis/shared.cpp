@@ -61,7 +61,9 @@ Vector response_correlations(const Dataset& dataset, const Decomposer& decompose
     });
   }
   const Vector means = sums.col(0) / design.total_weight();
-  const Vector lengths = (sums.col(1) - means.cwiseProduct(sums.col(0))).cwiseSqrt();
+  const Eigen::ArrayXd squares = sums.col(1) - means.cwiseProduct(sums.col(0));
+  // Rounding is all that is left of a column that is constant in these rows.
+  const Vector lengths = (squares > 1e-12 * sums.col(1).array()).select(squares.sqrt(), kNaN);
   Vector correlations = dataset.spread(
       (sums.col(2) - means * sums(size, 0)).cwiseQuotient(lengths) / lengths[size], kNaN);
   if (layout.intercept) correlations[0] = kNaN;

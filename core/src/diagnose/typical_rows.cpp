@@ -91,7 +91,14 @@ Matrix within_strata(Matrix x, const std::vector<Strata>& discrete, const Vector
 }  // namespace
 
 std::vector<Index> typical_rows(const Dataset& dataset, const Run& run) {
+  constexpr Index most_sparse_cells = 50'000'000;
   const Design& design = dataset.design();
+  if (design.layout().sparse && design.count() * design.layout().size() > most_sparse_cells) {
+    refuse(
+        "a robust diagnosis keeps a number for every cell, so a sparse X may have at most {} "
+        "cells, zeros included",
+        most_sparse_cells);
+  }
   const Vector counts =
       Vector::NullaryExpr(design.count(), [&](Index i) { return design.copies(i); });
   const SortedPredictors predictors(dataset, counts);

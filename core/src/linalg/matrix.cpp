@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "base/huge_pages.h"
 #include "linalg/summary.h"
 #include "ridgelab/parallel.h"
 #include "simd/products.h"
@@ -27,6 +28,7 @@ Panels to_panels(const MatrixView& matrix) {
 
 Matrix to_matrix(const Panels& panels) {
   Matrix matrix(panels.rows(), panels.cols());
+  prefer_huge_pages(matrix.data(), matrix.size());
   for (Index j = 0; j < matrix.cols(); ++j) {
     const double* column = panels.strip(j / kWide) + j % kWide;
     for (Index i = 0; i < matrix.rows(); ++i) matrix(i, j) = column[i * kWide];

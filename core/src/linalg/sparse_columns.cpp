@@ -4,6 +4,7 @@
 
 #include "linalg/sparse_columns.h"
 
+#include "base/huge_pages.h"
 #include "linalg/sparse_products.h"
 #include "ridgelab/parallel.h"
 
@@ -75,6 +76,7 @@ class SparseColumns : public ImplicitColumns {
     };
     const Index size = width();
     Matrix cross(size, size);
+    prefer_huge_pages(cross.data(), cross.size());
     parallel_for(run, ceil_div(size, tile), [&](Index task, int /*worker*/) {
       for (Index top = 0; top < size; top += tile) {
         for (Index j = task * tile; j < std::min((task + 1) * tile, size); ++j) {

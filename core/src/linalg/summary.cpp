@@ -12,6 +12,7 @@
 
 #include "linalg/summary.h"
 
+#include "base/huge_pages.h"
 #include "linalg/decompose.h"
 #include "ridgelab/parallel.h"
 #include "simd/products.h"
@@ -37,8 +38,11 @@ std::vector<Panels> reduce(const BlockSource& source, Index groups, Index least_
       [&](Index task, int worker) {
         auto& [rows, totals, upcoming] = spaces[worker];
         if (rows.cols() == 0) rows = Panels(source.block_rows, source.cols);
+        while (std::ssize(totals) < groups) {
+          Panels& total = totals.emplace_back(Panels::unfilled(shape.first, shape.second));
+          prefer_huge_pages(total.strip(0), total.strips() * total.stride());
+        }
         for (Panels& total : totals) total.clear();
-        while (std::ssize(totals) < groups) totals.emplace_back(shape.first, shape.second);
         for (Index block = tasks.begin(task); block < tasks.begin(task + 1); ++block) {
           source.read(block, rows);
           upcoming.clear();

@@ -32,11 +32,11 @@ test_that("every analysis takes a sparse matrix, and keeps its names", {
   x <- data$x
   dimnames(x) <- list(paste0("row", seq_len(nrow(x))), letters[seq_len(ncol(x))])
   dense <- as.matrix(x)
-  counts <- rpois(nrow(x), exp(data$y / 4))
+  counts <- rpois(nrow(x), exp(x[, 1] / 2))
   ours <- ridgelab(x, counts, family = "poisson")
   theirs <- ridgelab(dense, counts, family = "poisson")
   expect_equal(coef(ours), coef(theirs), tolerance = 1e-7)
-  expect_equal(vcov(ours), vcov(theirs), tolerance = 1e-7)
+  expect_equal(vcov(ours, "unbiased"), vcov(theirs, "unbiased"), tolerance = 1e-7)
   expect_equal(residuals(ours), residuals(theirs), tolerance = 1e-7)
   expect_equal(
     predict(ours, x[1:5, 12:1], interval = "confidence"),
