@@ -134,6 +134,17 @@ def test_a_wide_fold_ignores_the_columns_that_are_constant_in_it(form):
     assert_allclose(path["criteria"]["cv"], squares / 50, rtol=1e-9)
 
 
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+def test_wide_data_with_repeated_rows_has_the_dense_standard_errors(family):
+    X, eta, random = table(11, 50, 900, density=0.03)
+    X[:6] = X[-6:]
+    y = response(family, eta, random)
+    options = {"family": family, "unpenalized": "x3"}
+    ours = ridgelab.fit(sparse.csr_array(X), y, "ridge(k=2)", **options)
+    assert ours["coefficients"]["std_error"][0] > 0
+    assert_same(ours, ridgelab.fit(X, y, "ridge(k=2)", **options))
+
+
 def test_intervals_for_new_rows_and_test_sets_work_alike():
     X, eta, random = table(3, 400, 20)
     y = response("gaussian", eta, random)
@@ -285,6 +296,8 @@ print((megabytes("VmHWM") - before) / (8e-6 * X.shape[0] * X.shape[1]))
     [
         "sparse.random_array((200_000, 300), density=0.005, format='csr', rng=random)",
         "sparse.random_array((600, 100_000), density=0.001, format='csr', rng=random)",
+        # Repeated rows leave residuals, and so give the coefficients standard errors.
+        "sparse.random_array((590, 100_000), density=0.001, rng=random).tocsr()[np.r_[:590, :9]]",
         "random.standard_normal((200_000, 100), np.float32)",
     ],
 )

@@ -160,7 +160,8 @@ class FitReport : EstimateReport {
     add_goodness_of_fit(estimate_, estimate_.deviance, inference_.dispersion(estimate_), sample_,
                         result.facts);
     add_equivalents(fit);
-    const Matrix sampling = inference_.sampling_factor(estimate_);
+    const Matrix sampling = options_.covariance ? inference_.sampling_factor(estimate_)
+                                                : inference_.error_factor(estimate_);
     const Coefficients found = coefficients(fit.model, sampling);
     add_tables(found, result);
     if (sampling.cols() > 0) add_covariance_facts(inference_, found.df, result.facts);

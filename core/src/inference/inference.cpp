@@ -249,6 +249,32 @@ Matrix Inference::sampling_factor(const Estimate& estimate) {
   return covariance->factor(std::move(loadings), sample_.decomposer().run());
 }
 
+Matrix Inference::error_factor(const Estimate& estimate) {
+  constexpr Index at_once = 16;
+  const Layout& layout = sample_.layout();
+  const Spectrum& spectrum = *estimate.spectrum;
+  if (!layout.sparse || !sample_.wide() || spectrum.dual.size() == 0 || restrictions_)
+    return sampling_factor(estimate);
+  const bool known = vcov_ == Vcov::classical && !std::isnan(sample_.dispersion().phi);
+  const double phi = known ? dispersion(estimate) : kNaN;
+  if (std::isnan(phi)) return Matrix::Zero(layout.size(), 0);
+
+  // The squares of `Decomposer::loadings`, a few columns at a time.
+  Matrix unpenalized = Matrix::Zero(layout.size(), layout.free);
+  unpenalized.topRows(layout.free) =
+      solve_upper(spectrum.free_root, Matrix::Identity(layout.free, layout.free));
+  Vector squares = dataset_.decode(unpenalized).rowwise().squaredNorm();
+  const Decomposer& decomposer = *estimate.decomposer;
+  const Vector gains = estimate.filter.cwiseQuotient(spectrum.lambda.cwiseSqrt());
+  for (Index first = 0; first < gains.size(); first += at_once) {
+    Matrix some = Matrix::Zero(gains.size(), std::min(at_once, gains.size() - first));
+    some.diagonal(-first) = gains.segment(first, some.cols());
+    const Matrix loadings = decomposer.effects(spectrum, decomposer.slopes(spectrum, some));
+    squares += dataset_.decode(loadings).rowwise().squaredNorm();
+  }
+  return (phi * squares).cwiseSqrt();
+}
+
 std::optional<IntervalBasis> Inference::intervals(const Estimate& estimate, Intervals kind) {
   if (std::isnan(sample_.dispersion().phi) || (kind != Intervals::sampling && !unbiased_))
     return std::nullopt;

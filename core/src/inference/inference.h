@@ -58,6 +58,9 @@ class Inference {
   /// The F with F F' as the sampling covariance of the user's coefficients; no columns if the
   /// errors' size is unknown.
   Matrix sampling_factor(const Estimate& estimate);
+  /// A matrix whose rows are as long as that one's. For wide sparse data, whose factor would be as
+  /// large as a dense X, it is the one column of standard errors.
+  Matrix error_factor(const Estimate& estimate);
   /// Unset where this kind of interval does not exist.
   std::optional<IntervalBasis> intervals(const Estimate& estimate, Intervals kind);
 
