@@ -53,23 +53,24 @@ void add_outer_products(const BlockEntries& f, const Panels& d, Panels& sums) {
       }
     }
   }
-  const auto for_each_pair = [&](Index row, auto visit) HWY_ATTR {
-    for (Index entry = f.starts[row], end = f.starts[row + 1]; entry < end; ++entry) {
-      double* column = cells + offset_of(sums, columns[entry]);
-      const double value = values[entry];
-      for (Index other = entry; other < end; ++other)
-        visit(column + columns[other] * kWide, value * values[other]);
-    }
-  };
   // Sums too large for the nearer caches are fetched two rows ahead, unless those rows are long.
   constexpr Index cells_in_cache = 1 << 19;
   constexpr Index short_row = 24;
   const bool far = sums.rows() * sums.cols() > cells_in_cache;
   for (Index i = 0; i < d.rows(); ++i) {
-    if (far && i + 2 < d.rows() && f.starts[i + 3] - f.starts[i + 2] <= short_row)
-      for_each_pair(i + 2,
-                    [](double* sum, double /*term*/) HWY_ATTR { __builtin_prefetch(sum, 1); });
-    for_each_pair(i, [](double* sum, double term) HWY_ATTR { *sum += term; });
+    if (far && i + 2 < d.rows() && f.starts[i + 3] - f.starts[i + 2] <= short_row) {
+      for (Index entry = f.starts[i + 2], end = f.starts[i + 3]; entry < end; ++entry) {
+        const double* column = cells + offset_of(sums, columns[entry]);
+        for (Index other = entry; other < end; ++other)
+          __builtin_prefetch(column + columns[other] * kWide, 1);
+      }
+    }
+    for (Index entry = f.starts[i], end = f.starts[i + 1]; entry < end; ++entry) {
+      double* column = cells + offset_of(sums, columns[entry]);
+      const double value = values[entry];
+      for (Index other = entry; other < end; ++other)
+        column[columns[other] * kWide] += value * values[other];
+    }
   }
 }
 
