@@ -19,7 +19,7 @@ from workloads import WORKLOADS, Fitting, Simulation
 
 Call = Callable[[], Any]
 K = 100
-ANSWERS = 100_000
+ANSWERS = 200_000
 GRID = np.geomspace(1e-2, 1e6, 100)
 METHODS = {"default": "ridge", "leave-one-out": "ridge(k=loocv)", "10-fold": "ridge(k=cv)"}
 BASES = {"Huber": "huber", "MM": "robust", "Firth": "firth"}
@@ -131,7 +131,8 @@ def scikit_learn(data: Problem) -> Call:
         fitted = linear_model.Ridge(K).fit(data.x, data.y)
         return lambda: fitted.predict(data.x)
     # It has no quick way to choose k for sparse data, so one fit stands for that too.
-    model = linear_model.Ridge(K, tol=1e-8) if work.entries else models[work.task, work.family]
+    models["one k", "gaussian"].set_params(tol=1e-8)
+    model = models["one k" if work.entries else work.task, work.family]
     if work.levels:
         encoder = compose.make_column_transformer(
             ("passthrough", slice(0, work.p)), (preprocessing.OneHotEncoder(), ["level"])

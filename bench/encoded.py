@@ -7,10 +7,17 @@ import numpy as np
 
 
 def write_sparse(n: int, p: int, entries: int, rng: np.random.Generator, folder: Path) -> Any:
-    """Each row has one entry in each run of columns. In a run, the first ones are the commonest."""
-    run = p // entries
-    columns = (run * rng.random((n, entries)) ** 2).astype(np.int32)
-    (columns + run * np.arange(entries, dtype=np.int32)).tofile(folder / "columns.bin")
+    """Each row has one entry in each run of columns. In a run, the first ones are the commonest.
+
+    With more columns than rows, the runs lengthen so that the columns are as uneven as words are.
+    """
+    edges = np.arange(entries + 1) * (p // entries)
+    if p > n:
+        edges = np.geomspace(1, p - 4 * entries, entries + 1).astype(int) + 4 * np.arange(
+            entries + 1
+        )
+    columns = edges[:-1] + np.diff(edges) * rng.random((n, entries)) ** 2
+    columns.astype(np.int32).tofile(folder / "columns.bin")
     rng.normal(1, 0.5, n * entries).tofile(folder / "values.bin")
     return read_sparse(n, p, folder) @ rng.standard_normal(p) / np.sqrt(entries)
 

@@ -192,10 +192,16 @@ WORKLOADS: list[Fitting | Simulation] = [
     Simulation("19d", 100, 4, 0.9, 4000, 12, "negbin", last_rule="hkb", dispersion=0.5),
     Simulation("19e", 100, 4, 0.9, 4000, 12, "beta", last_rule="hkb", dispersion=0.05),
     Simulation("19f", 100, 4, 0.9, 10_000, 12, huber=True),
+    Fitting("20a", "one k", 10_000, 3000, 1),
+    Fitting("20b", "one k", 10_000, 3000, 2, intervals="none"),
     Fitting("22a", "default", 3000, 1000, 15, responses=10_000),
     Fitting("22b", "leave-one-out", 3000, 1000, 3, responses=10_000),
     Fitting("23a", "one k", 1_000_000, 2000, 3, entries=10, intervals="none"),
     Fitting("23b", "default", 1_000_000, 2000, 0.67, entries=10, intervals="none"),
+    Fitting("24a", "one k", 100_000, 200_000, 3, entries=65),
+    Fitting("24b", "one k", 100_000, 200_000, 3, "binomial", entries=65),
+    Fitting("24c", "default", 100_000, 200_000, 0.5, entries=65),
+    Fitting("24d", "default", 100_000, 200_000, 0.5, "binomial", entries=65),
     *(
         Fitting(row, "one k", 600_000, 299, 4, family, factors=TARIFF, intervals="none")
         for row, family in (("25a", "poisson"), ("25b", "gamma"), ("25c", "tweedie"))
