@@ -145,6 +145,19 @@ def test_wide_data_with_repeated_rows_has_the_dense_standard_errors(family):
     assert_same(ours, ridgelab.fit(X, y, "ridge(k=2)", **options))
 
 
+@pytest.mark.parametrize("shape", [(600, 20), (60, 700)])
+@pytest.mark.parametrize("family", ["gaussian", "multinomial"])
+def test_models_with_several_outputs_work_alike(shape, family):
+    X, eta, random = table(12, *shape, density=0.03)
+    Y = np.outer(eta, [2, 0, -2]) + random.normal(size=(len(eta), 3))
+    y = Y if family == "gaussian" else Y.argmax(1)
+    S = sparse.csr_array(X)
+    ours = ridgelab.fit(S, y, "ridge(k=0.1)", family=family)
+    theirs = ridgelab.fit(X, y, "ridge(k=0.1)", family=family)
+    assert_allclose(ours.coef, theirs.coef, rtol=0, atol=1e-8 * np.abs(theirs.coef).max())
+    assert_allclose(ours.predict(S), theirs.predict(X), atol=1e-8)
+
+
 def test_intervals_for_new_rows_and_test_sets_work_alike():
     X, eta, random = table(3, 400, 20)
     y = response("gaussian", eta, random)
