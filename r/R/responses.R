@@ -3,35 +3,39 @@
 # The input with those as columns that `responses` names. With one response, it is left as it is.
 with_responses <- function(input) {
   y <- input$arguments$response
-  columns <- input$columns
-  known <- unlist(columns$labels)
   if (is.list(y) && !is.data.frame(y)) y <- y[[1]]
-  if (is.character(y) && is.null(dim(y))) {
-    are_names <- !anyDuplicated(y) && (length(y) != columns$rows || all(y %in% known))
-    labels <- if (length(y) > 1 && are_names && is.null(input$design)) y
-  } else if (NCOL(y) > 1) {
-    if (counts_trials(y, input$arguments$family)) {
-      refuse(
-        "two columns could be two binary responses, or events and non-events; give the responses ",
-        "as names of columns of x, or the counts in a formula"
-      )
-    }
+  if (NCOL(y) > 1) {
     labels <- response_labels(y, input$design$terms)
-    check_distinct(c(known, labels))
-    is_table <- is.data.frame(y)
-    flags_as_numbers <- function(values) if (is.logical(values)) values + 0 else values
-    columns$blocks <- c(columns$blocks, lapply(if (is_table) y else list(y), flags_as_numbers))
-    columns$labels <- c(columns$labels, if (is_table) as.list(labels) else list(labels))
+    input$columns <- with_response_columns(input$columns, y, labels, input$arguments$family)
+  } else if (is.null(input$design) && names_responses(y, input$columns)) {
+    labels <- y
   } else {
-    labels <- NULL
-  }
-  if (is.null(labels)) {
     return(input)
   }
-  input$columns <- columns
   input$arguments$response <- NULL
   input$arguments$responses <- labels
   input
+}
+
+# The labels of one response repeat, and names do not.
+names_responses <- function(y, columns) {
+  is.character(y) && length(y) > 1 && !anyDuplicated(y) &&
+    (length(y) != columns$rows || all(y %in% unlist(columns$labels)))
+}
+
+with_response_columns <- function(columns, y, labels, family) {
+  if (counts_trials(y, family)) {
+    refuse(
+      "two columns could be two binary responses, or events and non-events; give the responses ",
+      "as names of columns of x, or the counts in a formula"
+    )
+  }
+  check_distinct(c(unlist(columns$labels), labels))
+  is_table <- is.data.frame(y)
+  flags_as_numbers <- function(values) if (is.logical(values)) values + 0 else values
+  columns$blocks <- c(columns$blocks, lapply(if (is_table) y else list(y), flags_as_numbers))
+  columns$labels <- c(columns$labels, if (is_table) as.list(labels) else list(labels))
+  columns
 }
 
 # A column without a name takes its expression in cbind(), or else is y1, y2, ...

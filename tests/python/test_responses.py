@@ -78,6 +78,15 @@ def test_floats_and_sparse_predictors_give_the_same_fit_with_no_copy():
         assert_allclose(thin, dense, atol=1e-7)
 
 
+def test_sparse_data_with_no_spectrum_is_solved_response_by_response():
+    random = np.random.default_rng(2)
+    size = 21_000
+    X = sparse.random_array((size, size), density=2 / size, format="csr", rng=random)
+    Y = random.normal(size=(size, 2))
+    together = ridgelab.fit(X, Y, "ridge(k=5)", scale="none", detail="compact")
+    assert_allclose(together.coef, Ridge(5, tol=1e-12).fit(X, Y).coef_, atol=1e-7)
+
+
 def test_names_and_frames_give_what_separate_fits_give(hald):
     hald.loc[3, "x4"] = np.nan
     predictors = hald[["x1", "x2", "x3"]]

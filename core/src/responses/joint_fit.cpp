@@ -4,6 +4,7 @@
 
 #include "analysis/fit_report.h"
 #include "base/lists.h"
+#include "iterative/ridge.h"
 #include "ridgelab/parallel.h"
 #include "ridgelab/text.h"
 #include "simd/products.h"
@@ -100,6 +101,10 @@ JointFit::JointFit(const ResponseSet& responses, const catalogue::Method& method
       many_batches_(responses.count() > (kManyBatches - 1) * kBatch) {
   const Analysis& analysis = responses.analysis();
   const Design& design = dataset_.design();
+  if (!shared && takes_iteration(dataset_, analysis, method, {.intervals = Intervals::none})) {
+    obstacle_ = "ridge is solved by iteration here";
+    return;
+  }
   auto decomposer = decompose(
       design, preparation_for(method.scale(analysis.methods), design, analysis.run), analysis.run);
   decomposer_ = decomposer.get();
