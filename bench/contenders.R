@@ -113,5 +113,5 @@ while (sum(times) < 2 || (length(times) < 2 && times[1] < 10)) {
 }
 cat(sprintf(
   '{"seconds": %.9f, "megabytes": %f, "answer": [%s]}\n',
-  min(times), memory, paste(sprintf("%.17g", head(answer, 1e5)), collapse = ", ")
+  min(times), memory, paste(sprintf("%.17g", head(answer, 2e5)), collapse = ", ")
 ))
