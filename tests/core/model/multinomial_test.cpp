@@ -3,7 +3,7 @@
 namespace ridgelab::test {
 namespace {
 
-struct Shape {
+struct Size {
   Index rows, columns, classes;
 };
 
@@ -25,7 +25,7 @@ Analysis of_classes(int threads) {
 }
 
 /// Small, wide, and too tall for the scores to be kept.
-constexpr std::array kShapes{Shape{203, 5, 11}, Shape{37, 61, 3}, Shape{17003, 63, 3}};
+constexpr std::array kShapes{Size{203, 5, 11}, Size{37, 61, 3}, Size{17003, 63, 3}};
 
 TEST(Multinomial, TheScoreCancelsThePenalty) {
   constexpr double k = 1.5;
