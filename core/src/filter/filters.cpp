@@ -103,7 +103,7 @@ formula::Evaluator Filters::evaluator(const std::vector<Value>& values, Sample& 
 }
 
 std::vector<Matrix> Filters::evaluate(const std::vector<Value>& values, Sample& sample,
-                                      const Spectrum& spectrum, const Matrix& candidates) {
+                                      const Spectrum& spectrum, const Matrix& candidates) const {
   const Index count = candidates.cols();
   const Index width = padded(count);
   formula::Evaluator evaluator = this->evaluator(values, sample, spectrum, width);

@@ -38,7 +38,8 @@ class Filters {
   /// The value of the criterion that chooses the first parameter, which must be open.
   formula::Value criterion() { return compiler_.criterion(); }
   std::vector<Matrix> evaluate(const std::vector<formula::Value>& values, Sample& sample,
-                               const Spectrum& spectrum, const Matrix& candidates = Matrix(0, 1));
+                               const Spectrum& spectrum,
+                               const Matrix& candidates = Matrix(0, 1)) const;
 
   /// For a caller that fills the lanes itself. The evaluator has the spectrum in every lane, but no
   /// eigenvectors and no candidates.

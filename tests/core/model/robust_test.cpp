@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "ridgelab/compare.h"
 #include "ridgelab/diagnose.h"
 #include "tables.h"
@@ -157,7 +159,7 @@ TEST(Robust, TuningIgnoresTheSizeOfOutliers) {
     for (const std::string rule : {"auto", "gcv", "cp", "loocv", "cv", "cv1se"}) {
       // The standard error across folds does depend on a fold's total loss.
       if (rule == "cv1se" && base == "huber") continue;
-      const std::string method = "ridge(k=" + rule + ", base=" + base + ")";
+      const std::string method = fmt::format("ridge(k={}, base={})", rule, base);
       const auto k_at = [&](double shift) {
         return fit(Tainted(100, 4, 8, 6, shift).frame(), of_y(), {method}).model.parameters.at("k");
       };
