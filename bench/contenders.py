@@ -180,7 +180,7 @@ def firthmodels(data: Problem) -> Call:
     from firthmodels import FirthLogisticRegression
 
     # The first fit compiles its code.
-    model = FirthLogisticRegression(backend="numba").fit(data.x, data.y)
+    model = FirthLogisticRegression(backend="numba", gtol=1e-7, xtol=1e-7).fit(data.x, data.y)
     return lambda: model.fit(data.x, data.y).coef_
 
 

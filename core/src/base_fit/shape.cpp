@@ -1,6 +1,7 @@
 #include "base_fit/shape.h"
 
 #include "catalogue/compiler.h"
+#include "ridgelab/error.h"
 #include "solver/shape_search.h"
 
 namespace ridgelab {
@@ -19,10 +20,25 @@ ShapeCoupling coupling_at(Decomposer& decomposer, const Vector& fit, double shap
   return found;
 }
 
+/// That of a few of the rows, unless it is so large that the likelihood may be flat there.
+double first_shape(const Decomposer& decomposer) {
+  constexpr double large = 100;
+  std::optional<Design> rows = few_of_many(decomposer.design());
+  if (!rows) return 1;
+  try {
+    const auto few = decompose(std::move(*rows), {}, decomposer.run());
+    Starts unused(*few);
+    estimate_shape(*few, unused);
+    return std::min(few->layout().family.shape, large);
+  } catch (const NoEstimate&) {
+    return 1;
+  }
+}
+
 }  // namespace
 
 ShapeCoupling estimate_shape(Decomposer& decomposer, Starts& starts) {
-  ShapeSearch search;
+  ShapeSearch search(first_shape(decomposer));
   decomposer.set_shape(search.shape());
   Starts rough(decomposer);
   const bool has_residuals = decomposer.residual_df() > 0;

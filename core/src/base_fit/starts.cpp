@@ -34,23 +34,29 @@ void Starts::suggest(const Vector& coefficients) {
   suggested_ = decomposer_.linearize(coefficients, {});
 }
 
-/// On many rows, a rough fit to a few of them saves Newton's first passes over them all. The
-/// stronger the signal, the more of those there are.
-std::shared_ptr<Quadratic> Starts::first() {
+std::optional<Design> few_of_many(const Design& design) {
   constexpr Index every = 16;
   constexpr Index rows_per_coefficient = 40;
   constexpr Index worth_it = 1 << 20;
-  if (suggested_ || first_) return suggested_ ? suggested_ : first_;
-  const Design& design = decomposer_.design();
   const Index size = design.layout().size();
   const Index count = design.count() / every;
   if (!design.has_rows() || count < rows_per_coefficient * size || design.count() * size < worth_it)
-    return null();
+    return std::nullopt;
   // In runs, since neighbouring rows share cache lines.
   std::vector<Index> positions(count);
   for (Index i = 0; i < count; ++i) positions[i] = i / kWide * kWide * every + i % kWide;
+  return design.subset(positions);
+}
+
+/// On many rows, a rough fit to a few of them saves Newton's first passes over them all. The
+/// stronger the signal, the more of those there are.
+std::shared_ptr<Quadratic> Starts::first() {
+  if (suggested_ || first_) return suggested_ ? suggested_ : first_;
+  const Design& design = decomposer_.design();
+  std::optional<Design> rows = few_of_many(design);
+  if (!rows) return null();
   try {
-    const auto few = decompose(design.subset(positions), {}, decomposer_.run());
+    const auto few = decompose(std::move(*rows), {}, decomposer_.run());
     const Optimum rough =
         newton(*few, null_model(*few), {.tolerance = 1, .wanted = Wanted::coefficients});
     if (!rough.converged()) return null();

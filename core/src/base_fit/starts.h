@@ -12,6 +12,9 @@ inline constexpr double kPilotPenalty = 0.1;
 double pilot_units(Family family, std::optional<double> mean);
 Penalty pilot_penalty(const Decomposer& decomposer);
 
+/// A sixteenth of the rows, if there are so many that a fit to those is worth making as a start.
+std::optional<Design> few_of_many(const Design& design);
+
 /// The points that a GLM's iterations start from. Each is made when it is first asked for.
 class Starts {
  public:
