@@ -75,7 +75,7 @@ Projected deflated(const MatrixView& a, const Vector& y, Eigenpairs rough, const
   return {std::move(rough), std::move(projected)};
 }
 
-Projected unsigned_singular(const MatrixView& a, const Vector& y, const Run& run) {
+Projected unsigned_singular(const MatrixView& a, const Vector& y, const Run& run, Units units) {
   constexpr Index small = 12;
   const Index n = a.cols();
   if (n > small) {
@@ -84,6 +84,7 @@ Projected unsigned_singular(const MatrixView& a, const Vector& y, const Run& run
     // These vectors are a good start, unless they would mix columns of very different sizes.
     const double similar_squares = n > kMostRotated ? 1e10 : 1e4;
     if (rough.values[n - 1] * kSafeCondition > rough.values[0] ||
+        (n > kMostRotated && units == Units::alike) ||
         cross.diagonal().minCoeff() * similar_squares > cross.diagonal().maxCoeff())
       return from_cross_products(a, y, std::move(rough), run);
   }
@@ -142,13 +143,13 @@ double condition_estimate(const Matrix& r) {
 
 }  // namespace
 
-Eigenpairs right_singular(const MatrixView& a, const Run& run) {
-  return right_singular(a, Vector::Zero(a.rows()), run).first;
+Eigenpairs right_singular(const MatrixView& a, const Run& run, Units units) {
+  return right_singular(a, Vector::Zero(a.rows()), run, units).first;
 }
 
-Projected right_singular(const MatrixView& a, const Vector& y, const Run& run) {
+Projected right_singular(const MatrixView& a, const Vector& y, const Run& run, Units units) {
   assert(y.size() == a.rows());
-  auto [pairs, projected] = unsigned_singular(a, y, run);
+  auto [pairs, projected] = unsigned_singular(a, y, run, units);
   assert(pairs.values.hasNaN() ||
          std::is_sorted(pairs.values.begin(), pairs.values.end(), std::greater<>()));
   for (Index i = 0; i < a.cols(); ++i) {

@@ -18,13 +18,20 @@ inline constexpr double kSafeCondition = 2e6;
 /// Each eigenvalue is accurate relative to the largest.
 Eigenpairs symmetric_eigen(const MatrixView& symmetric, const Run& run = {.threads = 1});
 
+/// Whether columns may differ in size because of their units. If only weights make them differ,
+/// many columns can take a quicker route, whose smallest values are accurate relative to the
+/// largest.
+enum class Units { any, alike };
+
 /// The eigenpairs of A'A, as accurate as a singular value decomposition of A: however differently
 /// the columns are scaled, small values keep the digits that the data give them, or nine. Each
 /// vector's largest entry is positive.
-Eigenpairs right_singular(const MatrixView& a, const Run& run = {.threads = 1});
+Eigenpairs right_singular(const MatrixView& a, const Run& run = {.threads = 1},
+                          Units units = Units::any);
 
 /// The same, and (A V)'y, which A'y would give with only half the digits.
-std::pair<Eigenpairs, Vector> right_singular(const MatrixView& a, const Vector& y, const Run& run);
+std::pair<Eigenpairs, Vector> right_singular(const MatrixView& a, const Vector& y, const Run& run,
+                                             Units units = Units::any);
 
 /// Cross-products scaled to a unit diagonal, by the diagonal of `like` if that is given. A column
 /// of zeros stays one.

@@ -11,7 +11,7 @@ namespace {
 /// Blocks of a GLM's weighted [1 X r], r being the working residual. Each block that is read leaves
 /// its statistics in `found`, if that is given.
 BlockSource working_blocks(const Design& design, const Vector& at, const Vector& step,
-                           simd::FitStatistics* found) {
+                           const std::shared_ptr<std::vector<simd::FitStatistics>>& found) {
   BlockSource source = design.blocks();
   source.read = [&design, found, observed = step.size() > 0, unweighted = source,
                  x = BlockVector(source, at),
@@ -24,19 +24,26 @@ BlockSource working_blocks(const Design& design, const Vector& at, const Vector&
     const simd::FitStatistics statistics =
         simd::weigh_rows(design.observations(block * unweighted.block_rows, rows.rows(), observed),
                          predictor(x, rests[0]), predictor(dx, rests[1]), rows);
-    if (found != nullptr) found[block] = statistics;
+    if (found) (*found)[block] = statistics;
   };
   return source;
+}
+
+std::pair<Gram, simd::FitStatistics> working_gram(const Design& design, const Vector& at,
+                                                  const Vector& step, const Run& run) {
+  const auto found = std::make_shared<std::vector<simd::FitStatistics>>(design.blocks().blocks);
+  Gram gram(working_blocks(design, at, step, found), run);
+  simd::FitStatistics statistics;
+  for (const simd::FitStatistics& part : *found) statistics.add(part);
+  return {std::move(gram), statistics};
 }
 
 }  // namespace
 
 Summary summarize_working(const Design& design, const Vector& at, const Vector& step,
                           const Run& run) {
-  std::vector<simd::FitStatistics> found(design.blocks().blocks);
-  Summary summary{summarize(working_blocks(design, at, step, found.data()), run)};
-  for (const simd::FitStatistics& part : found) summary.statistics.add(part);
-  return summary;
+  auto [gram, statistics] = working_gram(design, at, step, run);
+  return {std::move(gram.root(run)), statistics};
 }
 
 /// With t = M'x for a row x, the row adds w' |t|^2 t, where w' is the derivative of its weight.
@@ -113,7 +120,8 @@ Spectrum Tall::spectrum_of(const Matrix& root, bool linear) const {
       root(Eigen::all, std::span(scaling.active)) * scaling.scales.cwiseInverse().asDiagonal();
   const auto z = scaled.middleRows(free, size - free);
   const Vector y = root.col(size).segment(free, size - free);
-  auto [pairs, projected] = right_singular(z, y, run_);
+  auto [pairs, projected] =
+      right_singular(z, y, run_, preparation_.unit ? Units::alike : Units::any);
 
   // A singular value is zero if rounding the columns that make it up could account for it.
   const Vector noise =
@@ -150,6 +158,11 @@ Summary Tall::summary_at(const Vector& at, const Vector& step) const {
 }
 
 std::shared_ptr<Quadratic> Tall::linearize(const Vector& at, const Vector& step) const {
+  if (design_.has_rows() && pins_.rows() == 0) {
+    // Most steps are solved from the cross-products, and never need their factor.
+    auto [gram, statistics] = working_gram(design_, at, step, run_);
+    return std::make_shared<Step>(*this, at, std::move(gram), statistics);
+  }
   Summary summary = summary_at(at, step);
   return std::make_shared<Step>(*this, at, Gram(std::move(summary.root)), summary.statistics);
 }

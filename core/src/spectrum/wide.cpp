@@ -209,7 +209,8 @@ class Wide : public Decomposer {
                                           free_columns_(Eigen::all, determined_));
     Matrix weighted = root_ * root_weights.asDiagonal();
     weighted.applyOnTheRight(qr.householderQ());
-    const Eigenpairs pairs = right_singular(weighted.rightCols(n - known), run_);
+    const Eigenpairs pairs =
+        right_singular(weighted.rightCols(n - known), run_, linear ? Units::any : Units::alike);
     const double noise = tolerance() * scaling_->raw_lengths(design_.total_weight()).norm();
     const Index rank =
         !linear ? linear_spectrum()->rank() : (pairs.values.array() > noise * noise).count();
