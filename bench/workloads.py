@@ -187,7 +187,7 @@ WORKLOADS: list[Fitting | Simulation] = [
     Fitting("17b", "MM", 10_000, 20, 5),
     Fitting("18", "Firth", 1000, 50, 2, "binomial"),
     Simulation("19a", 100, 4, 0.9, 4000, 12, "gamma", last_rule="hkb", dispersion=0.5),
-    Simulation("19b", 100, 4, 0.9, 4000, 12, "inverse_gaussian", last_rule="hkb", dispersion=0.1),
+    Simulation("19b", 100, 4, 0.9, 4000, 12, "inverse_gaussian", last_rule="hkb", dispersion=0.3),
     Simulation("19c", 100, 4, 0.9, 4000, 12, "tweedie", last_rule="hkb", dispersion=1),
     Simulation("19d", 100, 4, 0.9, 4000, 12, "negbin", last_rule="hkb", dispersion=0.5),
     Simulation("19e", 100, 4, 0.9, 4000, 12, "beta", last_rule="hkb", dispersion=0.05),
